@@ -4,7 +4,6 @@ import ast
 import operator
 import re
 import sys
-import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -12,11 +11,11 @@ import pytest
 
 import callgauge
 from callgauge.api.analyze import Settings
-from callgauge.report.notes import CATALOGUE, in_korean
+from callgauge.report.notes import CATALOGUE, catalogue, in_korean
 from callgauge.report.terminal import print_outcome
 
 SOURCE = Path(callgauge.__file__).parent
-KOREAN = tomllib.loads(CATALOGUE.read_text("utf-8"))
+KOREAN = catalogue()
 # The code that reads an input or makes a call: any of its messages may be why one was not measured.
 PER_CALL = re.compile(
     r"errors|addresses|audio/|sources/(?!phrase_files)|speech/recognition/(calls|delegated)"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Side = Literal["customer", "agent"]
 Language = Literal["ko", "en"]
 SoundKind = Literal["noise", "echo", "dtmf", "ring", "music", "redacted"]
+ExclusionKind = Literal["unreliable_audio", "machine", "never_connected"]
 Samples: TypeAlias = "NDArray[np.float32]"
 
 SIDES: tuple[Side, Side] = ("customer", "agent")
@@ -45,6 +46,13 @@ class Sound(NamedTuple):
     start: float
     end: float
     kind: SoundKind
+
+
+class Exclusion(NamedTuple):
+    """Why a call counts in no figure. `cause` says it in words."""
+
+    kind: ExclusionKind
+    cause: str
 
 
 class CallAudio(Protocol):
@@ -105,6 +113,9 @@ class Call:
         separate_sides: False where both voices shared a channel, so overlap cannot be seen.
         uninterruptible: Stretches in which the agent is not meant to yield.
         transfer_s: When the agent handed the call over; its figures end there.
+        timed: False for a chat log or a typed transcript. Its tracks then have no `speech`,
+            and its words are whole utterances whose times give only their order.
+        excluded: Why it counts in no figure, if it does not.
         notes: What a reader of the figures should know, such as a repaired header.
     """
 
@@ -120,6 +131,8 @@ class Call:
     separate_sides: bool = True
     uninterruptible: tuple[Span, ...] = ()
     transfer_s: float | None = None
+    timed: bool = True
+    excluded: Exclusion | None = None
     notes: tuple[str, ...] = ()
 
     def track(self, side: Side) -> Track:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from callgauge.audio import FileAudio
-from callgauge.call import SIDES, Call
+from callgauge.call import SIDES, Call, Exclusion
 from callgauge.errors import InputError
 from callgauge.sources import names, transcripts
 from callgauge.sources.kinds import is_log, stem
@@ -71,6 +71,8 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
         cause = "its two channels are identical, as in a mono mix"
         return _hear_mix(call, audio, source, transcript, cause)
     call = replace(call, duration_s=heard.duration_s, customer=heard.customer, agent=heard.agent)
+    if heard.untrusted:
+        call = replace(call, excluded=Exclusion("unreliable_audio", heard.untrusted))
     for file in files:
         if (file.duration_s or 0) > heard.duration_s + _CUT_SHORT_S:
             note = f"{file.path.name} is cut short: it ends at {heard.duration_s:.1f} s."

@@ -28,11 +28,12 @@ class SameChannelsError(CallgaugeError):
 
 
 class Heard(NamedTuple):
-    """What a recording holds."""
+    """What a recording holds. `untrusted` says why it cannot be measured, if it cannot."""
 
     customer: Track
     agent: Track
     duration_s: float
+    untrusted: str | None = None
 
 
 def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:

@@ -28,6 +28,7 @@ class Thresholds:
         goodbye_s: The same after a call's last words, where they are brief and not known. Whoever
             has said goodbye hangs up sooner.
         filler_s: Without words, the longest speech that may be "one moment" or "thanks, bye".
+        stall_s: A silence this long in the middle of the agent's sentence is a stall.
         hold_music_s: Ringing or music this long, in mid-call, marks a transfer.
     """
 
@@ -46,4 +47,5 @@ class Thresholds:
     no_response_s: float = 3.0
     goodbye_s: float = 5.0
     filler_s: float = 1.5
+    stall_s: float = 1.5
     hold_music_s: float = 4.0
