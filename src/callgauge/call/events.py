@@ -1,10 +1,21 @@
 """What is found on a call's timeline. `docs/events.md` defines each kind."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from callgauge.call.model import Side
 
+# Faults of the agent's own speech. `docs/agent-speech.md` defines each.
+DeliveryKind = Literal[
+    "stall",
+    "choppy",
+    "agent_repeat",
+    "double_reply",
+    "cut_short",
+    "markup",
+    "language_change",
+]
+DELIVERY_KINDS: tuple[DeliveryKind, ...] = get_args(DeliveryKind)
 EventKind = Literal[
     "response",
     "early_endpoint",
@@ -14,13 +25,14 @@ EventKind = Literal[
     "false_barge_in",
     "no_response",
     "uninterruptible",
+    DeliveryKind,
 ]
 SignalKind = Literal["hello", "repeat", "human_request", "correction"]
 
 
 @dataclass(frozen=True)
 class Event:
-    """One moment of turn-taking. A field that does not apply to its kind is None.
+    """One moment of a call. A field that does not apply to its kind is None.
 
     Attributes:
         yielded: Whether the agent stopped in time for a `barge_in`.
@@ -30,6 +42,7 @@ class Event:
         dead_air_s: The silence that followed a `false_barge_in`.
         late: True for a `response` that came only once the customer had spoken again.
         answer_s: When the real answer began, in a `response` that opens with "one moment".
+        edge: Which end of a `cut_short` utterance is missing.
     """
 
     kind: EventKind
@@ -42,6 +55,7 @@ class Event:
     dead_air_s: float | None = None
     late: bool | None = None
     answer_s: float | None = None
+    edge: Literal["start", "end"] | None = None
 
     @property
     def length_s(self) -> float:

@@ -12,7 +12,7 @@ from operator import or_
 from types import ModuleType
 from typing import NamedTuple
 
-from callgauge.call import Count, Event, Metrics, Share, Span
+from callgauge.call import Call, Count, Event, Metrics, Share, Span
 
 
 class Seen(NamedTuple):
@@ -21,12 +21,14 @@ class Seen(NamedTuple):
     Attributes:
         customer: The customer's inter-pausal units.
         agent: The agent's.
+        call: The whole call. Without it, figures of the agent's own speech are not measured.
     """
 
     events: Sequence[Event]
     customer: Sequence[Span]
     agent: Sequence[Span]
     duration_s: float
+    call: Call | None = None
 
     def of(self, kind: str) -> list[Event]:
         """The events of one kind."""
@@ -34,10 +36,14 @@ class Seen(NamedTuple):
 
 
 def figures(
-    events: Sequence[Event], customer: Sequence[Span], agent: Sequence[Span], duration_s: float
+    events: Sequence[Event],
+    customer: Sequence[Span],
+    agent: Sequence[Span],
+    duration_s: float,
+    call: Call | None = None,
 ) -> Metrics:
     """The figures of a call, from its events and both sides' units."""
-    seen = Seen(events, customer, agent, duration_s)
+    seen = Seen(events, customer, agent, duration_s, call)
     return reduce(or_, (module.count(seen) for module in _modules()), Metrics())
 
 
