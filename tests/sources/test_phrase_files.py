@@ -7,7 +7,7 @@ from callgauge.language.phrases import load_phrases
 from callgauge.sources.phrase_files import read_phrases
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
 def test_a_users_file_extends_the_lists_and_stays_text(tmp_path, encoding):
     path = tmp_path / "사투리.toml"
     path.write_text('backchannel = ["하모", "Righto!"]\nbid = ["a.*(b"]\n', encoding)
@@ -26,7 +26,6 @@ def test_a_users_file_extends_the_lists_and_stays_text(tmp_path, encoding):
         (b"bid = [1]", "not words"),
         (b'bid = ["?"]', "not words"),
         (b"wait\nstop", "line 1"),
-        ('bid = ["잠깐"]'.encode("cp949"), "not UTF-8"),
         (None, "no such file"),
     ],
 )

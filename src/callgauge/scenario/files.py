@@ -10,14 +10,12 @@ from callgauge.scenario.document import read_yaml, validate
 from callgauge.scenario.feasibility import check_tasks
 from callgauge.scenario.guide import with_guide
 from callgauge.scenario.model import Scenario
-from callgauge.scenario.sheet import read_sheet
+from callgauge.scenario.sheet import is_sheet, read_sheet
 
 BUILTIN = Path(__file__).parent / "builtin"
 STARTERS = Path(__file__).parent / "starters"
 
-# A workbook is listed so that its author is told how to save it, rather than passed over.
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls")
-SUFFIXES = (".yaml", ".yml", ".json", *SHEET_SUFFIXES)
+_YAML_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def load_scenario(
@@ -26,7 +24,7 @@ def load_scenario(
     """Load a scenario with its answer guide.
 
     Args:
-        source: A YAML, JSON or CSV file, or a built-in scenario such as `billing-en`.
+        source: A YAML or JSON file, a spreadsheet, or a built-in scenario such as `billing-en`.
         language: Picks among the built-in scenarios, so that `billing` is name enough.
         run_code: Whether checking its tasks may import and run the Python that they name.
 
@@ -35,7 +33,7 @@ def load_scenario(
         InputError: There is no such file, or it cannot be read.
     """
     path = _locate(as_path(source), language)
-    document = read_sheet(path) if path.suffix.lower() in SHEET_SUFFIXES else read_yaml(path)
+    document = read_sheet(path) if is_sheet(path) else read_yaml(path)
     scenario = validate(document)
     check_tasks(scenario, document, run_code)
     guide = guide_path(path, scenario)
@@ -58,7 +56,7 @@ def find_scenarios(folder: str | PathLike[str]) -> list[Path]:
     return sorted(
         path
         for path in as_path(folder).iterdir()
-        if path.suffix.lower() in SUFFIXES
+        if (path.suffix.lower() in _YAML_SUFFIXES or is_sheet(path))
         and not path.name.startswith((".", "~"))
         and not path.name.endswith(".schema.json")
     )

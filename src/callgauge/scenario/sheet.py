@@ -8,7 +8,7 @@ from typing import Any
 
 from callgauge.language.text import compose, has_hangul
 from callgauge.scenario.document import Document, Place
-from callgauge.sources.table import Row, read_table
+from callgauge.sources.table import SHEET_SUFFIXES, Row, is_unicode_text, read_table
 
 # Where each column's value goes, and the headings that it is known by. A place is relative to the
 # checkpoint, the question or the scenario.
@@ -52,8 +52,12 @@ _PINS = {
 _Columns = Mapping[Any, tuple[str, ...]]
 
 
+def is_sheet(path: Path) -> bool:
+    return path.suffix.lower() in SHEET_SUFFIXES or is_unicode_text(path, _HEADINGS)
+
+
 def read_sheet(path: Path) -> Document:
-    """Read a CSV or TSV file. A row that names no question continues the one above it."""
+    """Read a spreadsheet. A row that names no question continues the one above it."""
     rows = read_table(path, expect=_HEADINGS)
     korean = any(has_hangul(compose(str(row.cells))) for row in rows)
     document = Document(path, "ko" if korean else "en", {"questions": []})

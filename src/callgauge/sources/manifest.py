@@ -11,7 +11,7 @@ from callgauge.call import Language, Span, spans
 from callgauge.errors import InputError, UsageError
 from callgauge.sources import kinds, names
 from callgauge.sources.source import CallSource, ReadOptions
-from callgauge.sources.table import NoHeaderError, Row, read_table
+from callgauge.sources.table import NoHeaderError, Row, is_unicode_text, read_table
 
 
 def _file_columns(side: str) -> tuple[str, ...]:
@@ -44,6 +44,11 @@ _MEANINGS = {name: column for column, others in _COLUMNS.items() for name in (*o
 _FILES = ("audio", "customer_audio", "agent_audio", "transcript", "log")
 _HEADER = [name for column in _FILES[:4] for name in (column, *_COLUMNS[column])]
 _STRETCH = re.compile(r"([\d.,]+?)\s*[-–~]\s*([\d.,]+)")
+
+
+def is_saved_as_text(path: Path) -> bool:
+    """Whether a `.txt` file is a manifest, which Excel has saved as "Unicode Text"."""
+    return is_unicode_text(path, _HEADER)
 
 
 def read_rows(path: Path) -> list[Row]:

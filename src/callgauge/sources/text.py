@@ -1,6 +1,7 @@
 """The one place where a user's text file becomes a string."""
 
-import codecs
+import csv
+import io
 import json
 import re
 from os import PathLike
@@ -8,46 +9,70 @@ from typing import Any
 
 from callgauge.addresses import as_path
 from callgauge.errors import InputError
+from callgauge.sources.workbook import is_workbook, read_sheets
 
 # Several times the transcript of the longest call, or a manifest of a million calls.
 MAX_TEXT_BYTES = 256 << 20
 # Above any time in nanoseconds since 1970, and far enough under infinity for any sum.
 MAX_NUMBER = 1e20
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+
+# What Korean and Western Excel and Notepad write.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp949", "cp1252")
+# The words that are not ASCII, or all of a file that begins as UTF-16 does. Shown a whole table,
+# chardet takes a few Korean words among English file names for Western text.
+_BEYOND_ASCII = re.compile(rb"(?s)[\x80-\xff](?:(?<=\A[\xfe\xff]).*|[A-Za-z\x80-\xff]*)")
 _ENDLESS = "it nests too deeply, or holds an endless number"
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 # An escaped backslash, a whole pair of surrogates, or else one that stands alone.
 _ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][\da-f]{2}")
 
 
-def read_text(path: str | PathLike[str]) -> str:
-    """A UTF-8 file, or a UTF-16 one with a byte order mark, with `\\n` ending its lines.
-
-    Raises:
-        InputError: The file is unreadable, too large, or in another encoding.
-    """
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    """The content of a text file or a workbook."""
     try:
         if as_path(path).stat().st_size > MAX_TEXT_BYTES:
             raise InputError(path, f"too large for a text file: over {MAX_TEXT_BYTES >> 20} MB")
-        data = as_path(path).read_bytes()
+        return as_path(path).read_bytes()
     except OSError as error:
         raise InputError.unreadable(path, error) from error
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        raise InputError(path, "a workbook or archive, not text. In Excel, save it as 'CSV UTF-8'")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    """A file's text, with `\\n` ending its lines. A workbook gives its sheets as CSV.
+
+    Raises:
+        InputError: The file is unreadable, too large, or not text.
+    """
+    if not is_workbook(data := read_bytes(path)):
+        return decode(path, data)
+    text = io.StringIO()
+    for sheet in read_sheets(path, data):
+        csv.writer(text, lineterminator="\n").writerows(sheet.rows)
+    return text.getvalue()
+
+
+def decode(path: str | PathLike[str], data: bytes) -> str:
+    """The text in `data`, which is the content of `path`."""
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text = data.decode(_encoding(path, data))
     except UnicodeDecodeError as error:
-        raise InputError(
-            path,
-            "not UTF-8 text. Korean Windows saves as CP949 (ANSI) unless told otherwise: save it "
-            "again as UTF-8, which in Excel is 'CSV UTF-8'",
-            data.count(b"\n", 0, error.start) + 1,
-        ) from error
+        cause = "not UTF-8 text, or damaged here. Save it again as UTF-8"
+        raise InputError(path, cause, data.count(b"\n", 0, error.start) + 1) from error
     if "\0" in text:
         raise InputError(path, "not UTF-8 text: it holds zero bytes. Save it again as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _encoding(path: str | PathLike[str], data: bytes) -> str:
+    """JSON is Unicode by its standard. Any other file may be in a code page of Windows."""
+    if as_path(path).suffix.lower() in JSON_SUFFIXES:
+        return json.detect_encoding(data)
+    import chardet
+
+    words = b" ".join(_BEYOND_ASCII.findall(data))
+    return str(chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"])
 
 
 def mend_json(text: str) -> str:

@@ -143,12 +143,11 @@ def test_a_broken_log_is_named_with_its_fault(tmp_path, text, message):
         logs.attach(drawn()[0], path)
 
 
-def test_a_log_saved_by_korean_excel_is_refused_and_not_passed_over(tmp_path):
+def test_a_log_saved_by_korean_excel_is_read(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("time,event,name\n0.5,node,인사\n6.2,asr_final,\n", "cp949")
     assert logs.is_log(path)
-    with pytest.raises(InputError, match="CP949"):
-        logs.call_ids(path)
+    assert logs.call_ids(path) == ("",)
 
 
 def test_other_files_are_not_logs(tmp_path):
