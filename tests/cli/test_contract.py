@@ -116,7 +116,8 @@ def test_the_contract(run, command):
 
     again = run(command.line, "-o", "out", "--no-report", *gates)
     assert (again.status, stored()["calls.jsonl"]) == (1, files["calls.jsonl"])
-    assert "report.html" not in stored()
+    assert "report.html" not in stored() and not list(Path("out/audio").glob("*"))
+    assert Path("out/earlier").exists() == (HERE in command.line)
 
     for _ in range(2):
         assert run(command.line, "--no-report").status == 0
@@ -131,7 +132,7 @@ def test_a_damaged_call_is_made_again(run, command):
     write("out/calls.jsonl", "".join(json.dumps(line) + "\n" for line in spoilt))
     again = run(command.line, "-o", "out", "--no-report", "--json")
     assert (again.status, again.json.get("summary")) == (0, first.json.get("summary"))
-    assert "damaged.jsonl" in again.err
+    assert ("earlier results" if HERE in command.line else "damaged.jsonl") in again.err
 
 
 @each_command

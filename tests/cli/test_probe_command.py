@@ -14,6 +14,7 @@ from benchmarks.bots import Bot, speech
 from callgauge.audio import read, write
 from callgauge.cli import main
 from callgauge.pytest_plugin import callgauge_probe
+from callgauge.runs.run import Run
 from callgauge.suites.probe.lines import READY_MADE, line_texts
 from tests.browser import browser, page
 from tests.endpoint import serve
@@ -90,12 +91,38 @@ def test_a_hang_up_is_named_and_its_recording_kept(probe, tmp_path):
 def test_ctrl_c_keeps_the_finished_calls_and_the_run_resumes(probe, tmp_path):
     assert probe(f"{HERE}:Counted", "--concurrency", 1, trials=4)[0] == 130
     assert len((tmp_path / "run/calls.jsonl").read_bytes().splitlines()) == 2
-    status, out, _ = probe(f"{HERE}:Counted", "--json", trials=4)
+    started = Run.read(tmp_path / "run").started
+    status, out, err = probe(f"{HERE}:Counted", "--json", trials=4)
     assert (status, len(answered)) == (0, 5)
+    assert json.loads(out)["reused"] == {"calls": 2, "since": started}
+    assert f"reusing 2 of its calls, made from {started} on" in err
+    assert f"began at {started} (2 calls" in (tmp_path / "run/report.html").read_text("utf-8")
     assert [call["id"] for call in json.loads(out)["calls"]] == [
         f"response-{n}" for n in (1, 2, 3, 4)
     ]
     assert "different run" in probe(f"{HERE}:Counted", "--seed", 1, trials=4)[2]
+
+
+def test_a_finished_run_dials_again_and_the_earlier_ones_are_kept(probe, tmp_path, monkeypatch):
+    def results(folder):
+        files = (path for path in folder.rglob("*.*") if path.name not in (".lock", "mine.txt"))
+        return {path.relative_to(folder): path.read_bytes() for path in files}
+
+    assert probe(BOT)[0] == 0
+    (tmp_path / "run/mine.txt").write_text("the user's own", "utf-8")
+    good = results(tmp_path / "run")
+    with monkeypatch.context() as stopped:
+        stopped.setattr(Bot, "answer", lambda self, phone: drops_the_call(phone))
+        status, out, err = probe(BOT)
+    (first,) = (tmp_path / "run/earlier").iterdir()
+    assert (status, results(first)) == (2, good)
+    assert str(first) in err and "probes pass" not in out
+    assert Run.read(first).exit_status == 0 and (tmp_path / "run/mine.txt").exists()
+
+    status, out, _ = probe(BOT, "--json")
+    assert status == 0 and "reused" not in json.loads(out)
+    kept = sorted((tmp_path / "run/earlier").iterdir())
+    assert [Run.read(folder).exit_status for folder in kept] == [0, 2]
 
 
 def test_no_credential_reaches_the_run_folder(probe, tmp_path):

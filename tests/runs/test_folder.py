@@ -66,6 +66,39 @@ def test_a_different_run_is_refused_and_left_whole(tmp_path):
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
 
 
+def test_a_setting_that_the_stored_run_lacks_is_no_difference(tmp_path):
+    fill(tmp_path, settings=SETTINGS | {"probes": ["a"]})
+    newer = {"thresholds": {"yield_s": 2.0, "stall_s": 1.5}, "probes": ["b", "a"], "more": True}
+    assert fill(tmp_path, settings=SETTINGS | newer) == []
+
+
+@pytest.mark.parametrize("added", [{"agent": "reference"}, {"headers": {"X-Team": "1a"}}])
+def test_an_agent_or_a_header_that_the_stored_run_lacks_is_one(tmp_path, added):
+    fill(tmp_path, settings={"headers": {}})
+    with pytest.raises(UsageError, match="different run"):
+        fill(tmp_path, settings={"headers": {}} | added)
+
+
+def test_the_clips_go_with_their_report(tmp_path):
+    fill(tmp_path)
+    (tmp_path / "audio").mkdir()
+    for name in ("report.html", "audio/clip-000001.flac", "audio/clip-mine.flac"):
+        (tmp_path / name).touch()
+    fill(tmp_path)
+    assert Run.read(tmp_path).report is None
+    assert [path.name for path in (tmp_path / "audio").iterdir()] == ["clip-mine.flac"]
+
+
+def test_a_kill_while_a_live_run_is_moved_aside_leaves_it_whole(tmp_path, monkeypatch):
+    fill(tmp_path)
+    with monkeypatch.context() as killed, pytest.raises(ZeroDivisionError):
+        killed.setattr("shutil.copy2", lambda *paths: 1 / 0)
+        open_run(tmp_path, "analyze", SETTINGS, live=True).__enter__()
+    with open_run(tmp_path, "analyze", SETTINGS, live=True) as writer:
+        assert writer.resume() == set()
+    assert [ids(folder) for folder in (tmp_path / "earlier").iterdir()] == [list(WANTED)]
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [("notes.txt", "mine"), ("calls.jsonl", "{}"), ("run.json", "[1]"), ("run.json", '{"x": 1}')],

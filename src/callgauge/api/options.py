@@ -17,7 +17,8 @@ class Options(TypedDict, total=False):
     """What every measuring function takes. None of it changes a figure.
 
     Attributes:
-        out: The run folder, which the same call resumes. Left out, a fresh one is made.
+        out: The run folder. The same call resumes it, unless it holds a finished run against a
+            live agent: that is moved to `earlier`, and made again. Left out, a fresh one is made.
         require: Gates, such as `response_latency_ms.p95<1500`.
         report: False leaves out `report.html`.
         junit: A file for the gates and for what could not be measured, as JUnit XML.

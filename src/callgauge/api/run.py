@@ -29,7 +29,7 @@ def run(
     """Try an agent on tasks, in text and in voice, and write a run folder.
 
     A trial that the simulator or the harness spoils raises nothing: it is listed in the result's
-    `failed`, and running the same again makes it afresh.
+    `failed`.
 
     Args:
         scenarios: Files, folders or built-in names. Left out, the built-in pack.

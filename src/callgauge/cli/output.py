@@ -33,8 +33,8 @@ class Output(Group):
             "-o",
             "--out",
             metavar="DIR",
-            help="The run folder; the same command resumes it. Default: a new one in "
-            "callgauge-runs.",
+            help="The run folder. The same command resumes it, but repeats a finished run against "
+            "a live agent, and keeps the earlier one. Default: a new one in callgauge-runs.",
         ),
     ] = None
     as_json: options.Json = False

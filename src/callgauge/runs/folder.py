@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -17,21 +17,14 @@ from typing import IO, Any, NamedTuple
 from callgauge import __version__
 from callgauge.call import Language
 from callgauge.errors import InputError, MissingExtraError, UsageError
+from callgauge.runs.contents import DAMAGED_FILE, keep_earlier, remove_report
 from callgauge.runs.gates import Gate
 from callgauge.runs.lines import READ_BYTES, encode, head, is_intact, parser
 from callgauge.runs.locking import LOCK_FILE, locked
-from callgauge.runs.run import (
-    CALLS_FILE,
-    REPORT_FILE,
-    RUN_FILE,
-    Failure,
-    Record,
-    Run,
-)
+from callgauge.runs.run import CALLS_FILE, RUN_FILE, Failure, Record, Run
 from callgauge.runs.summary import Summary
 
 DEFAULT_PARENT = Path("callgauge-runs")
-_DAMAGED_FILE = "damaged.jsonl"
 _DRAFT = ".{}.draft"
 # What may lie in a folder that still counts as empty.
 _LITTER = {LOCK_FILE, _DRAFT.format(RUN_FILE), ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -52,6 +45,7 @@ class RunWriter:
         self._path = run.folder / CALLS_FILE
         self._lines: dict[str, _Line] = {}
         self._order: list[str] = []
+        self._reused: Collection[str] = ()
         self._save(run)
         self._path.touch()
 
@@ -81,6 +75,16 @@ class RunWriter:
         if lines != len(self._lines):
             self._rewrite(list(self._lines))
         return set(self._lines)
+
+    def reuse(self, ids: Collection[str]) -> None:
+        """Say, now and in the result, which calls of a live run will not be made again."""
+        self._reused = list(ids)
+        if ids:
+            print(
+                f"callgauge: resuming an interrupted run, and reusing {len(ids)} of its calls, "
+                f"made from {self.run.started} on",
+                file=sys.stderr,
+            )
 
     def append(self, record: Record) -> None:
         """Store a finished call. It needs an `id`; its `stamp` is the one given to `resume`."""
@@ -114,7 +118,7 @@ class RunWriter:
             status="finished",
             language=language or "en",
             summary=summary,
-            details=details or {},
+            details=self._with_reused(details or {}),
             gates=tuple(gate.check(summary) for gate in gates),
             failed=tuple(failed),
         )
@@ -124,6 +128,15 @@ class RunWriter:
     def withdraw(self) -> None:
         """Give no figures, and let a corrected command take the folder over."""
         self._save(replace(self.run, status="withdrawn"))
+
+    def _with_reused(self, details: Mapping[str, Any]) -> Mapping[str, Any]:
+        if not self._reused:
+            return details
+        calls, since = len(self._reused), self.run.started
+        note = f"reused from the interrupted run that began at {since}"
+        notes = [{"note": note, "calls": calls, "example": min(self._reused)}]
+        notes += details.get("notes", ())
+        return {**details, "reused": {"calls": calls, "since": since}, "notes": notes}
 
     def _identify(self, line: bytes) -> Record | None:
         """At least a line's `id` and `stamp`; None if it cannot be trusted."""
@@ -137,7 +150,7 @@ class RunWriter:
 
     def _set_aside(self, damaged: Sequence[bytes]) -> None:
         if damaged:
-            with (path := self.run.folder / _DAMAGED_FILE).open("ab") as file:
+            with (path := self.run.folder / DAMAGED_FILE).open("ab") as file:
                 file.writelines(damaged)
             print(f"callgauge: damaged lines were moved to {path}", file=sys.stderr)
 
@@ -166,6 +179,8 @@ def open_run(
     command: str,
     settings: Mapping[str, Any],
     models: Mapping[str, str] | None = None,
+    *,
+    live: bool = False,
 ) -> Iterator[RunWriter]:
     """Start a run, or take up the same one again.
 
@@ -173,6 +188,8 @@ def open_run(
         out: The folder; None makes a fresh one under `callgauge-runs`.
         settings: All that decides a call's figures, as JSON values, and no keys. With `command`
             and `models` it is the run's identity, so gates, exports and workers are left out.
+        live: Whether it tests an agent or a service, which may since have changed or stopped.
+            If such a run has finished, its results are moved aside and it starts afresh.
 
     Raises:
         UsageError: The folder holds another run or other files, or is in use.
@@ -191,7 +208,7 @@ def open_run(
     run = Run(folder, command, __version__, started, stored, models or {}, checksums=True)
     try:
         with holding(folder):
-            yield RunWriter(_take_over(run) if (folder / RUN_FILE).exists() else run)
+            yield RunWriter(_take_over(run, live) if (folder / RUN_FILE).exists() else run)
     except (MissingExtraError, UsageError):
         if out is None and _holds_nothing(folder):
             shutil.rmtree(folder, ignore_errors=True)
@@ -248,14 +265,16 @@ def _check_usable(folder: Path) -> None:
         raise UsageError(f"{folder} holds files that are not a run; name a new or empty folder")
 
 
-def _take_over(run: Run) -> Run:
+def _take_over(run: Run, live: bool) -> Run:
     earlier = Run.read(run.folder)
-    changes = differences(_identity(earlier), _identity(run))
+    changes = differences(_identity(_brought_up(earlier, run)), _identity(run))
     if changes and earlier.status != "withdrawn":
         change = changes[0] if earlier.command != run.command else "; ".join(changes)
         raise UsageError(f"{run.folder} holds a different run ({change}); name another folder")
-    # An earlier report would no longer match the figures.
-    (run.folder / REPORT_FILE).unlink(missing_ok=True)
+    if live and earlier.status == "finished":
+        print(f"callgauge: the earlier results are in {keep_earlier(earlier)}", file=sys.stderr)
+        return run
+    remove_report(run.folder)  # It would no longer match the figures.
     if changes:
         (run.folder / CALLS_FILE).unlink(missing_ok=True)
         return run
@@ -265,6 +284,21 @@ def _take_over(run: Run) -> Run:
     return replace(
         run, callgauge=earlier.callgauge, started=earlier.started, checksums=earlier.checksums
     )
+
+
+def _brought_up(earlier: Run, run: Run) -> Run:
+    """An earlier run, given the settings and the probes that callgauge has gained since."""
+    old, new = earlier.settings, run.settings
+    if "agent" in new and "agent" not in old:
+        return earlier
+    settings = {**new, **old}
+    if isinstance(old.get("thresholds"), dict):
+        settings["thresholds"] = {**new.get("thresholds", {}), **old["thresholds"]}
+    if isinstance(old.get("probes"), list) and all(
+        name in new.get("probes", ()) for name in old["probes"]
+    ):
+        settings["probes"] = new.get("probes")
+    return replace(earlier, settings=settings)
 
 
 def _identity(run: Run) -> dict[str, Any]:

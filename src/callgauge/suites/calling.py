@@ -23,8 +23,6 @@ NOT_TRIED = f"not tried after {FAULTS_IN_A_ROW} faults in a row"
 # A call that our end of the line was late for is made again, up to this many times in all.
 CALL_ATTEMPTS = 3
 TOO_BUSY = "this machine was too busy to keep the line on time; lower --concurrency"
-# Where in the run folder the calls' sound is kept.
-RECORDINGS = "recordings"
 _UNCAPPED = 10**9
 
 

@@ -180,9 +180,9 @@ def test_every_figure_of_the_csv_is_one_that_a_trial_has(tmp_path):
     assert all(cell for name, cell in row.items() if "." in name)
 
 
-def test_an_outage_is_counted_apart_and_the_run_resumes(tmp_path):
+def test_an_outage_is_counted_apart_and_the_next_run_is_whole(tmp_path):
     good = (ASK, VERIFY, FREEZE, DONE, "Goodbye.")
-    with serve(*good, Raw(400), *good) as server:
+    with serve(*good, Raw(400), *good, *good) as server:
         same = (
             f"chat+{server.url}",
             "--only=lost-card",
@@ -195,7 +195,7 @@ def test_an_outage_is_counted_apart_and_the_run_resumes(tmp_path):
         assert first.json["summary"]["task_success"]["text"]["of"] == 1
         again = in_text(tmp_path, *same)
     assert (again.status, again.json["summary"]["task_success"]["text"]["count"]) == (0, 2)
-    assert len(server.requests) == 2 * len(good) + 1
+    assert len(server.requests) == 3 * len(good) + 1
 
 
 def test_an_interrupted_run_goes_on_where_it_stopped(tmp_path):
@@ -207,8 +207,9 @@ def test_an_interrupted_run_goes_on_where_it_stopped(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         run(*same, out=tmp_path, limits=Limits(1), progress=stop)
     seen = []
-    assert run(*same, out=tmp_path, progress=lambda n, _: seen.append(n)).summary["calls"] == 13
-    assert seen[0] == 6
+    resumed = run(*same, out=tmp_path, progress=lambda n, _: seen.append(n))
+    assert (resumed.summary["calls"], seen[0]) == (13, 6)
+    assert resumed.details["reused"] == {"calls": 5, "since": resumed.started}
 
 
 def test_a_model_can_play_the_customer(tmp_path):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -19,7 +18,9 @@ from callgauge.live.line import CALL_LIMIT_S, Line
 from callgauge.live.recording import Recording
 from callgauge.live.switchboard import Switchboard
 from callgauge.live.transport import FRAME_S, LineFault
+from callgauge.runs.contents import OUTPUTS
 from callgauge.runs.executor import Progress
+from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure
 from callgauge.sources.text import read_json
 from callgauge.speech.recognition import RATE
@@ -30,7 +31,6 @@ from callgauge.suites.full_duplex.files import read_cue, write_json
 from callgauge.suites.full_duplex.layout import CALL, CUES, INPUT, OUTPUT, Sample
 from callgauge.suites.voicing import make_preamble
 
-OUTPUTS_FOLDER = "outputs"
 _INPUTS = (INPUT, *CUES.values(), "transcription.json")
 
 
@@ -49,15 +49,16 @@ class Player:
         )
 
     def play(
-        self, samples: Sequence[Sample], run: Path, progress: Progress | None
+        self, samples: Sequence[Sample], writer: RunWriter, progress: Progress | None
     ) -> tuple[list[Sample], list[Failure]]:
         """Play what has no output yet in the run's folder; return the samples that now have one.
 
         The user's folder is only read, since it may hold another system's outputs.
         """
-        root = run.resolve() / OUTPUTS_FOLDER
+        root = writer.run.folder.resolve() / OUTPUTS
         copies = {s: replace(s, folder=root / s.subset / s.folder.name) for s in samples}
         left = [sample for sample in samples if not _is_played(sample, copies[sample])]
+        writer.reuse({sample.id for sample in samples} - {sample.id for sample in left})
         crew = Crew(self._caps.concurrency, len(left), progress)
         jobs = ((sample.id, partial(self._call, sample, copies[sample])) for sample in left)
         self._board.run([partial(crew.do, jobs)])

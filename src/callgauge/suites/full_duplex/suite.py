@@ -85,9 +85,9 @@ def run_full_duplex(
         models["recognizer"] = scorer.recognizer.name
     if scorer.judge:
         models["judge"] = f"{scorer.judge.url} {scorer.judge.model_name()}"
-    with open_run(out, COMMAND, identity, models) as writer:
+    with open_run(out, COMMAND, identity, models, live=bool(player)) as writer:
         if player:
-            samples, unplayed = player.play(samples, writer.run.folder, progress)
+            samples, unplayed = player.play(samples, writer, progress)
             failed += unplayed
         failed += _score(samples, scorer, writer, workers, progress)
         records = list(writer.calls())

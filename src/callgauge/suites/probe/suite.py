@@ -17,13 +17,14 @@ from callgauge.live.line import Line
 from callgauge.live.recording import Recording
 from callgauge.live.switchboard import Caps, Switchboard
 from callgauge.live.transport import LineFault
+from callgauge.runs.contents import RECORDINGS
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter, open_run
 from callgauge.runs.gates import parse_gates
 from callgauge.runs.record import pooled_notes
 from callgauge.runs.run import Failure, Record, Run
 from callgauge.runs.summary import summarise
-from callgauge.suites.calling import CALL_ATTEMPTS, RECORDINGS, Limits, check_cap
+from callgauge.suites.calling import CALL_ATTEMPTS, Limits, check_cap
 from callgauge.suites.drawing import seeded_for
 from callgauge.suites.probe.catalogue import PROBES, PauseSearch
 from callgauge.suites.probe.lines import Speaker, line_texts
@@ -59,6 +60,7 @@ class Suite:
     def run(self, names: Sequence[str], trials: int, progress: Progress | None = None) -> None:
         self.writer.resume()
         self._stored = {call["id"]: call for call in self.writer.calls() if not call["faults"]}
+        self.writer.reuse(self._stored)
         order = [name for name in dict.fromkeys((*_LONGEST_FIRST, *PROBES)) if name in names]
         wanted = [Trial(name, number) for name in order for number in range(1, trials + 1)]
         done = 0
@@ -171,7 +173,7 @@ def run_probes(
     assessor = Assessor(settings.recognizer, settings.judge, settings.mask)
     assessor.warm_up(clips, board.rate)
     models = {"voice": speaker.name, **settings.models()}
-    with open_run(out, "probe", settings.to_json(dial, texts), models) as writer:
+    with open_run(out, "probe", settings.to_json(dial, texts), models, live=True) as writer:
         suite = Suite(board, writer, assessor, clips, preamble, settings.seed, degradation)
         suite.run(names, settings.trials, progress)
         details = {

@@ -75,6 +75,11 @@ class Plan:
     one_a_core: bool
 
     @property
+    def is_live(self) -> bool:
+        """Whether the target may change from one run to the next, as a local model does not."""
+        return self.is_agent or self.remote
+
+    @property
     def phoned(self) -> bool:
         """Whether each try in sound is a call."""
         return isinstance(self.target, Phoned)

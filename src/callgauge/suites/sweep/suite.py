@@ -40,7 +40,7 @@ def run_sweep(
     check_cap(most := cost.calls + cost.texts, plan.caps)
     with (
         nullcontext(plan) if cluster is None else placed(plan, cluster) as working,
-        open_run(out, "sweep", plan.to_json(), plan.models()) as writer,
+        open_run(out, "sweep", plan.to_json(), plan.models(), live=plan.is_live) as writer,
     ):
         sweep = _Sweep(working, Trials(working, writer, audio), most, progress)
         announce(_less(cost, sweep.trials))

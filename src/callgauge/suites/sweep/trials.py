@@ -14,6 +14,7 @@ from callgauge.errors import CallgaugeError
 from callgauge.language.masking import MASK, mask_label, mask_text, mask_texts
 from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
+from callgauge.runs.contents import AUDIO
 from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
 from callgauge.runs.summary import metrics_to_json
@@ -30,7 +31,6 @@ CLEAN = "clean"
 # The cases that are swept were picked for passing once. Only a second call shows, without that
 # bias, how often they pass when clean.
 AGAIN = "clean again"
-AUDIO_FOLDER = "audio"
 # How many failures of each condition keep their sound.
 _KEPT = 3
 _NO_BASIS = (
@@ -55,9 +55,15 @@ class Trials:
         self.stored = {record["id"]: record for record in writer.calls()}
         self.failed: dict[str, str] = {}
         self._plan, self._writer, self._keep = plan, writer, keep
-        self._kept = Counter(
-            (r["kind"], r["condition"]) for r in self.stored.values() if r["audio"]
-        )
+        if plan.is_live:
+            writer.reuse(self.stored)
+        with_sound = [record for record in self.stored.values() if record["audio"]]
+        self._kept = Counter((record["kind"], record["condition"]) for record in with_sound)
+        if keep == "none":
+            for record in with_sound:
+                (writer.run.folder / _sound_file(record)).unlink(missing_ok=True)
+                record["audio"] = None
+                writer.append(record)
         self._lanes = asyncio.Semaphore(plan.caps.concurrency)
         self._faults: list[str] = []
 
@@ -166,8 +172,7 @@ class Trials:
             return None
         self._kept[key] += 1
         sound = exchange.sound[0] if exchange.sound.ndim > 1 and not both_sides else exchange.sound
-        # A name never holds a case's id.
-        name = f"{AUDIO_FOLDER}/failure-{digest(record['id'])[:10]}.flac"
+        name = _sound_file(record)
         path = self._writer.run.folder / name
         path.parent.mkdir(exist_ok=True)
         audio.write(path, sound, exchange.rate)
@@ -175,6 +180,11 @@ class Trials:
 
     def _shown(self, text: str) -> str:
         return mask_text(text) if self._plan.settings.mask else text
+
+
+def _sound_file(record: Record) -> str:
+    """A name never holds a case's id."""
+    return f"{AUDIO}/failure-{digest(record['id'])[:10]}.flac"
 
 
 def _metrics(case: Case, condition: str, verdict: Verdict | None) -> Metrics:

@@ -19,10 +19,11 @@ from callgauge.live.recording import Recording
 from callgauge.live.switchboard import Caps, Switchboard
 from callgauge.live.tool_server import ToolServer
 from callgauge.live.transport import Dial, LineFault
+from callgauge.runs.contents import RECORDINGS
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter
 from callgauge.scenario.world import World
-from callgauge.suites.calling import CALL_ATTEMPTS, RECORDINGS, TOO_BUSY
+from callgauge.suites.calling import CALL_ATTEMPTS, TOO_BUSY
 from callgauge.suites.tasks.phoning import MAX_CALL_S, Mouth, PhoneCall, spoken_lines
 from callgauge.suites.tasks.plan import GIVEN_TOOLS, Plan
 from callgauge.suites.tasks.record import text_record, voice_record
@@ -63,6 +64,7 @@ class Suite:
     def run(self, concurrency: int, progress: Progress | None) -> None:
         trials = self.plan.trials()
         stored = self.writer.resume({trial.id: "" for trial in trials})
+        self.writer.reuse(stored)
         done = count(len(stored) + 1)
         left = [trial for trial in trials if trial.id not in stored]
         self.hold(

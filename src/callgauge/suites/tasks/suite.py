@@ -62,7 +62,8 @@ def run_tasks(
     with ExitStack() as stack:
         phones = open_phones(plan, caps, stack) if plan.voice else None
         judge = settings.judge.load() if plan.has_checkpoints and cluster is None else None
-        writer = stack.enter_context(open_run(out, "run", plan.to_json(), _models(plan, phones)))
+        models = _models(plan, phones)
+        writer = stack.enter_context(open_run(out, "run", plan.to_json(), models, live=True))
         suite = Suite(plan, writer, judge, phones)
         if cluster is not None:
             dispatcher = Dispatcher(partial(hold_one, plan), cluster, caps)

@@ -1,0 +1,45 @@
+"""What a run puts in its folder, and what becomes of it when the folder is used again."""
+
+import re
+import shutil
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from callgauge.runs.run import CALLS_FILE, REPORT_FILE, RUN_FILE, Run
+
+DAMAGED_FILE = "damaged.jsonl"
+AUDIO = "audio"
+RECORDINGS = "recordings"
+OUTPUTS = "outputs"
+RESPONSES = "responses"
+EARLIER = "earlier"
+# Anything else in the folder is the user's, and stays where it is.
+_RESULTS = (REPORT_FILE, CALLS_FILE, DAMAGED_FILE, AUDIO, RECORDINGS, OUTPUTS, RESPONSES)
+_CLIP = re.compile(r"clip-\d{6,}\.\w+")
+
+
+def remove_report(folder: Path) -> None:
+    """Remove the report, and the clips that were cut for it."""
+    for path in (folder / AUDIO).glob("clip-*"):
+        if _CLIP.fullmatch(path.name):
+            path.unlink()
+    with suppress(OSError):  # It is absent, or holds other files.
+        (folder / AUDIO).rmdir()
+    (folder / REPORT_FILE).unlink(missing_ok=True)
+
+
+def keep_earlier(run: Run) -> Path:
+    """Move a run's results to a run folder of their own, named for its start, and return that.
+
+    `run.json` comes last, and is copied. So a move that was cut off goes on into the same place.
+    """
+    name = "-".join(re.sub(r"\D", "", part) for part in (run.started[:10], run.started[10:19]))
+    places = (run.folder / EARLIER / (name + f"-{n}" * (n > 1)) for n in count(1))
+    place = next(place for place in places if not (place / RUN_FILE).exists())
+    place.mkdir(parents=True, exist_ok=True)
+    for result in _RESULTS:
+        with suppress(FileNotFoundError):
+            (run.folder / result).rename(place / result)
+    shutil.copy2(run.folder / RUN_FILE, place)
+    return place
