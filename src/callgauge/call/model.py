@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 
 from callgauge.call.log import BotLog
 from callgauge.call.spans import Span
+from callgauge.call.voice import Voice
 
 if TYPE_CHECKING:
     import numpy as np
@@ -76,6 +77,7 @@ class Track:
         sounds: What else its channel carried, sorted by start.
         speech_db: The level of its speech in dBFS, where there is audio and speech.
         noise_db: The level of its background in dBFS, where there is audio.
+        voice: How its speech sounds, where there is audio. Only the agent's is measured.
     """
 
     speech: tuple[Span, ...] = ()
@@ -83,6 +85,7 @@ class Track:
     sounds: tuple[Sound, ...] = ()
     speech_db: float | None = None
     noise_db: float | None = None
+    voice: Voice | None = field(default=None, compare=False, repr=False)
 
     def text(self, start: float, end: float) -> str:
         """The words whose middle lies between `start` and `end`.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from callgauge.call import Call, Event, Metrics, Silence, Span, spans
 from callgauge.language.phrases import Phrases, load_phrases
 from callgauge.timing.bounds import opening_end, transfer_time
+from callgauge.timing.delivery import delivery_events
 from callgauge.timing.events import turn_events
 from callgauge.timing.figures import figures, without_overlap
 from callgauge.timing.silences import silences
@@ -47,8 +48,10 @@ def measure(
     heard = stretches(call.customer, customer, agent, thresholds, phrases)
     said = stretches(call.agent, agent, customer, thresholds, phrases)
     said, backchannels = split_backchannels(said, heard, thresholds, phrases)
+    turns, rest = agent_turns(said, heard, thresholds, phrases)
     events = turn_events(
-        *agent_turns(said, heard, thresholds, phrases),
+        turns,
+        rest,
         call.customer.sounds,
         end_s=end_s,
         hung_up=transfer_s is None,
@@ -56,12 +59,13 @@ def measure(
         phrases=phrases,
     )
     events += [Event("backchannel", *stretch[:2], speaker="agent") for stretch in backchannels]
+    own = delivery_events(call, turns, events, end_s, thresholds, phrases)
     events = _set_apart(events, opening_s or 0.0, call.uninterruptible, heard_at=customer)
     if not call.separate_sides:
         events = [event for event in events if event.kind in ("response", "no_response")]
-    events.sort(key=lambda event: event.start_s)
+    events = sorted([*events, *own], key=lambda event: event.start_s)
 
-    metrics = figures(events, customer, agent, end_s)
+    metrics = figures(events, customer, agent, end_s, call)
     return Measurement(
         tuple(events),
         silences(whole[0], whole[1], call.duration_s, thresholds.silence_s),

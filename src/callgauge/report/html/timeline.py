@@ -21,10 +21,17 @@ MOST_MARKS = 60
 
 
 class Playback(NamedTuple):
-    """Where a stretch can be heard: a time in the call plus `shift_s` is the time in the file."""
+    """Where a stretch can be heard: a time in the call plus `shift_s` is the time in the file.
+
+    Attributes:
+        blurred: Whether some of its speech was not screened, so that only its timing is heard.
+        original: The user's own file, which is played instead wherever it can be reached.
+    """
 
     url: str
     shift_s: float = 0.0
+    blurred: bool = False
+    original: "Playback | None" = None
 
 
 class Mark(NamedTuple):
