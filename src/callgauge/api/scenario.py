@@ -13,6 +13,7 @@ from callgauge.language.text import detect_language
 from callgauge.scenario import Scenario, ScenarioError, find_scenarios, load_scenario
 from callgauge.scenario.draft import customer_questions, draft_yaml
 from callgauge.scenario.files import BUILTIN, STARTERS
+from callgauge.scenario.sheet import is_sheet, unread_columns
 from callgauge.sources import ReadOptions
 from callgauge.sources.text import read_text
 from callgauge.speech.recognition import RecognizerSpec
@@ -20,11 +21,16 @@ from callgauge.suites.choices import check_choice
 
 
 class Checked(NamedTuple):
-    """A scenario file: what it holds if it is sound, and otherwise its faults."""
+    """A scenario file: what it holds if it is sound, and otherwise its faults.
+
+    Attributes:
+        unread_columns: Those of a spreadsheet that were taken for its author's notes.
+    """
 
     source: str
     scenario: Scenario | None
     faults: tuple[InputError, ...] = ()
+    unread_columns: tuple[str, ...] = ()
 
 
 def check_scenarios(
@@ -37,7 +43,9 @@ def check_scenarios(
             yield Checked(str(source), None, (InputError(source, "holds no scenario file"),))
         for path in paths:
             try:
-                yield Checked(str(path), load_scenario(path, language, run_code=True))
+                scenario = load_scenario(path, language, run_code=True)
+                unread = unread_columns(path) if is_sheet(path) else ()
+                yield Checked(str(path), scenario, unread_columns=tuple(unread))
             except InputError as error:
                 faults = error.faults if isinstance(error, ScenarioError) else (error,)
                 yield Checked(str(path), None, faults)

@@ -80,6 +80,19 @@ def print_scenario(source: str, scenario: Scenario) -> None:
     _print(f"{source}: {scenario.title or scenario.id} ({counts})")
 
 
+def print_reading(scenario: Scenario, unread_columns: tuple[str, ...]) -> None:
+    """Print each compliance rule as it was read, and the columns that were not read."""
+    say, rules = Wording("grading", scenario.language), scenario.compliance
+    for rule in rules.never_say:
+        _print(say("never_say_rule", text=rule.text), 1)
+    for rule in rules.must_say:
+        _print(say("must_say_rule", text=rule.text), 1)
+    if not (rules.never_say or rules.must_say):
+        _print(say("no_rules"), 1)
+    if unread_columns:
+        _print(say("unread_columns", names=", ".join(unread_columns)), 1)
+
+
 def _print(text: str, depth: int = 0) -> None:
     print_line("   " * depth + text)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 from pydantic import ValidationError
@@ -15,6 +15,7 @@ from pydantic_core import ErrorDetails
 from callgauge.call import Language
 from callgauge.errors import InputError
 from callgauge.language.text import compose, detect_language, has_hangul, normalize
+from callgauge.scenario import lists
 from callgauge.scenario.faults import ScenarioError, fault, is_worded
 from callgauge.scenario.model import Scenario, json_schema
 from callgauge.sources.text import read_text
@@ -28,6 +29,12 @@ _CELL_TYPES = ("bool", "int", "float", "function-after[_composed(), str]")
 
 # In "Press #1 for sales", YAML would drop all but the first word as a comment.
 _NUMBER_SIGN = re.compile(r" #\d")
+
+_COLON = re.compile(r"\s*:")
+
+_LISTS = (*lists.FORBIDDEN, *lists.PRESCRIBED, *lists.SENTENCES)
+# Under these, the author chooses the keys.
+_FREE_KEYS = frozenset(("arguments", "details", "has", "knows", "parameters", "set"))
 
 _LANGUAGES: dict[str, Language] = {
     **dict.fromkeys(("ko", "korean", "한국어"), "ko"),
@@ -95,6 +102,8 @@ def read_yaml(path: Path) -> Document:
         unclosed = isinstance(error, yaml.scanner.ScannerError) or "flow" in (error.context or "")
         mark = (unclosed and error.context_mark) or error.problem_mark
         line = mark.line + 1 if mark else None
+        if line and re.match(r"\s*-[^\s-]", text.split("\n")[line - 1]):
+            raise document.error(line, "dash") from error
         raise document.error(line, "syntax", problem=error.problem) from error
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
@@ -121,10 +130,62 @@ def _value(node: yaml.Node, place: Place, document: Document) -> Any:
         line = key_node.start_mark.line + 1
         if (*place, key) in document.lines:
             raise document.error(line, "repeated_key", key=key)
+        if node.flow_style and value_node.value == "" and not _has_colon(key_node):
+            raise document.error(line, "comma", key=key)
         document.lines[*place, key] = line
-        if (value := _value(value_node, (*place, key), document)) is not None:
+        value = _value(value_node, (*place, key), document)
+        if key in _LISTS and place[:1] != ("world",) and not _FREE_KEYS.intersection(place[-1:]):
+            try:
+                value = _items(key, value_node, value)
+            except lists.AmbiguousError as error:
+                raise document.error(line, "ambiguous_rule", text=error) from error
+        if value is not None:
             mapping[key] = value
     return mapping
+
+
+def _has_colon(key: yaml.Node) -> bool:
+    end = key.end_mark
+    return _COLON.match(end.buffer or "", end.pointer or 0) is not None
+
+
+def _items(key: str, node: yaml.Node, value: Any) -> Any:
+    """A list's items as they were meant. YAML joins lines that lack a dash and a space."""
+    if isinstance(value, str):
+        typed = _typed(node)
+        is_prose = key in lists.SENTENCES or (key in lists.PRESCRIBED and _style(node) == ">")
+        return value if is_prose and not lists.has_bullet(typed) else lists.read_list(key, typed)
+    if not isinstance(value, list):
+        return value
+    items = []
+    for child, item in zip(node.value, value, strict=True):
+        for name, text in child.value if isinstance(item, dict) else ():
+            if name.value == "text" and isinstance(text.value, str) and not _style(text):
+                lists.read_item(key, text.value)
+        if not isinstance(item, str) or _style(child) in ("'", '"'):
+            items.append(item)
+            continue
+        first, *others = _typed(child).strip().split("\n")
+        if others and all(map(lists.has_bullet, others)):
+            items += lists.read_list(key, "\n".join((first, *others)))
+        elif others and key == "never_say":
+            raise lists.AmbiguousError(" ".join(item.split()))
+        else:
+            items.append(lists.read_item(key, item))
+    return items
+
+
+def _style(node: yaml.Node) -> str | None:
+    return getattr(node, "style", None)
+
+
+def _typed(node: yaml.Node) -> str:
+    """A text with the line breaks that it has in the file."""
+    if _style(node) not in (None, ">"):
+        return str(_scalar(cast(yaml.ScalarNode, node)))
+    start, end = node.start_mark, node.end_mark
+    typed = (start.buffer or "")[start.pointer : end.pointer]
+    return typed.partition("\n")[2] if _style(node) else re.sub(r"^&\S+\s+", "", typed)
 
 
 def _scalar(node: yaml.ScalarNode) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 from callgauge.addresses import as_path
 from callgauge.call import Language
 from callgauge.errors import NO_SUCH_FILE, InputError
+from callgauge.scenario.code import with_code_in
 from callgauge.scenario.document import read_yaml, validate
 from callgauge.scenario.feasibility import check_tasks
 from callgauge.scenario.guide import with_guide
@@ -34,7 +35,7 @@ def load_scenario(
     """
     path = _locate(as_path(source), language)
     document = read_sheet(path) if is_sheet(path) else read_yaml(path)
-    scenario = validate(document)
+    scenario = with_code_in(path.parent, validate(document))
     check_tasks(scenario, document, run_code)
     guide = guide_path(path, scenario)
     if guide.is_file():

@@ -16,6 +16,8 @@ from callgauge.scenario.faults import ScenarioError, fault
 from callgauge.scenario.model import Question, Scenario
 
 _NUMBERING = re.compile(r"^\s*(?:(?:Q|질문|Question)\s*)?\d+\s*[.):]\s*", re.IGNORECASE)
+# Markdown sees no list in "-item" or "• item".
+_LOOSE_BULLET = re.compile(r"^( *)(?:-(?![-\s\d>]|$)|[–•·ㆍ] *)", re.MULTILINE)
 
 
 @dataclass
@@ -33,7 +35,7 @@ def with_guide(scenario: Scenario, path: Path) -> Scenario:
         ScenarioError: A heading matches no question, or one that another heading has matched.
         InputError: The file cannot be read.
     """
-    text = read_source(path)
+    text = _LOOSE_BULLET.sub(r"\1- ", read_source(path))
     sections: dict[str, _Section] = {}
     faults = []
     try:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 from pathlib import Path
 
 from callgauge.addresses import beside
@@ -10,75 +9,48 @@ from callgauge.audio.files import MAX_DURATION_S, parse_encoding
 from callgauge.call import Language, Span, spans
 from callgauge.errors import InputError, UsageError
 from callgauge.sources import kinds, names
+from callgauge.sources.manifest_columns import COLUMNS, FILES, HEADER, check_headings, renamed
 from callgauge.sources.source import CallSource, ReadOptions
 from callgauge.sources.table import NoHeaderError, Row, is_unicode_text, read_table
 
-
-def _file_columns(side: str) -> tuple[str, ...]:
-    return tuple(f"{side}_{kind}" for kind in ("audio", "file", "path", "wav"))
-
-
-# Each column, then the other names that it goes by.
-_COLUMNS = {
-    "audio": (
-        *("file", "path", "recording", "filename", "file_name", "file_path", "wav"),
-        *_file_columns("audio")[1:],
-        *("파일", "파일명", "녹취", "녹취파일", "녹취_파일"),
-    ),
-    "customer_audio": (*_file_columns("customer")[1:], "고객_파일"),
-    "agent_audio": (*_file_columns("agent")[1:], "상담사_파일"),
-    "transcript": ("transcript_file", "transcript_path"),
-    "log": ("log_file", "log_path"),
-    "id": ("call_id",),
-    "customer": ("customer_side",),
-    "customer_channel": (),
-    "agent_channel": (),
-    "offset_s": ("offset", "agent_offset_s", "agent_offset"),
-    "offset_ms": ("agent_offset_ms",),
-    "encoding": (),
-    "language": ("lang", "언어"),
-    "transfer_s": (),
-    "uninterruptible": ("uninterruptible_s", "not_interruptible"),
-}
-_MEANINGS = {name: column for column, others in _COLUMNS.items() for name in (*others, column)}
-_FILES = ("audio", "customer_audio", "agent_audio", "transcript", "log")
-_HEADER = [name for column in _FILES[:4] for name in (column, *_COLUMNS[column])]
+_NO_TRANSFER = re.compile(r"[0:.]+|[nx]|no|false|아니[요오]", re.IGNORECASE)
 _STRETCH = re.compile(r"([\d.,]+?)\s*[-–~]\s*([\d.,]+)")
 
 
 def is_saved_as_text(path: Path) -> bool:
     """Whether a `.txt` file is a manifest, which Excel has saved as "Unicode Text"."""
-    return is_unicode_text(path, _HEADER)
+    return is_unicode_text(path, HEADER)
 
 
 def read_rows(path: Path) -> list[Row]:
     """The rows of a manifest, each known column under its main name."""
     try:
-        rows = read_table(path, (*_HEADER, "customer", "agent"))
+        rows = read_table(path, (*HEADER, "customer", "agent"))
     except NoHeaderError as error:
         cause = "not a manifest: it has no column 'audio', 'customer_audio' or 'transcript'"
         raise InputError(path, cause) from error
     if not rows:
         raise InputError(path, "the manifest lists no calls")
-    return [_renamed(row) for row in rows]
+    return [renamed(row) for row in rows]
 
 
 def files_of(row: Row) -> dict[str, Path]:
     """The files that a row names and that exist, by column. Paths start at the manifest."""
-    return {c: file for c in _FILES if c in row.cells and (file := named_file(row, c))}
+    return {c: file for c in FILES if c in row.cells and (file := named_file(row, c))}
 
 
 def source_of(row: Row, options: ReadOptions) -> CallSource:
     """The call in a row. Its id is empty unless the row gives one."""
+    check_headings(row)
     files = files_of(row)
-    for column in _FILES:
+    for column in FILES:
         if column in row.cells and column not in files:
             raise row.error(f"{column} names {row.text(column)!r}, and there is no such file")
     if "audio" in files and kinds.is_transcript(files["audio"]):
         files.setdefault("transcript", files.pop("audio"))
     audio = _audio(row, files)
     language = _language(row)
-    metadata = {name: row.text(name) for name in row.cells if name not in _COLUMNS}
+    metadata = {name: row.text(name) for name in row.cells if name not in COLUMNS}
     return CallSource(
         id=row.text("id"),
         audio=audio,
@@ -93,17 +65,6 @@ def source_of(row: Row, options: ReadOptions) -> CallSource:
         uninterruptible=_stretches(row),
         metadata=metadata | ({"language": language} if language else {}),
     )
-
-
-def _renamed(row: Row) -> Row:
-    cells = dict(row.cells)
-    for side in ("customer", "agent"):
-        if kinds.is_audio(Path(row.text(side))):
-            cells[f"{side}_audio"] = cells.pop(side)
-    for name in row.cells:
-        if name in cells and _MEANINGS.get(name, name) not in cells:
-            cells[_MEANINGS[name]] = cells.pop(name)
-    return replace(row, cells=cells)
 
 
 def named_file(row: Row, column: str) -> Path | None:
@@ -160,8 +121,10 @@ def _offset_s(row: Row) -> float | None:
 
 
 def _transfer_s(row: Row) -> float | None:
-    seconds = row.number("transfer_s")
-    if seconds and not 0 < seconds <= MAX_DURATION_S:
+    """None where the cell holds an export's placeholder: no call is handed over as it begins."""
+    if _NO_TRANSFER.fullmatch(row.text("transfer_s")) or not (seconds := row.number("transfer_s")):
+        return None
+    if not 0 < seconds <= MAX_DURATION_S:
         raise row.error(f"transfer_s is {seconds:g}: give seconds since the call began")
     return seconds
 

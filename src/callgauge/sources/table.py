@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from callgauge.addresses import as_path
 from callgauge.errors import InputError
+from callgauge.sources.headings import spelling
 from callgauge.sources.text import MAX_NUMBER, decode, parse_json, read_bytes, read_text
 from callgauge.sources.workbook import is_workbook, read_sheets
 
@@ -203,10 +204,10 @@ def _is_header(values: list[str], names: list[str]) -> bool:
 
 def _find_header(records: Iterable[_Record], expect: Collection[str]) -> _Header | None:
     """The first row that looks most like a header."""
-    found = []
+    found, expected = [], set(map(spelling, expect))
     for line, values in islice(records, _TITLE_ROWS):
         names = [column_name(value) for value in values]
-        known = len(set(names) & set(expect))
+        known = len(set(map(spelling, names)) & expected)
         if (known or not expect) and not values[0].lower().startswith("sep="):
             found.append(_Header(known or sum(map(bool, names)), -line, names))
     return max(found, default=None)

@@ -24,7 +24,7 @@ def check(
 ) -> None:
     """Check scenarios and their guides, and name each fault's line."""
     from callgauge.api.scenario import check_scenarios
-    from callgauge.report.grades import print_scenario
+    from callgauge.report.grades import print_reading, print_scenario
     from callgauge.report.terminal import printable
 
     checked = list(check_scenarios(sources, language))
@@ -38,8 +38,10 @@ def check(
             }
         )
     else:
-        for source, scenario in sound.items():
-            print_scenario(source, scenario)
+        for found in checked:
+            if found.scenario:
+                print_scenario(found.source, found.scenario)
+                print_reading(found.scenario, found.unread_columns)
     for fault in faults:
         print(printable(str(fault)), file=sys.stderr)
     raise typer.Exit(2 if faults else 0)

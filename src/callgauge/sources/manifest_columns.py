@@ -1,0 +1,136 @@
+"""Which of a manifest's columns are callgauge's, and which are the user's own metadata.
+
+A heading alone does not tell: `고객 채널` may hold "right" or "앱", and `audit` is one letter from
+`audio`. So a heading that is only like one of ours counts where its cell is like ours too.
+"""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from callgauge.sources import kinds, names
+from callgauge.sources.headings import nearest, spelling
+from callgauge.sources.table import Row
+
+
+def _file_columns(side: str) -> tuple[str, ...]:
+    return tuple(f"{side}_{kind}" for kind in ("audio", "file", "path", "wav"))
+
+
+# Each column, then the other names that it goes by.
+COLUMNS = {
+    "audio": (
+        *("file", "path", "recording", "filename", "file_name", "file_path", "wav"),
+        *_file_columns("audio")[1:],
+        *("파일", "파일명", "녹취", "녹취파일", "녹취_파일"),
+    ),
+    "customer_audio": (*_file_columns("customer")[1:], "고객_파일"),
+    "agent_audio": (*_file_columns("agent")[1:], "상담사_파일"),
+    "transcript": ("transcript_file", "transcript_path"),
+    "log": ("log_file", "log_path"),
+    "id": ("call_id",),
+    "customer": ("customer_side",),
+    "customer_channel": (),
+    "agent_channel": (),
+    "offset_s": ("offset", "agent_offset_s", "agent_offset"),
+    "offset_ms": ("agent_offset_ms",),
+    "encoding": (),
+    "language": ("lang", "언어"),
+    "transfer_s": (),
+    "uninterruptible": ("uninterruptible_s", "not_interruptible"),
+}
+# Names that the user's own columns may have too.
+_LOOSE = {
+    "audio": ("녹음", "녹음_파일", "음성_파일", "파일_경로", "파일_이름", "녹취_파일명"),
+    "agent_audio": ("상담원_파일", "봇_파일"),
+    "transcript": ("녹취록", "전사", "전사_파일"),
+    "log": ("로그", "로그_파일"),
+    "customer_channel": ("고객", "고객_채널", "고객_위치", "customer_ch", "caller_channel"),
+    "agent_channel": ("상담사_채널", "상담원_채널", "봇_채널", "agent_ch", "bot_channel"),
+    "offset_s": ("오프셋", "offset_sec", "offset_seconds"),
+    "encoding": ("인코딩",),
+    "transfer_s": ("전환_시각", "전환_시점", "transfer_sec", "transfer_seconds"),
+}
+FILES = ("audio", "customer_audio", "agent_audio", "transcript", "log")
+HEADER = [n for column in FILES[:4] for n in (column, *COLUMNS[column], *_LOOSE.get(column, ()))]
+
+_MEANINGS = {name: column for column, others in COLUMNS.items() for name in (*others, column)}
+_ALL = _MEANINGS | {name: column for column, others in _LOOSE.items() for name in others}
+_SPELLINGS = {spelling(name): column for name, column in _ALL.items()}
+
+_SIDE = r"(left|right|[lr]|왼쪽|오른쪽|[좌우]측?) ?(ch|channel|채널)?"
+_CHANNEL = rf"{_SIDE}|(ch|channel|채널)?\W?\d{{1,2}} ?(번|ch|채널)?"
+_NUMBER = r"[-+]?\d[\d.,]* ?(m?s|초)?"
+# What a cell of each column looks like. A column that is not here is known only by its names.
+_CELLS = {
+    **dict.fromkeys(FILES, r"(?!\w+://).*\.[a-z]\w{1,7}"),
+    **dict.fromkeys(("customer", "uninterruptible"), ".+"),
+    **dict.fromkeys(("customer_channel", "agent_channel"), _CHANNEL),
+    **dict.fromkeys(("offset_s", "offset_ms"), _NUMBER),
+    "encoding": r".*(law|pcm|s16).*",
+    "language": r"(ko|en)(r|g|rean|glish|[-_]\w+)?|한국어|영어",
+    # A single digit is a count of transfers, or a yes.
+    "transfer_s": rf"(?!\d$){_NUMBER}|\d+:\d\d",
+}
+# What people and exports put in a cell that has nothing to say.
+_NOTHING = re.compile(r"[-–—.]+|#?n/?a|none|null|nan|(해당 ?)?없음", re.IGNORECASE)
+
+
+def renamed(row: Row) -> Row:
+    """The row with each of our columns under its main name, and without their placeholders."""
+    cells = dict(row.cells)
+    for side in ("customer", "agent"):
+        if kinds.is_audio(Path(row.text(side))):
+            cells[f"{side}_audio"] = cells.pop(side)
+    for name in sorted(cells, key=lambda name: name not in _MEANINGS):
+        column = _MEANINGS.get(name) or _respelt(row, name)
+        if column in COLUMNS.keys() - {"id"} and _NOTHING.fullmatch(row.text(name)):
+            del cells[name]
+        elif column and column not in cells:
+            cells[column] = cells.pop(name)
+    return replace(row, cells=cells)
+
+
+def check_headings(row: Row) -> None:
+    """Refuse a renamed row in which a cell that seems meant for us would pass as metadata."""
+    sided = not row.cells.keys().isdisjoint(("customer", "customer_channel", "customer_audio"))
+    for name in row.cells:
+        if name in COLUMNS:
+            continue
+        column = _misspelt(name)
+        if column and column not in row.cells and _fits(row.text(name), column):
+            raise row.error(
+                f"the column {name!r} is not known. Did you mean {column!r}? "
+                "If it is your own, give it a name less like that"
+            )
+        if not sided and _is_about_sides(name) and re.fullmatch(_SIDE, names.plain(row.text(name))):
+            raise row.error(
+                f"the column {name!r} seems to give a side. Give the customer's side in a column "
+                "named 'customer'"
+            )
+
+
+def _respelt(row: Row, name: str) -> str | None:
+    """The column of a heading that is loose, or differs only in its spacing or by a remark."""
+    column = _SPELLINGS.get(spelling(name))
+    # "offset (ms)" is not "offset".
+    if column is None or "ms)" in name or not _fits(row.text(name), column):
+        return None
+    return column
+
+
+@lru_cache(maxsize=1024)
+def _misspelt(name: str) -> str | None:
+    column = _ALL.get(nearest(name, _ALL) or "")
+    # "customer_id" is two letters from "customer" and from "customer_side", but it is no slip.
+    return None if column == "customer" and name.startswith(column) else column
+
+
+def _fits(text: str, column: str) -> bool:
+    return column in _CELLS and re.fullmatch(_CELLS[column], names.plain(text)) is not None
+
+
+def _is_about_sides(name: str) -> bool:
+    words = re.split(r"[\W_]+", name)
+    return any(map(names.role, words)) or re.search("side|channel|채널|고객|상담", name) is not None
