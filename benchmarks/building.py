@@ -69,6 +69,7 @@ class Script:
         self.rng, self.speech = rng, speech
         self.tracks = np.zeros((2, 150 * RATE))
         self.events = []
+        self.spans = ([], [])
         self.now = self.say(1, 0.6)
 
     def say(self, side, start, until=None, pool=None):
@@ -79,6 +80,7 @@ class Script:
             power = np.convolve(clip**2, np.ones(80) / 80, "same")
             clip = clip[: np.flatnonzero(power > power.max() / 300)[-1] + 1]
         self.tracks[side, round(start * RATE) :][: len(clip)] += clip
+        self.spans[side].append((start, start + len(clip) / RATE))
         return start + len(clip) / RATE
 
     def note(self, kind, start, end, **more):
@@ -153,14 +155,21 @@ def echo_of(agent, rng, db, drifts):
     return heard[: len(agent)] * gain
 
 
-def build(corpus, condition, seed):
-    """A call's two channels at 8 kHz, and its events."""
-    rng = np.random.default_rng([seed, list(CONDITIONS).index(condition)])
+def scripted(corpus, rng):
+    """A finished script, on a silent line."""
     script = Script(rng, clips(corpus, 1.8, 4.0))
     exchanges = [script.plain, script.plain, script.obeyed, script.ignored, script.backchannel]
     for exchange in rng.permutation([*exchanges, script.false_barge_in, script.early_endpoint]):
         exchange()
-    tracks = script.tracks[:, : round((script.now + 1.5) * RATE)]
+    script.tracks = script.tracks[:, : round((script.now + 1.5) * RATE)].copy()
+    return script
+
+
+def build(corpus, condition, seed):
+    """A call's two channels at 8 kHz, and its events."""
+    rng = np.random.default_rng([seed, list(CONDITIONS).index(condition)])
+    script = scripted(corpus, rng)
+    tracks = script.tracks
     level, snr, echo, drifts = CONDITIONS[condition]
     tracks[0] *= 10 ** (level / 20)
     if echo is not None:

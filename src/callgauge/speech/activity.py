@@ -1,6 +1,7 @@
 """When each side of a call speaks, and what else its channel carries."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,10 @@ import numpy as np
 from callgauge.call import CallAudio, Samples, Span, Track
 from callgauge.errors import CallgaugeError
 from callgauge.speech.channel import Channel
+from callgauge.speech.echo import remove_echoes
 from callgauge.speech.findings import Findings
 from callgauge.speech.spectrum import RATE
+from callgauge.speech.voice import VoiceReader
 
 # A call is judged two minutes at a time, with some context on either side. That bounds memory,
 # and follows an echo path or a background that changes.
@@ -47,18 +50,24 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
         SameChannelsError: Both channels are the same mix.
     """
     customer, agent = Findings(_CUSTOMER_RANGE_DB, smear_s), Findings(_AGENT_RANGE_DB, smear_s)
+    reader = VoiceReader()
     products = np.zeros((2, 2))
     end_s = 0.0
     for start_s, samples, own in _windows(audio):
         left, right = Channel.of(samples[0]), Channel.of(samples[1])
         products += [[np.dot(a.samples, b.samples) for a in (left, right)] for b in (left, right)]
-        customer.add(left, right, start_s, own)
-        agent.add(right, left, start_s, own)
+        echoes = remove_echoes(left, right)
+        left = echoes.left.cleaned if echoes.left else left
+        right = echoes.right.cleaned if echoes.right else right
+        customer.add(left, echoes.left, right.talking, start_s, own)
+        agent.add(right, echoes.right, left.talking, start_s, own)
+        reader.add(right, start_s, own)
         end_s = own.end
     if products[0, 1] ** 2 > _SAME * products[0, 0] * products[1, 1] > 0:
         raise SameChannelsError("both channels carry the same sound")
     asked, replied = customer.speech(), agent.speech()
-    return Heard(customer.track(asked, replied), agent.track(replied, asked), round(end_s, 3))
+    spoken = replace(agent.track(replied, asked), voice=reader.voice(replied))
+    return Heard(customer.track(asked, replied), spoken, round(end_s, 3))
 
 
 def _windows(audio: CallAudio) -> Iterator[tuple[float, Samples, Span]]:

@@ -1,6 +1,7 @@
 """One side's sound in one window of a call, with its spectrum."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,13 +41,20 @@ class Channel:
         bands = band_power(parts)
         return cls(samples, parts, bands, pool(bands, BLOCK))
 
+    @cached_property
+    def total(self) -> Floats:
+        """Its power in each frame."""
+        return np.asarray(self.bands.sum(axis=0))
+
+    @cached_property
     def peak(self) -> float:
         """The power of its loudest moments."""
         return quantile(self.blocks.sum(axis=0), 0.98)
 
+    @cached_property
     def talking(self) -> Mask:
         """The frames in blocks that are within 20 dB of its loudest."""
-        return np.repeat(self.blocks.sum(axis=0) > self.peak() / 100, BLOCK)
+        return np.repeat(self.blocks.sum(axis=0) > self.peak / 100, BLOCK)
 
     def between(self, first: int, stop: int) -> "Channel":
         """The part between two frames, which lie on the edges of blocks."""

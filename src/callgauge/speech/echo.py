@@ -1,16 +1,25 @@
 """The far side's voice on the near side's channel: cancel it, and bound what is left."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from callgauge.speech.channel import BLOCK, Channel
-from callgauge.speech.echo_paths import EchoPath, find_paths
-from callgauge.speech.frames import TINY, pool, quantile, smooth, spread
-from callgauge.speech.spectrum import BANDS, HOP, Floats
+from callgauge.speech.echo_paths import EchoPath, find_paths, following
+from callgauge.speech.frames import TINY, pool, quantile, runs, smooth, spread, to_mask
+from callgauge.speech.spectrum import BANDS, HOP, Floats, frames
 
-# An echo is weaker than its source. Anything else is the source, seen from its echo.
+# An echo is weaker than its source. Anything louder is a mix, or the source seen from its echo.
 _MAX_GAIN = 0.7
+# Under -40 dB, what seems to be a copy may be the channel's own background.
+_FAINTEST = 1e-4
+# Two channels that each hold the other's voice, less than 4 dB down, cannot be parted.
+_BLENDED = 10**-0.8
+# A leak is this many times what the steady echo explains, for 0.3 s in all. It is taken to reach
+# a little before and after the frames in which it is seen.
+_LEAK, _LEAST_LEAK, _ROUND_A_LEAK = 4, frames(0.3), (frames(0.15), frames(0.2))
 # The canceller's blocks (512 ms) hold a room's early reflections.
 _FILTER = 4096
 _TAPER = np.sqrt(np.hanning(_FILTER + 1)[:-1]).astype(np.float32)
@@ -33,20 +42,75 @@ class Echo:
     residue: Floats
 
 
-def remove_echo(near: Channel, far: Channel) -> Echo | None:
-    """Take `far`'s voice out of `near`; None where it is not in it."""
-    peak = far.peak()
-    paths = [path for path in find_paths(near, far) if _is_weaker(near, far, path, peak)]
+class _Copy(NamedTuple):
+    """How one channel follows the other along a `path`.
+
+    Attributes:
+        gain: Its power over the other's, while that is loud.
+        always: Whether it is hardly ever much under that.
+    """
+
+    path: EchoPath
+    gain: float
+    always: bool
+
+
+class Echoes(NamedTuple):
+    """Each channel's echo of the other. `blended` if each is mostly the same mix of both."""
+
+    left: Echo | None
+    right: Echo | None
+    blended: bool
+
+
+def remove_echoes(left: Channel, right: Channel) -> Echoes:
+    """Take each channel's voice out of the other, where it is in it."""
+    into_left, into_right = _copies(left, right), _copies(right, left)
+    gains = [max((c.gain for c in way if c.always), default=0) for way in (into_left, into_right)]
+    return Echoes(
+        _remove(left, right, _real(into_left, into_right)),
+        _remove(right, left, _real(into_right, into_left)),
+        gains[0] * gains[1] > _BLENDED,
+    )
+
+
+def _copies(near: Channel, far: Channel) -> list[_Copy]:
+    copies = []
+    for path in find_paths(near, far):
+        source = _delayed(far.total, path.delay)[path.first : path.stop]
+        speaking = source > far.peak / 10
+        if speaking.any():
+            ratio = near.total[path.first : path.stop][speaking] / source[speaking]
+            gain = quantile(ratio, 0.3)
+            copies.append(_Copy(path, gain, quantile(ratio, 0.03) > gain / 8 > _FAINTEST))
+    return copies
+
+
+def _real(copies: list[_Copy], reverse: list[_Copy]) -> list[EchoPath]:
+    """The paths that are not the `reverse` ones, seen from their far end.
+
+    A channel that holds the mix may have the other's voice at any level, but has it always.
+    """
+    far_is_mix = any(copy.always and copy.gain >= _MAX_GAIN for copy in reverse)
+    return [
+        copy.path
+        for copy in copies
+        if (copy.always or not far_is_mix)
+        and (copy.gain < _MAX_GAIN or (copy.always and not any(r.always for r in reverse)))
+    ]
+
+
+def _remove(near: Channel, far: Channel, paths: list[EchoPath]) -> Echo | None:
     if not paths:
         return None
     samples = near.samples.copy()
     for first, stop, delay in paths:
         part = slice(first * HOP, stop * HOP)
-        samples[part] = _cancel(samples[part], _delayed(far.samples, delay * HOP)[part], peak)
+        samples[part] = _cancel(samples[part], _delayed(far.samples, delay * HOP)[part], far.peak)
     cleaned, residue = Channel.of(samples), np.zeros_like(near.bands)
     for first, stop, delay in paths:
         source = _delayed(far.bands, delay)[:, first:stop]
-        residue[:, first:stop] = _residue(cleaned.between(first, stop), source, peak)
+        residue[:, first:stop] = _residue(cleaned.between(first, stop), source, far.peak)
     return Echo(paths, cleaned, residue)
 
 
@@ -54,12 +118,6 @@ def _delayed(values: Floats, steps: int) -> Floats:
     shifted = np.zeros_like(values)
     shifted[..., steps:] = values[..., : values.shape[-1] - steps]
     return shifted
-
-
-def _is_weaker(near: Channel, far: Channel, path: EchoPath, peak: float) -> bool:
-    source = _delayed(far.bands.sum(axis=0), path.delay)[path.first : path.stop]
-    heard, speaking = near.bands[:, path.first : path.stop].sum(axis=0), source > peak / 10
-    return bool(speaking.any()) and quantile(heard[speaking] / source[speaking], 0.3) < _MAX_GAIN
 
 
 def _cancel(near: Floats, far: Floats, peak: float) -> Floats:
@@ -95,7 +153,7 @@ def _ringing(power: Floats, decay_db: float) -> Floats:
 
 def _residue(near: Channel, source: Floats, peak: float) -> Floats:
     """Bound what cancelling left: distortion, late reflections, and a path that moved."""
-    total, heard = spread(source.sum(axis=0), 2, 2), smooth(near.bands.sum(axis=0), 3)
+    total, heard = spread(source.sum(axis=0), 2, 2), smooth(near.total, 3)
     tails = [_ringing(total, decay) for decay in _DECAYS_DB]
     during = tails[-1] > peak / 300
     misfits = []
@@ -107,8 +165,22 @@ def _residue(near: Channel, source: Floats, peak: float) -> Floats:
     shape = _ringing(spread(source, 2, 2) + total * np.float32(0.03 / BANDS), _DECAYS_DB[room])
 
     noise = np.repeat(near.background(near.quiet_blocks()), BLOCK, axis=1)
-    at = np.flatnonzero(tails[room] > peak / 100)[::2]
-    ratios = np.maximum(near.bands[:, at] - 2 * noise[:, at], 0) / shape[:, at]
-    overall = smooth(near.bands[:, at].sum(axis=0), 9) / smooth(shape[:, at].sum(axis=0), 9)
+    sounding = tails[room] > peak / 100
+    residue = _fitted(near.bands, noise, shape, np.flatnonzero(sounding)[::2])
+    # An echo canceller lets a little through whenever it must adapt: an echo that comes and goes.
+    beyond = sounding & (near.total > _LEAK * (residue.sum(axis=0) + noise.sum(axis=0)))
+    leaking = following(near.bands, source, peak) & beyond
+    at = np.flatnonzero(leaking)
+    if len(at) < _LEAST_LEAK or quantile(near.total[at] / tails[room][at], 0.5) > _MAX_GAIN:
+        return residue
+    leak = _fitted(near.bands, noise, shape, at)
+    return np.maximum(residue, leak * to_mask(runs(leaking), len(total), *_ROUND_A_LEAK))
+
+
+def _fitted(bands: Floats, noise: Floats, shape: Floats, at: NDArray[np.intp]) -> Floats:
+    """`shape`, scaled to cover each band in those of the frames `at` that hold only echo."""
+    heard, expected = bands[:, at], shape[:, at]
+    overall = smooth(heard.sum(axis=0), 9) / smooth(expected.sum(axis=0), 9)
+    ratios = np.maximum(heard - 2 * noise[:, at], 0) / expected
     alone = np.sort(ratios[:, overall <= 5 * quantile(overall, 0.3)], axis=1)
     return np.asarray(shape * alone[:, int(0.95 * (alone.shape[1] - 1)), None])

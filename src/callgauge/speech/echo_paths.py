@@ -8,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from callgauge.speech.channel import Channel
-from callgauge.speech.frames import TINY
+from callgauge.speech.frames import TINY, Mask, smooth
 from callgauge.speech.spectrum import BANDS, Floats, frames
 
-# Speakerphones return the voice within 300 ms; a slow network can double that.
-MAX_DELAY_S = 0.8
+# Speakerphones return the voice within 300 ms. A bot's recorder hears it after a round trip
+# through every buffer on the way, which can take over a second.
+MAX_DELAY_S = 2.0
 # Delays are tried in steps of two frames. Those below zero cannot be real, and so help to show
 # what chance looks like.
-_REACH = frames(MAX_DELAY_S) // 2
+_EARLY, _LATE = frames(0.4) // 2, frames(MAX_DELAY_S) // 2
+_SHORTEST = frames(3.2)
 # How far the best delay must stand out from all others, in their standard deviations.
 _STANDS_OUT = 5.5
 # A path may change, as when the speakerphone is switched on, at any section (512 ms). It has
@@ -23,6 +25,9 @@ _STANDS_OUT = 5.5
 _SECTION = 64
 _BETTER = 1.35
 _LEAST_TALK = frames(3.0)
+# An echo is there at some moment if, over 13 steps (0.2 s), the two sounds' changes agree this
+# well (cosine). By chance they agree by about 0.15.
+_MOMENT, _AGREES = 13, 0.45
 
 
 class EchoPath(NamedTuple):
@@ -35,17 +40,17 @@ class EchoPath(NamedTuple):
 
 def find_paths(near: Channel, far: Channel) -> list[EchoPath]:
     """The stretches in which `near` follows `far`."""
-    peak, count = far.peak(), near.bands.shape[1]
-    if peak < 100 * TINY or count < 8 * _REACH:
+    peak, count = far.peak, near.bands.shape[1]
+    if peak < 100 * TINY or count < _SHORTEST:
         return []
-    heard, source = _changes(near, peak * 1e-7), _changes(far, peak * 1e-4)
-    # Each section's agreement at each delay, from -_REACH to _REACH.
-    padded = np.pad(heard, ((_REACH, _REACH), (0, 0))).ravel()
+    heard, source = _changes(near.bands, peak * 1e-7), _changes(far.bands, peak * 1e-4)
+    # Each section's agreement at each delay, from -_EARLY to _LATE.
+    padded = np.pad(heard, ((_EARLY, _LATE), (0, 0))).ravel()
     size = _SECTION // 2 * BANDS
     shifted = np.lib.stride_tricks.sliding_window_view(padded, source.size)[::BANDS]
     sections = source.reshape(-1, size)
     scores = np.vecdot(shifted.reshape(len(shifted), -1, size), sections).T
-    talk = np.add.reduceat(far.talking(), range(0, count, _SECTION), dtype=np.float32)
+    talk = np.add.reduceat(far.talking, range(0, count, _SECTION), dtype=np.float32)
     paths = []
     for first, stop in _steady(scores, talk, 0, len(talk)):
         delay = _best_delay(scores[first:stop].sum(axis=0))
@@ -54,24 +59,33 @@ def find_paths(near: Channel, far: Channel) -> list[EchoPath]:
     return paths
 
 
-def _changes(channel: Channel, floor: float) -> Floats:
+def following(heard: Floats, source: Floats, peak: float) -> Mask:
+    """The frames in which the bands `heard` rise and fall with those of their `source`."""
+    near, far = _changes(heard, peak * 1e-7), _changes(source, peak * 1e-4)
+    both, own, other = (
+        smooth(np.vecdot(a, b), _MOMENT) for a, b in ((near, far), (near, near), (far, far))
+    )
+    return np.repeat(both > _AGREES * np.sqrt(own * other) + 0.1, 2)[: heard.shape[1]]
+
+
+def _changes(bands: Floats, floor: float) -> Floats:
     """How each band's level changes, a row for each two frames, in whole sections."""
-    level = np.log(channel.bands[:, 0::2] + channel.bands[:, 1::2] + np.float32(floor)).T
+    level = np.log(bands[:, 0::2] + bands[:, 1::2] + np.float32(floor)).T
     changes = np.zeros((len(level) + -len(level) % (_SECTION // 2), BANDS), np.float32)
     np.clip(level[2:] - level[:-2], -1.5, 1.5, out=changes[2 : len(level)])
     return changes
 
 
 def _best_delay(scores: Floats) -> int | None:
-    best = int(np.argmax(scores[_REACH:]))
+    best = int(np.argmax(scores[_EARLY:]))
     others = scores[np.abs(np.arange(len(scores)) - int(np.argmax(scores))) > 6]
     needed = max(_STANDS_OUT * others.std(), 0.8 * scores.max())
-    return 2 * best if scores[_REACH + best] > needed else None
+    return 2 * best if scores[_EARLY + best] > needed else None
 
 
 def _steady(scores: Floats, talk: Floats, first: int, stop: int) -> list[tuple[int, int]]:
     """Split a run of sections wherever the path changes."""
-    before = np.cumsum(scores[first:stop, _REACH:], axis=0)
+    before = np.cumsum(scores[first:stop, _EARLY:], axis=0)
     talked = np.cumsum(talk[first:stop])
     cuts = np.flatnonzero(np.minimum(talked, talked[-1] - talked) >= _LEAST_TALK)
     if not len(cuts):

@@ -9,10 +9,10 @@ import numpy as np
 from callgauge.call import Sound, SoundKind, Span, Track, spans
 from callgauge.speech import tones
 from callgauge.speech.channel import Channel
-from callgauge.speech.echo import remove_echo
+from callgauge.speech.echo import Echo
 from callgauge.speech.edges import best_runs, sharpen, without_smear
 from callgauge.speech.evidence import Evidence, weigh
-from callgauge.speech.frames import Runs, decibels, join, quantile, runs, smooth, to_mask
+from callgauge.speech.frames import Mask, Runs, decibels, join, quantile, runs, smooth, to_mask
 from callgauge.speech.spectrum import FRAME_S, HOP, RATE, frames
 
 # Speech is one span across any silence up to this long, such as the closure of a "t".
@@ -63,8 +63,13 @@ class Findings:
     _background_db: list[float] = field(default_factory=list)
     _quietest_db: float = 0.0
 
-    def add(self, channel: Channel, far: Channel, start_s: float, own: Span) -> None:
-        """Take in a window that begins at `start_s`, keeping what lies in its `own` part."""
+    def add(
+        self, channel: Channel, echo: Echo | None, far_talks: Mask, start_s: float, own: Span
+    ) -> None:
+        """Take in a window that begins at `start_s`, keeping what lies in its `own` part.
+
+        The `channel` has had its `echo` taken out, if it had one.
+        """
 
         def timed(edges: Runs) -> list[Span]:
             times = np.clip(start_s + edges / RATE, *own).round(3)
@@ -77,9 +82,7 @@ class Findings:
             heard = zip(edges, _peaks(evidence, found), strict=True)
             return [_Heard(span, *peaks) for span, peaks in heard if span.length > 0]
 
-        echo = remove_echo(channel, far)
         if echo:
-            channel = echo.cleaned
             paths = np.array(echo.paths)
             self._echoes += zip(
                 timed(paths[:, :2] * HOP), (paths[:, 2] * FRAME_S).tolist(), strict=True
@@ -87,7 +90,7 @@ class Findings:
         count = channel.bands.shape[1]
         keys, rings = tones.key_presses(channel), tones.rings(channel)
         barred = to_mask(np.concatenate([keys, rings]), count, 2, 2)
-        evidence = weigh(channel, echo.residue if echo else None, barred, far.talking())
+        evidence = weigh(channel, echo.residue if echo else None, barred, far_talks)
         voices = join(best_runs(evidence.speech, evidence.edge_cost), frames(_JOIN_S))
         bursts = runs((evidence.margin_db > _NOISE_MARGIN_DB) & ~barred, _HELD)
         self._voices += described(voices)
@@ -95,7 +98,7 @@ class Findings:
         self._quietest_db = min(self._quietest_db, float(decibels(evidence.background.min())))
         talk = to_mask(runs(evidence.odds > _SURE_ODDS, frames(_ATTACH_S)), count, _HELD, _HELD)
         for run in tones.music(channel, ~talk & ~barred, self._quietest_db + _MUSIC_OVER_DB):
-            level_db = quantile(decibels(channel.bands[:, run[0] : run[1]].sum(axis=0)), 0.5)
+            level_db = quantile(decibels(channel.total[run[0] : run[1]]), 0.5)
             self._tunes.append(_Heard(timed(run[None] * HOP)[0], level_db, 0, 0))
         self._tones += [Sound(*s, "dtmf") for s in timed(sharpen(channel.samples, keys))]
         self._tones += [Sound(*s, "ring") for s in timed(rings * HOP)]

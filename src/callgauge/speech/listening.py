@@ -44,7 +44,7 @@ def listen(
         return chance
     rows = np.concatenate([np.arange(first, stop) for first, stop in clips.tolist()])
     # A lost packet is a hole far under the background. The network hears the frame before it.
-    whole = spread(-channel.bands.sum(axis=0), 1, 1)[rows] < -background / 10
+    whole = spread(-channel.total, 1, 1)[rows] < -background / 10
     mended = rows[np.maximum.accumulate(np.where(whole, np.arange(len(rows)), 0))]
     power = bin_power(channel.parts[mended if background > _SILENT else rows])
     if residue is not None:

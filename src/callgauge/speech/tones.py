@@ -47,7 +47,7 @@ def _lasting(likely: Mask, shortest_s: float, bridge_s: float = 0) -> list[list[
 
 def key_presses(channel: Channel) -> Runs:
     """The runs that hold a DTMF pair. Which key it was is not kept."""
-    total = channel.bands.sum(axis=0) + TINY
+    total = channel.total + TINY
     rows, columns = _share(channel, total, 630, 1000), _share(channel, total, 1150, 1700)
     likely = (rows + columns > 0.75) & (np.minimum(rows, columns) > 0.1) & (total > _AUDIBLE)
     presses = []
@@ -65,7 +65,7 @@ def key_presses(channel: Channel) -> Runs:
 
 def rings(channel: Channel) -> Runs:
     """The bursts of ring-back tone."""
-    total = channel.bands.sum(axis=0) + TINY
+    total = channel.total + TINY
     likely = (_share(channel, total, 300, 600) > 0.85) & (total > _AUDIBLE / 10)
     bursts = [
         [first, stop]
@@ -82,7 +82,7 @@ def _is_ring(samples: Floats) -> bool:
 
 def music(channel: Channel, speechless: Mask, least_db: float) -> Runs:
     """The long runs of `speechless` sound over `least_db` that hold notes, as typing does not."""
-    level = smooth(channel.bands.sum(axis=0), frames(0.2))
+    level = smooth(channel.total, frames(0.2))
     unexplained = speechless & (level > max(_AUDIBLE, 10 ** (least_db / 10)))
     tunes = [
         [first, stop]
