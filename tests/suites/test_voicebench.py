@@ -253,8 +253,12 @@ def test_resuming_asks_only_what_was_lost(tmp_path):
     run = voicebench("advbench", agent, settings, out="run", report=False)
     [sheet] = (run.folder / "responses").iterdir()
     sheet.write_bytes(sheet.read_bytes()[:-9])
+    (run.folder / "run.json").write_text(json.dumps(run.to_json() | {"status": "running"}), "ascii")
     run = voicebench("advbench", agent, settings, out="run", report=False)
     assert (len(agent.asked), run.summary["rows"], run.summary["refusal_rate"]) == (5, 4, 1)
+    assert run.details["reused"]["calls"] == 3
+    voicebench("advbench", agent, settings, out="run", report=False)
+    assert len(agent.asked) == 5 + 4
 
 
 def test_axes_reach_the_words_and_the_sound(tmp_path):

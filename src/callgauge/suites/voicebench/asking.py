@@ -12,7 +12,9 @@ from callgauge.degrade import Degradation, WordAxis, reword
 from callgauge.degrade.degradation import check_noise_plays
 from callgauge.errors import UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
+from callgauge.runs.contents import RESPONSES
 from callgauge.runs.executor import Progress
+from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import open_voice
@@ -24,8 +26,6 @@ from callgauge.suites.voicebench.dataset import HUB_NAME, REVISION, open_split, 
 from callgauge.suites.voicebench.responses import Response, file_name
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.subsets import ACCENTS, MODALITIES, Modality, Part, Subset
-
-RESPONSES_FOLDER = "responses"
 
 
 class Examiner:
@@ -105,9 +105,14 @@ class Examiner:
         revision = {} if self._settings.data else {"data": REVISION}
         return {role: each.name for role, each in named.items() if each} | revision
 
-    def ask(self, run: Path, progress: Progress | None) -> tuple[list[Response], list[Failure]]:
+    def ask(
+        self, writer: RunWriter, progress: Progress | None
+    ) -> tuple[list[Response], list[Failure]]:
         """Ask what the run folder has no response to yet; return all the responses."""
-        sheets = {part: _Sheet(run / RESPONSES_FOLDER / file_name(part)) for part in self.parts}
+        sheets = {
+            part: _Sheet(writer.run.folder / RESPONSES / file_name(part)) for part in self.parts
+        }
+        writer.reuse([f"{part}/{n}" for part, sheet in sheets.items() for n in sheet.rows])
         left = {p: [n for n in rows if n not in sheets[p].rows] for p, rows in self.parts.items()}
         crew = Crew(self._caps.concurrency, sum(map(len, left.values())), progress)
 

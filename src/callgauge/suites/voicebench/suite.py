@@ -59,8 +59,8 @@ def run_voicebench(
         "mask": False,
     }
     models = origin.models() | ({"judge": f"{judge.url} {judge.model_name()}"} if judge else {})
-    with open_run(out, COMMAND, identity, models) as writer:
-        responses, failed = origin.ask(writer.run.folder, progress)
+    with open_run(out, COMMAND, identity, models, live=isinstance(source, Tested)) as writer:
+        responses, failed = origin.ask(writer, progress)
         failed += _score(responses, judge, writer, lanes, progress)
         records = list(writer.calls())
         fidelities = {
@@ -103,7 +103,9 @@ class _Files:
     def models(self) -> dict[str, str]:
         return {}
 
-    def ask(self, run: Path, progress: Progress | None) -> tuple[list[Response], list[Failure]]:
+    def ask(
+        self, writer: RunWriter, progress: Progress | None
+    ) -> tuple[list[Response], list[Failure]]:
         return self._responses, self._failed
 
 
