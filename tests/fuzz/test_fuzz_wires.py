@@ -58,7 +58,15 @@ def garbled(rng, events):
 
 
 def twilio(rng):
-    return saying("twilio", garbled(rng, TWILIO))
+    messages = garbled(rng, [event | {"streamSid": "MZ0"} for event in TWILIO])
+
+    async def bot(socket):
+        with suppress(ConnectionClosed):
+            stream = (await wires.receive(socket, event="start"))["streamSid"]
+            for message in messages:
+                await socket.send(message.replace("MZ0", stream))
+
+    return wires.websocket("twilio", bot)
 
 
 def realtime(rng):

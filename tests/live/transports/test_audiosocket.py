@@ -1,3 +1,5 @@
+import asyncio
+import time
 import uuid
 
 import pytest
@@ -62,3 +64,39 @@ def test_bad_messages(data, cause):
         await reader.read()
 
     assert cause in call(tcp(ADDRESS, agent)).fault
+
+
+def frames(samples):
+    return b"".join(message(0x10, pcm.encode(frame)) for frame in samples.reshape(-1, 160))
+
+
+@pytest.mark.parametrize(
+    "burst", [frames(tone(1)), message(0x10, pcm.encode(tone(3)))], ids=["frames", "one message"]
+)
+def test_unpaced_sound_is_lost_and_named(burst):
+    async def agent(reader, writer):
+        writer.write(burst)
+        await reader.read()
+
+    recording = call(tcp(ADDRESS, agent))
+    assert "Asterisk has no queue" in recording.fault
+    assert sound_s(recording) < 0.7
+
+
+@pytest.mark.parametrize(
+    ("burst", "stall_s"),
+    [(frames(tone(0.4)), 0), (frames(0 * tone(2)), 0), (frames(tone(1)), 1)],
+    ids=["a head start", "silence", "our own stall"],
+)
+def test_a_burst_that_costs_the_caller_nothing_is_no_fault(burst, stall_s):
+    async def agent(reader, writer):
+        await reader.readexactly(400)
+        writer.write(burst)
+        time.sleep(stall_s)
+        await reader.read()
+
+    async def script(line):
+        await until(lambda: line._playout.pcm)
+        await asyncio.sleep(0.1)
+
+    assert call(tcp(ADDRESS, agent), script).fault is None

@@ -89,21 +89,34 @@ def test_the_handshake_is_signed_only_with_a_token(monkeypatch):
         ({"event": "media", "media": {"payload": 7}}, "malformed Twilio"),
         ({"event": "media", "media": {"payload": "UklGRgAAAABXQVZF"}}, "WAV header"),
         ({"event": "clear", "streamSid": "MZ0"}, "another stream"),
+        ({"event": "media", "media": media(1), "streamSid": None}, "media message with no stream"),
+        ({"event": "clear", "streamSid": ""}, "clear message with no streamSid"),
         ({"event": "media", "media": media(121)}, "flooded"),
         (b'{"event": "clear"}', "only text frames"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_bad_messages_end_the_call_and_keep_its_sound(event, cause):
     async def agent(socket):
-        await send(socket, event="media", media=media(0.1))
-        await send(socket, event="mark", mark={"name": ""})
+        stream = {"streamSid": (await receive(socket, event="start"))["streamSid"]}
+        await send(socket, event="media", media=media(0.1), **stream)
+        await send(socket, event="mark", mark={"name": ""}, **stream)
         await send(socket, event="something new")
         await send(socket, label="rtvi-ai", type="bot-ready")
         await receive(socket, event="mark")
-        await (socket.send(event) if isinstance(event, bytes) else send(socket, **event))
+        await (socket.send(event) if isinstance(event, bytes) else send(socket, **stream | event))
         await socket.wait_closed()
 
     recording = call(websocket("twilio", agent))
     assert cause in recording.fault
     assert sound_s(recording) == pytest.approx(0.1, abs=0.01)
+
+
+def test_audio_without_a_stream_sid_is_not_played():
+    async def agent(socket):
+        await send(socket, event="media", media=media(1))
+        await socket.wait_closed()
+
+    recording = call(websocket("twilio", agent))
+    assert "no streamSid" in recording.fault
+    assert sound_s(recording) == 0

@@ -7,8 +7,11 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from callgauge.errors import UsageError
-from callgauge.live.transport import Dial, LineFault, Receiver, Transport
+from callgauge.live.playout import MAX_QUEUED_S
+from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
 
 HANG_UP, CALL_ID, KEY, AUDIO, ERROR = 0x00, 0x01, 0x03, 0x10, 0xFF
@@ -16,11 +19,18 @@ RATES = dict(enumerate((8000, 12000, 16000, 24000, 32000, 44100, 48000, 96000, 1
 _SILENCE = 0x02
 _KINDS = frozenset({HANG_UP, CALL_ID, _SILENCE, KEY, ERROR, *RATES})
 _HEADER = struct.Struct(">BH")
+# The most that the caller's phone is taken to hold. That is generous: many hold 0.2 s.
+_JITTER_BUFFER_S = 0.5
+# About a syllable. Losing silence, as when an agent catches up after a stall, harms nobody.
+_MOST_LOST_S = 0.2
+# No sample of a silence is larger: it is 50 dB under full scale.
+_QUIET = 100
 
 
 class AudioSocket(Transport):
     _reader: asyncio.StreamReader
     _writer: asyncio.StreamWriter | None = None
+    _sent_at = _stall_s = _lost_s = _lost_sound_s = 0.0
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         super().__init__(dial, line)
@@ -37,16 +47,40 @@ class AudioSocket(Transport):
     async def connect(self) -> None:
         self._reader, self._writer = await asyncio.open_connection(*self._place)
         send(self._writer, CALL_ID, self._id.bytes)
+        self._sent_at = asyncio.get_running_loop().time()
 
     async def listen(self) -> None:
-        guard = _wire.RateGuard()
         async for kind, payload in messages(self._reader):
             if kind in RATES:
-                guard.count(payload, RATES[kind])
-                self.line.play(payload, RATES[kind])
+                self._play(payload, RATES[kind])
+
+    def _play(self, pcm: bytes, rate: int) -> None:
+        """Asterisk passes audio on as it comes, so what the phone has no room for is lost."""
+        room_s = _JITTER_BUFFER_S + self._own_stall_s() - self.line.queued_s
+        room = max(round(room_s * rate), 0) * SAMPLE_BYTES
+        self.line.play(pcm[:room], rate)
+        if lost := pcm[room:]:
+            lost_s = len(lost) / SAMPLE_BYTES / rate
+            is_sound = np.abs(np.frombuffer(lost, "<i2", len(lost) // 2)).max(initial=0) > _QUIET
+            self._lost_s += lost_s
+            self._lost_sound_s += lost_s * is_sound
+            if self._lost_sound_s > _MOST_LOST_S or self._lost_s > MAX_QUEUED_S:
+                raise LineFault(
+                    "the agent flooded the line with audio faster than it plays. Asterisk has no "
+                    "queue, so a caller would lose it: send 20 ms every 20 ms, and check that its "
+                    f"sample rate is {rate:,} Hz"
+                )
+
+    def _own_stall_s(self) -> float:
+        """The longest that we have kept the socket waiting. What piles up then is our doing."""
+        waited_s = asyncio.get_running_loop().time() - self._sent_at - FRAME_S
+        self._stall_s = max(self._stall_s, waited_s)
+        return self._stall_s
 
     async def send_audio(self, pcm: bytes) -> None:
         assert self._writer
+        self._own_stall_s()
+        self._sent_at = asyncio.get_running_loop().time()
         send(self._writer, AUDIO, pcm)
         await _wire.flushed(self._writer.transport)
 

@@ -48,9 +48,15 @@ class Twilio(WebSocketTransport):
         event = json_object(message)
         if isinstance(message, bytes):
             raise ValueError("it is binary, and Twilio reads only text frames")
-        if event.get("streamSid", self._stream) != self._stream:
-            raise LineFault("the agent sent another stream's streamSid, which Twilio would ignore")
-        match event.get("event"):  # Twilio only warns of any other message, such as RTVI's.
+        if (kind := event.get("event")) not in ("media", "mark", "clear"):
+            return  # Twilio only warns of any other message, such as RTVI's.
+        if (stream := event.get("streamSid")) != self._stream:
+            flaw = "another stream's streamSid" if stream else "no streamSid"
+            raise LineFault(
+                f"the agent sent a {kind} message with {flaw}, which Twilio would drop (its "
+                "warning 31951): send the streamSid of the start message"
+            )
+        match kind:
             case "media":
                 self.line.play(from_payload(event["media"]["payload"]), PHONE_RATE)
             case "mark":
