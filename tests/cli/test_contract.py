@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -25,25 +26,40 @@ VERDICTS = [{"id": "point", "evidence": PRICE, "hit": True, "comment": "You gave
 
 
 class Command(NamedTuple):
-    """Its smallest run, a figure that it measures, and an option that makes it another run."""
+    """Its smallest run, a figure that it measures, and an option that makes it another run.
+
+    `tests` names what JUnit holds of it besides gates and inputs, with 1 where that does not pass.
+    """
 
     line: str
     figure: str
     other: str = "--seed=1"
     stores: bool = True
+    tests: Mapping[str, int] = {}
 
 
 COMMANDS = {
     "demo": Command("demo", "calls", "--language=ko"),
     "analyze": Command("analyze a.vtt", "calls"),
-    "probe": Command(f"probe {HERE}:Loud --clock=virtual --only=response --trials=1", "calls"),
-    "sweep": Command(f"sweep cases.csv --agent={HERE}:LoudWriter --axis=repetition", "cases"),
+    "probe": Command(
+        f"probe {HERE}:Loud --clock=virtual --only=response --trials=1",
+        "calls",
+        tests={"response": 0},
+    ),
+    "sweep": Command(
+        f"sweep cases.csv --agent={HERE}:LoudWriter --axis=repetition", "cases", tests={"case-1": 0}
+    ),
     "run": Command(
         f"run cards --agent={HERE}:Loud --modality=text --only=lost-card --trials=1",
         "task_success.text.of",
+        tests={"cards-en.lost-card": 1},
     ),
-    "voicebench": Command("bench voicebench advbench --responses=said.jsonl", "refusal_rate"),
-    "full-duplex": Command("bench full-duplex pauses --task=pause", "tor"),
+    "voicebench": Command(
+        "bench voicebench advbench --responses=said.jsonl",
+        "refusal_rate",
+        tests={"advbench/speech/1": 0},
+    ),
+    "full-duplex": Command("bench full-duplex pauses --task=pause", "tor", tests={"pauses/1": 0}),
     "grade": Command("grade s.json c.json --judge=URL", "score", "--no-mask", stores=False),
     "calibrate": Command("calibrate labels.csv --judge=URL", "judged", "--no-mask", stores=False),
 }
@@ -103,7 +119,9 @@ def test_the_contract(run, command):
     first = run(command.line, "-o", "out", "--json", "--workers=1", gates[0], "--junit=j.xml")
     assert first.status == 0, first.err
     assert [gate["passed"] for gate in first.json["gates"]] == [True]
-    assert ElementTree.parse("j.xml").find("testsuite").get("failures") == "0"
+    tests = ElementTree.parse("j.xml").findall(".//testcase")
+    assert {test.get("name"): len(test) for test in tests[:-2]} == command.tests
+    assert not any(map(len, tests[-2:]))  # The gate, and the inputs.
     files = stored()
     about = json.loads(files["run.json"])
     assert about["format"] == 1 and about["summary"] and about["settings"] and "models" in about

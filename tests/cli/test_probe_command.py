@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -77,6 +78,18 @@ def test_json_has_the_shape_of_analyze_and_the_probes(probe):
 def test_gates(probe, tmp_path, gate, status):
     assert probe(BOT, "--require", gate, "--junit", tmp_path / "junit.xml")[0] == status
     assert f'failures="{status}"' in (tmp_path / "junit.xml").read_text("utf-8")
+
+
+def test_junit_has_a_test_for_each_probe(probe, tmp_path):
+    agent, junit = f"{BOT}?reply_s=0.9&prompt_s=99", tmp_path / "junit.xml"
+    assert probe(agent, "--junit", junit, only="response,barge_in,silence")[0] == 0
+    tests = ElementTree.parse(junit).findall(".//*[@classname='callgauge.probe.probes']")
+    assert {test.get("name"): [problem.tag for problem in test] for test in tests} == {
+        "response": [],
+        "barge_in": ["skipped"],
+        "silence": ["failure"],
+    }
+    assert "Said nothing" in tests[2].findtext("failure")
 
 
 def test_a_hang_up_is_named_and_its_recording_kept(probe, tmp_path):

@@ -21,7 +21,7 @@ class Options(TypedDict, total=False):
             live agent: that is moved to `earlier`, and made again. Left out, a fresh one is made.
         require: Gates, such as `response_latency_ms.p95<1500`.
         report: False leaves out `report.html`.
-        junit: A file for the gates and for what could not be measured, as JUnit XML.
+        junit: A file for JUnit XML: a test for each probe, task or case, gate and failed input.
         progress: Told how many calls are done, and how many there are, as each finishes.
     """
 

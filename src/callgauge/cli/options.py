@@ -29,7 +29,7 @@ Json = Annotated[
 ]
 Junit = Annotated[
     Path | None,
-    Option("--junit", metavar="FILE", help="Write the gates and failed inputs as JUnit XML."),
+    Option("--junit", metavar="FILE", help="Write what passed and failed as JUnit XML."),
 ]
 Language = Annotated[
     Literal["ko", "en"] | None,

@@ -13,6 +13,7 @@ from typing import IO, Any, get_args, get_type_hints
 
 from callgauge.call import Event
 from callgauge.errors import InputError, MissingExtraError, UsageError
+from callgauge.report.junit import Case, cases_of, write_cases
 from callgauge.report.terminal import printable
 from callgauge.runs.folder import replacing
 from callgauge.runs.gates import Verdict, figures
@@ -59,7 +60,7 @@ class Exports:
         """Write each file that was asked for."""
         if self.junit:
             failed = [Failure(*map(run.shown, failure)) for failure in run.failed]
-            write_junit(Path(self.junit), run.command, run.gates, failed)
+            write_junit(Path(self.junit), run.command, run.gates, failed, cases_of(run))
         if self.csv:
             path = Path(self.csv)
             _write_csv(path, list(_call_columns(run)), _call_rows(run))
@@ -106,34 +107,14 @@ def _writing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def write_junit(
-    path: Path, command: str, gates: Sequence[Verdict], failed: Sequence[Failure] = ()
+    path: Path,
+    command: str,
+    gates: Sequence[Verdict],
+    failed: Sequence[Failure] = (),
+    tried: Iterable[Case] = (),
 ) -> None:
-    """A test a gate, and an error for each failed input, or one pass where there is none."""
-    from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
-
-    name = f"callgauge.{command}"
-    suite = SubElement(root := Element("testsuites"), "testsuite", name=name)
-    for gate, value, passed in gates:
-        case = SubElement(suite, "testcase", classname=f"{name}.gates", name=printable(gate))
-        if not passed:
-            found = "not measured" if value is None else f"measured {value:g}"
-            SubElement(case, "failure", message=f"{printable(gate)}: {found}")
-    for source, error in failed:
-        case = SubElement(suite, "testcase", classname=f"{name}.inputs", name=printable(source))
-        SubElement(case, "error", message=printable(error))
-    if not failed:
-        SubElement(suite, "testcase", classname=f"{name}.inputs", name="every input was measured")
-    for problem in suite.iterfind("testcase/*"):
-        problem.text = problem.get("message")  # Some CI systems show only the text.
-    failures = sum(not verdict.passed for verdict in gates)
-    suite.attrib |= {
-        "tests": f"{len(suite)}",
-        "failures": f"{failures}",
-        "errors": f"{len(failed)}",
-    }
-    indent(root)
     with _writing(path) as file:
-        ElementTree(root).write(file, encoding="utf-8", xml_declaration=True)
+        write_cases(file, command, gates, failed, tried)
 
 
 def _write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:

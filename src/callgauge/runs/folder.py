@@ -76,6 +76,15 @@ class RunWriter:
             self._rewrite(list(self._lines))
         return set(self._lines)
 
+    def drop(self, ids: Collection[str]) -> None:
+        """Remove some stored calls, in one pass over the file."""
+        if any(call_id in self._lines for call_id in ids):
+            self._rewrite([call_id for call_id in self._lines if call_id not in ids])
+
+    def order(self, ids: Iterable[str]) -> None:
+        """Set the order in which calls are stored and read."""
+        self._order = list(ids)
+
     def reuse(self, ids: Collection[str]) -> None:
         """Say, now and in the result, which calls of a live run will not be made again."""
         self._reused = list(ids)

@@ -60,7 +60,13 @@ def test_a_flaw_is_named_and_compare_sees_it(tmp_path, flaw, named):
     result = callgauge(*same, f"reference?flaw={flaw}", "-o", tmp_path / "b", "--junit", junit)
     assert result.status == 1
     assert named in result.out and named in (tmp_path / "b" / "report.html").read_text("utf-8")
-    assert ElementTree.parse(junit).find("testsuite").get("failures") == "1"
+    tasks = ElementTree.parse(junit).findall(".//*[@classname='callgauge.run.tasks.text']")
+    rows = json.loads((tmp_path / "b/run.json").read_bytes())["details"]["tasks"]
+    failures = {task.get("name"): task.findtext("failure") for task in tasks}
+    assert {name: bool(text) for name, text in failures.items()} == {
+        row["id"]: row["text"][0] < row["text"][1] for row in rows
+    }
+    assert any(named in text for text in failures.values() if text)
     compared = callgauge(
         "compare", tmp_path / "a", tmp_path / "b", "--fail-on-regression", "--json"
     )
