@@ -19,7 +19,7 @@ _FAINTEST = 1e-4
 _BLENDED = 10**-0.8
 # A leak is this many times what the steady echo explains, for 0.3 s in all. It is taken to reach
 # a little before and after the frames in which it is seen.
-_LEAK, _LEAST_LEAK, _ROUND_A_LEAK = 4, frames(0.3), (frames(0.15), frames(0.2))
+_LEAK, _LEAST_LEAK, _ROUND_A_LEAK = 4, frames(0.3), (frames(0.2), frames(0.25))
 # The canceller's blocks (512 ms) hold a room's early reflections.
 _FILTER = 4096
 _TAPER = np.sqrt(np.hanning(_FILTER + 1)[:-1]).astype(np.float32)

@@ -27,7 +27,7 @@ _BETTER = 1.35
 _LEAST_TALK = frames(3.0)
 # An echo is there at some moment if, over 13 steps (0.2 s), the two sounds' changes agree this
 # well (cosine). By chance they agree by about 0.15.
-_MOMENT, _AGREES = 13, 0.45
+_MOMENT, _AGREES = 13, 0.6
 
 
 class EchoPath(NamedTuple):
