@@ -6,7 +6,7 @@ import json
 import pytest
 
 from callgauge.errors import InputError
-from callgauge.sources import ReadOptions, discover, load, read_turns, transcripts
+from callgauge.sources import ReadOptions, discover, load, transcripts
 from tests.data import dataset
 
 #  agent     ██████████                   0.5 - 2.5   안녕하세요
@@ -241,7 +241,6 @@ def test_no_wrong_value_gives_anything_but_an_input_error(tmp_path, name):
         ("a.json", {"results": [{"alternatives": [{"transcript": "a"}]}]}, "words is missing"),
         ("a.json", json.dumps(DOCUMENTS["clova"])[:90], "half-written"),
         ("a.json", {"utterances": []}, "not a transcript of a known kind.*begin utterances"),
-        ("a.json", [{"role": "agent", "text": "a"}], "no times"),
         ("a.json", {"segments": [word(AGENT, text="text")]}, "does not tell two speakers apart"),
         ("a.ctm", "call A 0.5 2 a\ncall A 3", "line 2: duration is missing"),
         ("a.ctm", "call A 0.5 x a", "line 1: duration should be a number"),
@@ -310,15 +309,6 @@ def test_the_wait_for_a_person_after_retells_transfer_is_not_the_bots(tmp_path):
     person = {"role": "transfer_target", "words": [word((9, 10, "네"))]}
     document["call"]["transcript_object"].append(person)
     assert call_of(saved(tmp_path, document)).transfer_s == AGENT[1]
-
-
-def test_turns_without_times(tmp_path):
-    turns = [{"role": "customer", "text": "여보세요"}, {"role": "Assistant", "text": "네"}]
-    assert read_turns(saved(tmp_path, turns)) == [("customer", "여보세요"), ("agent", "네")]
-    assert read_turns(saved(tmp_path, DOCUMENTS["clova"])) is None
-    assert read_turns(tmp_path / "a.wav") is None
-    with pytest.raises(InputError, match=r'\[0\].role should be "customer" or "agent"'):
-        read_turns(saved(tmp_path, [{"role": "narrator", "text": "a"}]))
 
 
 @pytest.mark.parametrize(
@@ -468,10 +458,6 @@ def test_two_speakers_in_one_cue_speak_in_turn(tmp_path, cue):
     (agent,), (customer,) = call.agent.words, call.customer.words
     assert (agent.start, customer.end, customer.text[:5]) == (0, 4, "Hello")
     assert 1.5 < agent.end == customer.start < 2.5
-
-
-def test_an_unanswered_vapi_call_is_an_empty_one(tmp_path):
-    assert call_of(saved(tmp_path, {"id": "1", "artifact": {"messages": []}})).duration_s == 0
 
 
 @pytest.mark.parametrize(

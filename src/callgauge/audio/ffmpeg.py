@@ -9,6 +9,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from callgauge.audio import amr
 from callgauge.call import Samples
 from callgauge.errors import InputError
 
@@ -16,13 +17,13 @@ from callgauge.errors import InputError
 # have FFmpeg open other files or the network.
 _CONFINED = {
     "format_whitelist": "wav,w64,flac,mp3,ogg,mov,aac,matroska,aiff,au,caf,amr,asf,nistsphere,"
-    "gsm,g722",
+    "gsm,g722,g729,g723_1,ilbc,avi,flv,mpeg,wv,ac3,voc",
     "protocol_whitelist": "none",
 }
 _PYAV_VERSION = int(av.__version__.partition(".")[0])
 # For `av.open`. Before version 19, PyAV refuses a file whose tags are not UTF-8 unless told not to.
 ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if _PYAV_VERSION < 19 else {}
-_HEADERLESS = {".gsm": "gsm", ".g722": "g722"}
+_HEADERLESS = {".gsm": "gsm", ".g722": "g722", ".g729": "g729", ".g723": "g723_1"}
 # A later timestamp than this, in seconds, is sound that was never sent, not rounding or jitter.
 _GAP_S = 0.05
 # No recorder's clock steps back by this many seconds.
@@ -42,7 +43,11 @@ def describe(path: Path) -> tuple[int, int, float | None, float]:
         sound = container.streams.audio[0].codec_context
         rate, channels = sound.sample_rate, sound.channels
         smear_s = _SMEAR_SAMPLES / rate if sound.codec.canonical_name in _SMEARING else 0
-        if container.duration:
+        stream = container.streams.audio[0]
+        if len(container.streams) > 1 and stream.duration and stream.time_base:  # not the video's
+            return rate, channels, float(stream.duration * stream.time_base), smear_s
+        # An AMR file's length is a guess from its first frames, which its pauses make wrong.
+        if container.duration and container.format.name != "amr":
             return rate, channels, container.duration / av.time_base, smear_s
         return rate, channels, _last_timestamp_s(container), smear_s
 
@@ -68,6 +73,15 @@ def decode(path: Path, block_samples: int, past_stated_length: bool) -> Iterator
             if fifo.samples >= block_samples:
                 yield from _drain(path, fifo)
         yield from _drain(path, fifo)
+
+
+def decode_vox(path: Path, rate: int, block_samples: int) -> Iterator[Samples]:
+    """Yield the blocks of a file of Dialogic ADPCM, for which FFmpeg has only the codec."""
+    codec: Any = av.CodecContext.create("adpcm_ima_oki", "r")
+    codec.sample_rate, codec.layout = rate, "mono"
+    with path.open("rb") as file:
+        while data := file.read(block_samples // 2):
+            yield from (_samples(path, frame) for frame in codec.decode(av.Packet(data)))
 
 
 @contextmanager
@@ -126,12 +140,14 @@ def _frames(path: Path, container: InputContainer) -> Iterator[tuple[int, av.Aud
     """
     origin, count, broken, torn = None, 0, False, container.format.name == "flac"
     reached_s, gapped = 0.0, False
+    codec = container.streams.audio[0].codec_context
+    is_amr = codec.codec.canonical_name in amr.CODECS
     for packet, after_hole in _packets(container):
         torn |= after_hole
         if packet is None or (broken and packet.size):
             raise _damaged(path, reached_s)
         try:
-            frames = packet.decode()
+            frames = list(amr.decode(packet, codec)) if is_amr else packet.decode()
         except av.FFmpegError:
             broken = True  # If it is the last one, the file was only cut short.
             continue
@@ -171,9 +187,11 @@ def _damaged(path: Path, reached_s: float) -> InputError:
 
 def _drain(path: Path, fifo: av.AudioFifo) -> Iterator[Samples]:
     """What the queue holds, as one block."""
-    frame = fifo.read()
-    if frame is None:
-        return
+    if (frame := fifo.read()) is not None:
+        yield _samples(path, frame)
+
+
+def _samples(path: Path, frame: av.AudioFrame) -> Samples:
     kind = np.dtype(av.audio.frame.format_dtypes[frame.format.name])
     channels = frame.layout.nb_channels
     count = frame.samples * (1 if frame.format.is_planar else channels)
@@ -189,4 +207,4 @@ def _drain(path: Path, fifo: av.AudioFifo) -> Iterator[Samples]:
     elif not np.abs(block).max(initial=0) <= _LOUDEST:
         cause = "some samples are not numbers (NaN or infinity), or are far beyond full scale"
         raise InputError(path, f"the file is damaged: {cause}")
-    yield block
+    return block

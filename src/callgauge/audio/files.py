@@ -5,7 +5,7 @@ loading FFmpeg takes longer than reading an hour of them. Everything else goes t
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -27,7 +27,13 @@ BLOCK_SAMPLES = 1 << 17
 # Of a file in a store, no more is fetched to read its header.
 _HEADER_BYTES = 1 << 13
 _SAMPLE_BYTES = {"pcm_s16le": 2, "pcm_mulaw": 1, "pcm_alaw": 1}
-_ENCODINGS = {"s16le": "pcm_s16le", "mulaw": "pcm_mulaw", "ulaw": "pcm_mulaw", "alaw": "pcm_alaw"}
+_VOX = "adpcm_ima_oki"
+_ENCODINGS = {
+    "s16le": "pcm_s16le",
+    **dict.fromkeys(("mulaw", "ulaw"), "pcm_mulaw"),
+    "alaw": "pcm_alaw",
+    "vox": _VOX,
+}
 _HEADERLESS = {
     **dict.fromkeys((".ul", ".ulaw", ".mu", ".ulw"), "mulaw"),
     **dict.fromkeys((".al", ".alaw", ".alw"), "alaw"),
@@ -37,8 +43,10 @@ _HEADERLESS = {
 }
 _AMBIGUOUS = (".raw", ".pcm")
 _CONTAINERS = (
-    ".wav .wav16 .wav49 .w64 .rf64 .flac .mp3 .ogg .oga .opus .m4a .mp4 .aac .webm .mka .mkv "
-    ".aif .aiff .au .caf .amr .wma .sph .gsm .g722"
+    ".wav .wave .bwf .wav16 .wav49 .w64 .rf64 .flac .mp3 .mp2 .mpga .ogg .oga .opus .spx .m4a .m4b "
+    ".mp4 .m4v .mov .qt .3gp .3gpp .3g2 .3ga .aac .ac3 .webm .weba .mka .mkv .avi .flv .mpg .mpeg "
+    ".aif .aiff .aifc .au .snd .caf .amr .awb .wma .wmv .asf .wv .voc .sph .nist .gsm .g722 .g723 "
+    ".g729 .lbc .vox"
 )
 SUFFIXES = frozenset((*_CONTAINERS.split(), *_HEADERLESS, *_AMBIGUOUS))
 
@@ -50,7 +58,7 @@ class AudioFile:
     Attributes:
         duration_s: Its length, if its header tells. Only that of PCM and G.711 is exact.
         notes: What had to be repaired.
-        codec: Set where NumPy reads the sound, from the bytes in `extent`.
+        codec: Set where the sound is the bytes in `extent`, with no container to open.
         smear_s: How far its codec spreads a sound in time.
     """
 
@@ -76,7 +84,8 @@ class AudioFile:
     def _decoded(self) -> Iterator[Samples]:
         count = 0
         try:
-            for block in self._plain(self.codec) if self.codec else self._compressed():
+            codec = self.codec or ""
+            for block in self._plain(codec) if codec in _SAMPLE_BYTES else self._compressed():
                 count += block.shape[1]
                 _check_duration(self.path, count / self.rate)
                 yield block
@@ -103,6 +112,8 @@ class AudioFile:
     def _compressed(self) -> Iterator[Samples]:
         from callgauge.audio import ffmpeg
 
+        if self.codec == _VOX:
+            return ffmpeg.decode_vox(self.path, self.rate, BLOCK_SAMPLES)
         return ffmpeg.decode(self.path, BLOCK_SAMPLES, past_stated_length=bool(self.notes))
 
 
@@ -152,11 +163,11 @@ def parse_encoding(encoding: str) -> tuple[str, int, int]:
     whole = all(n.isdecimal() and len(n) <= len(str(RATES_HZ.stop)) and int(n) for n in numbers)
     if name in _ENCODINGS and len(numbers) <= 2 and whole:
         rate, channels = (*map(int, numbers), *(8000, 1)[len(numbers) :])
-        if rate in RATES_HZ:
+        if rate in RATES_HZ and (name != "vox" or channels == 1):
             return _ENCODINGS[name], rate, channels
     raise UsageError(
-        f"the encoding {encoding!r} is not CODING[:RATE[:CHANNELS]] with s16le, mulaw or alaw "
-        "as its coding, such as s16le:8000:2"
+        f"the encoding {encoding!r} is not CODING[:RATE[:CHANNELS]] with s16le, mulaw, alaw "
+        "or (mono) vox as its coding, such as s16le:8000:2"
     )
 
 
@@ -172,6 +183,11 @@ def _open(path: Path, encoding: str | None) -> AudioFile:
     if header:
         return _from_header(path, header)
     suffix = path.suffix.lower()
+    if suffix == ".vox":
+        # Dialogic boards also write it at 6 kHz, and with G.711 in place of ADPCM.
+        note = f"{path.name} was read as ADPCM at 8 kHz. If it is not, give --encoding."
+        audio = _headerless(path, size, encoding or "vox")
+        return audio if encoding else replace(audio, notes=(note,))
     if suffix in _HEADERLESS or suffix in _AMBIGUOUS:
         return _headerless(path, size, _HEADERLESS.get(suffix, encoding))
     from callgauge.audio import ffmpeg
@@ -200,7 +216,7 @@ def _headerless(path: Path, size: int, encoding: str | None) -> AudioFile:
             "column 'encoding': s16le, mulaw or alaw, then any rate and channels (s16le:8000:2)",
         )
     codec, rate, channels = parse_encoding(encoding)
-    duration_s = size / (_SAMPLE_BYTES[codec] * channels * rate)
+    duration_s = size / (_SAMPLE_BYTES.get(codec, 0.5) * channels * rate)
     return AudioFile(path, rate, channels, duration_s, (), codec, (0, size))
 
 

@@ -6,7 +6,7 @@ from os import PathLike
 
 from callgauge.call import SIDES, Call, Side, Word
 from callgauge.errors import InputError
-from callgauge.sources import ReadOptions, read_turns
+from callgauge.sources import ReadOptions
 from callgauge.speech.recognition import RecognizerSpec
 
 Line = tuple[Side, str]
@@ -26,7 +26,7 @@ class Conversation:
 def read_conversation(
     path: str | PathLike[str], options: ReadOptions, recognizer: RecognizerSpec | None = None
 ) -> Conversation:
-    """Read an array of `{role, text}`, or one call of any kind that `analyze` reads.
+    """Read one call of any kind that `analyze` reads.
 
     Args:
         recognizer: Transcribes a recording that has no transcript; by default, local Whisper.
@@ -34,8 +34,6 @@ def read_conversation(
     Raises:
         InputError: The file is unusable, holds several calls, or its words cannot be had.
     """
-    if (lines := read_turns(path)) is not None:
-        return Conversation(lines)
     from callgauge.sources import discover, load
 
     found, errors = discover([path], options)
@@ -44,6 +42,8 @@ def read_conversation(
     if len(found) != 1:
         raise InputError(path, f"holds {len(found)} calls; name one conversation")
     call = load(found[0])
+    if call.excluded and not (call.audio or call.customer.words or call.agent.words):
+        raise InputError(path, call.excluded.cause)
     if call.audio and not (call.customer.words or call.agent.words):
         from callgauge.speech.recognition import transcribe
 
@@ -63,7 +63,7 @@ def lines_of(call: Call) -> list[Line]:
     for side in SIDES:
         end = -math.inf
         for word in call.track(side).words:
-            if word.start - end > _UTTERANCE_GAP_S:
+            if word.start - end > _UTTERANCE_GAP_S or not call.timed:
                 utterances.append((side, []))
             utterances[-1][1].append(word)
             end = max(end, word.end)

@@ -12,15 +12,13 @@ if TYPE_CHECKING:
     from callgauge.sources.discovery import discover
     from callgauge.sources.loading import load
     from callgauge.sources.recording import source_audio
-    from callgauge.sources.turns import read_turns
 
-__all__ = ["CallSource", "ReadOptions", "discover", "load", "read_turns", "source_audio"]
+__all__ = ["CallSource", "ReadOptions", "discover", "load", "source_audio"]
 
 # Imported on first use, so that reading a table does not load NumPy.
 _HOMES = {
     "discover": "discovery",
     "load": "loading",
-    "read_turns": "turns",
     "source_audio": "recording",
 }
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,24 +10,27 @@ from pathlib import Path
 from callgauge.addresses import RemotePath, UnreachableError, canonical, forget_listings
 from callgauge.audio.files import open_audio, parse_encoding
 from callgauge.errors import InputError
-from callgauge.sources import kinds, manifest, names, transcripts, walking
+from callgauge.sources import kinds, manifest, names, walking
 from callgauge.sources.ids import with_unique_ids
-from callgauge.sources.loose_logs import with_logs
 from callgauge.sources.source import CallSource, ReadOptions
 
 # Runs a test on each file, and gives each file with its outcome, in any order.
 Inspector = Callable[[Callable[[Path], bool], Sequence[Path]], Iterable[tuple[Path, object]]]
+
+_UNKNOWN = "no known kind of recording, transcript, log or manifest"
 
 
 def discover(
     paths: Iterable[str | os.PathLike[str]],
     options: ReadOptions | None = None,
     inspect: Inspector = lambda test, files: zip(files, map(test, files), strict=True),
+    skipped: list[InputError] | None = None,
 ) -> tuple[list[CallSource], list[InputError]]:
     """The calls that `paths` stand for, and an error for each path or row that is of no use.
 
     Args:
         inspect: Opens the recordings that have to be opened, where that may crash a decoder.
+        skipped: Gets each file of a folder or pattern that is part of no call, with the cause.
 
     Raises:
         UsageError: The encoding in `options` is not one.
@@ -41,7 +45,11 @@ def discover(
     search = _Search(options, inspect)
     for path in paths:
         search.add(os.fspath(path))
-    return search.sources(), search.errors
+    sources = search.sources()
+    passed = search.skipped(sources)
+    if skipped is not None:
+        skipped += passed
+    return sources, search.errors
 
 
 class _Search:
@@ -56,38 +64,52 @@ class _Search:
         self._named: set[Path] = set()
         self._claimed: set[str] = set()
         self._listings: dict[Path, dict[str, list[Path]]] = {}
+        self._reached: dict[str, tuple[list[Path], int]] = {}
+        self._tables: dict[Path, bool] = {}
+        self._passed: list[InputError] = []
 
     def add(self, path: str) -> None:
         errors_before = len(self.errors)
-        found = list(walking.expand(path, self.errors))
-        for file, named in found:
+        files = []
+        for file, named in walking.expand(path, self.errors):
+            files.append(file)
             if named or kinds.is_audio(file) or kinds.is_text(file):
                 file = self._files.setdefault(self._identity(file), file)
                 if named:
                     self._named.add(file)
-        useful = (
-            named
-            or kinds.is_audio(file)
-            or kinds.is_transcript(file)
-            or kinds.is_manifest_name(file)
-            for file, named in found
-        )
-        if not any(useful) and len(self.errors) == errors_before:
-            self.errors.append(InputError(path, "it holds no recording, transcript or manifest"))
+        if files or len(self.errors) == errors_before:
+            self._reached[path] = files, len(self.errors)
 
     def sources(self) -> list[CallSource]:
         manifests = [file for file in self._files.values() if self._is_manifest(file)]
         self._claim(manifests)
         found = [source for file in manifests for source in self._listed(file)]
         found += self._recordings()
-        recorded = any(source.audio for source in found)
-        logs = [file for file in self._unclaimed() if self._is_loose_log(file)]
-        self._claim(logs)
-        found += self._transcripts(recorded)
-        taken = {file for source in found for file in source.beside}
-        logs = [file for file in logs if file not in taken]
-        found = [replace(source, known_as=(source.id, _name(source))) for source in found]
-        return with_unique_ids(with_logs(found, logs, self._named, self.errors))
+        if files := self._unclaimed():
+            from callgauge.sources.loose_files import LooseFiles
+
+            loose = LooseFiles(list(map(_known, found)), self._named, self.errors, self._passed)
+            for file in files:
+                loose.add(file)
+            self._claim(loose.used)
+            alone = list(map(_known, self._transcripts(loose.transcripts)))
+            return with_unique_ids(loose.sources(alone, self._source))
+        return with_unique_ids(list(map(_known, found)))
+
+    def skipped(self, sources: list[CallSource]) -> list[InputError]:
+        """The files that are of no call. A path that led to no others is an error instead."""
+        read = [file for source in sources for file in source.files]
+        faulty = {error.source for error in self.errors}
+        used = self._claimed | set(map(self._identity, read))
+        passed = {error.source: error for error in self._passed}
+        for path, (files, place) in reversed(self._reached.items()):
+            unused = [f for f in files if self._identity(f) not in used and str(f) not in faulty]
+            if len(unused) == len(files):
+                cause = "it holds no recording, transcript or manifest"
+                self.errors.insert(place, InputError(path, cause))
+            for file in unused:
+                passed.setdefault(str(file), InputError(file, _UNKNOWN))
+        return [passed[file] for file in sorted(passed)]
 
     def _claim(self, files: Iterable[Path]) -> None:
         self._claimed.update(map(self._identity, files))
@@ -100,7 +122,10 @@ class _Search:
             return kinds.is_manifest_name(file)
         if "manifest" in file.stem.lower() and file.suffix.lower() == ".json":
             return True
-        return kinds.is_table(file) and not kinds.is_log(file)
+        if file not in self._tables:
+            tabular = kinds.is_table(file) or manifest.is_saved_as_text(file)
+            self._tables[file] = tabular and not (kinds.is_log(file) or _holds_conversations(file))
+        return self._tables[file]
 
     def _listed(self, path: Path) -> Iterator[CallSource]:
         """The calls of a manifest. A faulty row's files are not measured without it."""
@@ -142,7 +167,8 @@ class _Search:
                 source = self._source(half.call.name, audio=pairs[half.call])
                 yield self._completed(replace(source, customer="left") if half.by_role else source)
             elif file in mono and file.with_suffix("") in pairs:
-                self._claim([file])  # The mix that some recorders write beside the two sides.
+                self._claim([file])
+                self._passed.append(InputError(file, "the mix of two files that hold a side each"))
             elif not half:
                 yield self._completed(self._source(file.stem, audio=(file,)))
 
@@ -160,13 +186,8 @@ class _Search:
             )
         return self._identities[file]
 
-    def _transcripts(self, recorded: bool) -> Iterator[CallSource]:
-        """Transcripts with no recording. Among recordings, JSON of another kind is passed over."""
-        files = [
-            file
-            for file in filter(kinds.is_transcript, self._unclaimed())
-            if file in self._named or not recorded or transcripts.may_be_one(file)
-        ]
+    def _transcripts(self, files: list[Path]) -> Iterator[CallSource]:
+        """The calls of transcripts that have no recording."""
         calls = {
             file: call
             for call, pair in names.pairs(files).items()
@@ -181,14 +202,6 @@ class _Search:
                 yield self._completed(replace(self._source(call.name), beside=tuple(group)))
             else:
                 yield self._completed(self._source(call.name, transcript=group[0]))
-
-    def _is_loose_log(self, file: Path) -> bool:
-        """Whether a file is a log that is not also a transcript."""
-        return kinds.is_log(file) and not (
-            kinds.is_transcript(file)
-            and kinds.stem(file) == file.stem
-            and transcripts.may_be_one(file)
-        )
 
     def _source(
         self, name: str, audio: tuple[Path, ...] = (), transcript: Path | None = None
@@ -238,6 +251,27 @@ def _is_mono(encoding: str | None, file: Path) -> bool:
         return open_audio(file, encoding).channels == 1
     except InputError:
         return True
+
+
+def _holds_conversations(table: Path) -> bool:
+    """Whether a table is a chat log, and not a manifest whose metadata looks like one."""
+    from callgauge.sources.transcripts.entries import entries_in
+
+    found = []
+    with suppress(InputError):
+        found = entries_in(table)
+        if found:
+            rows = manifest.read_rows(table)
+            files = [
+                r.text("audio") or r.text("customer_audio") or r.text("transcript") for r in rows
+            ]
+            local = [Path(file) for file in set(files) if not file.startswith("http")]
+            return sum(kinds.is_audio(f) or kinds.is_transcript(f) for f in local) < len(rows)
+    return bool(found)
+
+
+def _known(source: CallSource) -> CallSource:
+    return replace(source, known_as=(source.id, _name(source)))
 
 
 def _name(source: CallSource) -> str:

@@ -19,7 +19,7 @@ def with_unique_ids(sources: Sequence[CallSource]) -> list[CallSource]:
     for name, places in sorted(groups.items()):
         if len(places) == 1:
             continue
-        files = {place: sources[place].files[0].resolve() for place in places}
+        files = {place: _place(sources[place]) for place in places}
         places.sort(key=files.__getitem__)
         for place, wanted in zip(places, _apart(name, [files[p] for p in places]), strict=True):
             ids[place], count = wanted, 1
@@ -28,6 +28,13 @@ def with_unique_ids(sources: Sequence[CallSource]) -> list[CallSource]:
                 ids[place] = f"{wanted}-{count}"
             taken.add(ids[place])
     return [replace(source, id=ids[place]) for place, source in enumerate(sources)]
+
+
+def _place(source: CallSource) -> Path:
+    """Its first file. A list is as a folder to the calls in it."""
+    file = source.files[0].resolve()
+    listed = source.entry and len(source.files) == 1
+    return file.with_suffix("") / "call" if listed else file
 
 
 def _apart(name: str, files: list[Path]) -> list[str]:

@@ -25,7 +25,7 @@ def is_text(file: Path) -> bool:
 
 
 def is_manifest_name(file: Path) -> bool:
-    return file.stem.lower() == "manifest" and is_table(file)
+    return file.stem.lower() == "manifest" and (is_table(file) or file.suffix.lower() == ".txt")
 
 
 def is_log(file: Path) -> bool:

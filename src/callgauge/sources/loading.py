@@ -12,9 +12,14 @@ from callgauge.sources.recording import check_alignment, open_sides
 from callgauge.sources.source import CallSource
 from callgauge.sources.transcripts import Transcript, merging
 from callgauge.sources.transcripts.combining import combine
+from callgauge.sources.transcripts.fitting import CrossedSidesError, MisfitError
 
 # A file this much shorter than its header says has lost more than a codec's padding.
 _CUT_SHORT_S = 1.0
+_NOTHING = "it holds no speech: there is nothing to measure"
+_NOTHING_IN_RECORD = (
+    "its record has no transcript. A platform's list may leave that out: export each call in full"
+)
 _ONE_CHANNEL_CURE = (
     "so the two voices cannot be told apart. Record the customer and the agent on separate "
     "channels (stereo, or one mono file a side), or put a transcript that names its speakers "
@@ -28,26 +33,72 @@ def load(source: CallSource) -> Call:
     Raises:
         InputError: One of its files cannot be used, or they do not fit each other.
     """
-    transcript, log, notes = _companions(source)
+    try:
+        return _load(source)
+    except InputError as error:
+        if not (source.entry and error.source == str(source.entry.path)):
+            raise
+        raise type(error)(
+            error.source, f"the call {source.id}: {error.cause}", error.line
+        ) from error
+
+
+def _load(source: CallSource) -> Call:
+    found, log, notes = _companions(source)
+    transcript, unused = _chosen(found, source)
     call = Call(
         source.id,
         0.0,
         language=source.language or (transcript.language if transcript else None),
         metadata=source.metadata,
         uninterruptible=source.uninterruptible,
-        notes=notes,
+        notes=(*notes, *unused, *(transcript.notes if transcript else ())),
     )
+    excluded = next((each.excluded for each in found if each.excluded), None)
     if source.audio:
-        call = _hear(call, source, transcript)
+        call = _hear_with_any_words(call, source, transcript)
+        # The recording may hold speech that the platform did not write down.
+        if excluded and excluded.kind != "machine" and call.customer.speech and call.agent.speech:
+            excluded = None
     elif transcript:
         call = merging.alone(call, transcript, source.customer)
+    elif not excluded:
+        raise InputError(found[0].path, _NOTHING_IN_RECORD if found[0].of_platform else _NOTHING)
+    call = replace(call, excluded=excluded or call.excluded)
     if transcript:
         call = replace(call, transfer_s=transcript.transfer_s)
-    if log:
+    if log and (source.audio or (transcript and transcript.timed)):
         from callgauge.sources import logs
 
-        call = logs.attach(call, log, source.known_as)
-    return call if source.transfer_s is None else replace(call, transfer_s=source.transfer_s)
+        entry = source.entry
+        text = entry.to_json() if entry and entry.path == log else ""
+        call = logs.attach(call, log, source.known_as, text)
+    return replace(call, transfer_s=source.transfer_s or call.transfer_s)
+
+
+def _chosen(found: list[Transcript], source: CallSource) -> tuple[Transcript | None, list[str]]:
+    """One transcript made of those that hold something, and a note on any that is of no use."""
+    spoken = [transcript for transcript in found if any(transcript.words.values())]
+    if timed := [transcript for transcript in spoken if transcript.timed]:
+        return combine(timed, _has_two_channels(source)) if timed[1:] else timed[0], []
+    if not source.audio:
+        return next(iter(spoken), None), []
+    files = (transcript.path.name for transcript in found if not transcript.is_log)
+    return None, [
+        f"{name} was not used: it has no words with a start and an end." for name in files
+    ]
+
+
+def _hear_with_any_words(call: Call, source: CallSource, transcript: Transcript | None) -> Call:
+    """Words on a clock of their own need not fit the recording, which is then measured alone."""
+    try:
+        return _hear(call, source, transcript)
+    except MisfitError as error:
+        loose = transcript and transcript.own_clock and _has_two_channels(source)
+        if isinstance(error, CrossedSidesError) or not loose:
+            raise
+        note = f"The words of {Path(error.source).name} were not used: its clock is another."
+        return _hear(replace(call, notes=(*call.notes, note)), source, None)
 
 
 def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call:
@@ -92,8 +143,8 @@ def _hear_mix(
     return merging.with_mix(mix, transcript, source.customer)
 
 
-def _companions(source: CallSource) -> tuple[Transcript | None, Path | None, tuple[str, ...]]:
-    """The call's transcript and log, and a note for each file beside it that is neither."""
+def _companions(source: CallSource) -> tuple[list[Transcript], Path | None, list[str]]:
+    """The call's transcripts and log, and a note for each file beside it that is neither."""
     found = [transcripts.read(source.transcript)] if source.transcript else []
     logs, notes = [source.log] if source.log else [], []
     for file in source.beside:
@@ -103,13 +154,14 @@ def _companions(source: CallSource) -> tuple[Transcript | None, Path | None, tup
             logs.append(file)
         elif not source.transcript:
             notes.append(f"{file.name} was not used: it is no known kind of transcript or log.")
+    if source.entry:
+        listed = source.entry.read()
+        # A transcript that is the call's own comes before the words in a list.
+        found.append(replace(listed, words={}) if any(t.words for t in found) else listed)
     if not (found or source.audio):
         found = [transcripts.read(source.files[0])]
     logs += [transcript.path for transcript in found if transcript.is_log]
-    combined = (
-        combine(found, _has_two_channels(source)) if len(found) > 1 else next(iter(found), None)
-    )
-    return combined, next(iter(logs), None), tuple(notes)
+    return found, next(iter(logs), None), notes
 
 
 def _has_two_channels(source: CallSource) -> bool:

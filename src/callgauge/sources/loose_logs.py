@@ -9,6 +9,54 @@ from callgauge.errors import InputError
 from callgauge.sources import kinds
 from callgauge.sources.source import CallSource
 
+# An id this long is no part of another call's name by chance, as in `ID-stereo.wav`.
+_LONG_ID = 16
+
+
+class CallNames:
+    """The calls that were found, by what a log or a list of calls may name them."""
+
+    def __init__(self, sources: Sequence[CallSource]) -> None:
+        self._sources = sources
+        self._places: defaultdict[str, set[int]] = defaultdict(set)
+        self._lengths: set[int] = set()
+        for place, source in enumerate(sources):
+            for name in source.known_as:
+                self._places[name].add(place)
+
+    def place_of(self, name: str, file: Path) -> int | None:
+        """The call that `file` means by `name`. Where a name recurs, it is the nearest.
+
+        Raises:
+            InputError: Several are as near.
+        """
+        self._index(len(name))
+        places = self._places.get(name, ())
+        near = {place: self.nearness(place, file) for place in places}
+        nearest = [place for place in near if near[place] == max(near.values())]
+        if nearest[1:]:
+            cause = f"several calls are named {name!r}: put each call's log in its own folder"
+            raise InputError(file, cause)
+        return next(iter(nearest), None)
+
+    def nearness(self, place: int, file: Path) -> int:
+        """How many folders hold both the file and the call."""
+        return len({*file.absolute().parents} & {*self._sources[place].files[0].absolute().parents})
+
+    def _index(self, length: int) -> None:
+        """Know each recording by every part of its name that has this length."""
+        if length < _LONG_ID or length in self._lengths:
+            return
+        self._lengths.add(length)
+        parts: defaultdict[str, set[int]] = defaultdict(set)
+        for place, source in enumerate(self._sources):
+            for name in source.known_as if source.audio else ():
+                for start in range(len(name) - length + 1):
+                    parts[name[start : start + length]].add(place)
+        for part, places in parts.items():
+            if len(places) == 1:
+                self._places.setdefault(part, places)
+
 
 def with_logs(
     sources: Sequence[CallSource],
@@ -16,7 +64,7 @@ def with_logs(
     named: Container[Path],
     errors: list[InputError],
 ) -> list[CallSource]:
-    """The calls with their logs. Where a name recurs, the nearest log and call go together.
+    """The calls with their logs.
 
     Args:
         named: The files that the user named, which must be of use.
@@ -26,12 +74,10 @@ def with_logs(
         return list(sources)
     from callgauge.sources import logs
 
-    places: defaultdict[str, set[int]] = defaultdict(set)
-    for place, source in enumerate(sources):
-        for name in source.known_as:
-            places[name].add(place)
-    offers: defaultdict[int, list[tuple[int, Path]]] = defaultdict(list)
+    calls = CallNames(sources)
+    offers: defaultdict[int, list[tuple[Path, str]]] = defaultdict(list)
     for file in files:
+        before, used = len(errors), False
         try:
             ids = {*logs.call_ids(file), kinds.stem(file)}
         except InputError as error:
@@ -39,24 +85,19 @@ def with_logs(
             continue
         if "" in ids and len(sources) == 1 and file in named:
             ids.add(sources[0].id)
-        if file in named and ids.isdisjoint(places):
-            cause = (
-                "a log, but of none of the recordings or transcripts named with it. A list of "
-                "Vapi's or Retell's calls is measured alone only if each is saved as a file"
-            )
+        for name in sorted(ids):
+            try:
+                if (place := calls.place_of(name, file)) is not None:
+                    offers[place].append((file, name))
+                    used = True
+            except InputError as error:
+                errors.append(error)
+        if file in named and not used and len(errors) == before:
+            cause = "a log, but of none of the recordings or transcripts named with it"
             errors.append(InputError(file, cause))
-        for name in sorted(ids & places.keys()):
-            near = {place: _nearness(file, sources[place].files[0]) for place in places[name]}
-            nearest, *rivals = (place for place in near if near[place] == max(near.values()))
-            if rivals:
-                cause = f"several calls are named {name!r}: put each call's log in its own folder"
-                errors.append(InputError(file, cause))
-            else:
-                offers[nearest].append((near[nearest], file))
-    best = {place: max(made, key=lambda offer: offer[0])[1] for place, made in offers.items()}
-    return [replace(s, log=s.log or best.get(place)) for place, s in enumerate(sources)]
-
-
-def _nearness(first: Path, second: Path) -> int:
-    """How many folders hold both files."""
-    return len({*first.absolute().parents} & {*second.absolute().parents})
+    found = list(sources)
+    for place, made in offers.items():
+        file, name = max(made, key=lambda offer: calls.nearness(place, offer[0]))
+        source = found[place]
+        found[place] = replace(source, log=source.log or file, known_as=(*source.known_as, name))
+    return found

@@ -15,6 +15,18 @@ _ROLES: dict[Side, tuple[str, ...]] = {
     "agent": ("agent", "bot", "assistant", "operator", "상담사", "상담원", "봇", "콜봇"),
 }
 _SIDES = {name: side for side, names in _ROLES.items() for name in names}
+# What transcripts call a speaker, besides. In a file's name these would say too little.
+_SPEAKERS: dict[Side, str] = {
+    "customer": "human callee guest visitor patient member prospect shopper subscriber passenger "
+    "손님 내담자 민원인 문의자 회원 회원님 환자 가입자 이용자 유저",
+    "agent": "ai gpt model chatbot voicebot ivr system rep representative csr support advisor "
+    "adviser counselor counsellor receptionist staff supervisor 챗봇 보이스봇 상담 직원 안내원 "
+    "에이전트 어시스턴트 매니저 팀장 관리자",
+}
+SPEAKERS = _SIDES | {name: side for side, names in _SPEAKERS.items() for name in names.split()}
+# Korean joins a title to a name: 김상담사, AI상담원, 홍길동고객님.
+_TITLE = re.compile(r"(상담사|상담원|상담직원|고객)님?$")
+_NUMBERED = re.compile(r"(speaker|spk|화자|참석자|발화자)[ _]?\w{1,3}", re.IGNORECASE)
 # Endings that tell a recorder's two legs apart without saying who is on them. The first of each
 # pair is what the recorder received, which is the customer unless it ran on the agent's leg.
 _LEGS = (("in", "out"), ("rx", "tx"), POSITIONS, ("l", "r"))
@@ -58,6 +70,19 @@ def role(name: str) -> Side | None:
     return _SIDES.get(_keyword(name))
 
 
+def speaker_role(label: str) -> Side | None:
+    """The side that a speaker's whole label names, but for any number after it."""
+    name = _keyword(label).rstrip("0123456789 _#-")
+    if title := _TITLE.search(name):
+        return "customer" if title[1] == "고객" else "agent"
+    return SPEAKERS.get(name)
+
+
+def is_speaker(label: str) -> bool:
+    """Whether a label can only be a speaker's: a role, or one such as `Speaker 2`."""
+    return plain(label) != "system" and bool(speaker_role(label) or _NUMBERED.fullmatch(label))
+
+
 def speaker_roles(labels: Collection[str]) -> dict[str, Side]:
     """The sides that speakers' labels name, with or without more: `Agent`, `상담사 2`."""
     found = {}
@@ -69,8 +94,13 @@ def speaker_roles(labels: Collection[str]) -> dict[str, Side]:
     # the agent unless another speaker is.
     agents = list(found.values()).count("agent")
     if not agents or agents == len(labels) > 1:
-        return {label: side for label, side in found.items() if role(label)}
-    return found
+        found = {label: side for label, side in found.items() if role(label)}
+    # Beside a "Customer", a "Human" is not another.
+    wanted = {"agent"} if "customer" in found.values() else {"agent", "customer"}
+    others = {label: speaker_role(label) for label in labels if not label[-1:].isdigit()}
+    if len(labels) == list(others.values()).count("agent") > 1:
+        return found
+    return {label: side for label, side in others.items() if side and side in wanted} | found
 
 
 def position(name: str) -> str:

@@ -4,10 +4,13 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from callgauge.addresses import as_path
 from callgauge.call import Language, Span
+
+if TYPE_CHECKING:
+    from callgauge.sources.transcripts.entries import Entry
 
 _SOUND_SETTINGS = ("customer", "channels", "offset_s", "encoding")
 
@@ -38,6 +41,7 @@ class CallSource:
         customer: As in `ReadOptions`.
         channels: The customer's and the agent's channel, from 0, where the manifest numbers them.
         offset_s: How much later the agent's audio begins than the customer's; negative if sooner.
+        entry: Its part of a file that lists calls, or that is not named for its recording.
         known_as: What a log may call it: its id before that was made unique, and its file's name.
     """
 
@@ -55,10 +59,14 @@ class CallSource:
     uninterruptible: tuple[Span, ...] = ()
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
     known_as: tuple[str, ...] = field(default=(), compare=False)
+    entry: "Entry | None" = field(default=None, compare=False, repr=False)
 
     @property
     def files(self) -> tuple[Path, ...]:
         """Every file that is read for the call, the recording first."""
+        return (*self._whole_files(), *([self.entry.path] if self.entry else ()))
+
+    def _whole_files(self) -> tuple[Path, ...]:
         return tuple(filter(None, (*self.audio, self.transcript, self.log, *self.beside)))
 
     @property
@@ -73,7 +81,9 @@ class CallSource:
 
     def fingerprint(self) -> str:
         """A digest that changes when a file's size or time does, or what was said of the call."""
-        stamps = [(file.name, _stamp(file)) for file in self.files]
+        stamps: list[object] = [(file.name, _stamp(file)) for file in self._whole_files()]
+        if self.entry:  # A list that has only grown leaves its earlier calls as they were.
+            stamps.append(self.entry.digest())
         said = (self.customer, self.channels, self.offset_s, self.encoding, self.language)
         marked = (self.transfer_s, self.uninterruptible, sorted(self.metadata.items()))
         return hashlib.sha256(ascii((stamps, said, marked)).encode()).hexdigest()[:16]

@@ -16,11 +16,12 @@ from callgauge.errors import InputError
 from callgauge.sources.logs import readers
 from callgauge.sources.logs.raw import RawLog
 from callgauge.sources.logs.replies import find_replies
+from callgauge.sources.table import SUFFIXES as TABLE_SUFFIXES
 from callgauge.sources.text import read_text
 
 __all__ = ["attach", "call_ids", "is_log"]
 
-_SUFFIXES = frozenset((".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".log", ".txt"))
+_SUFFIXES = frozenset((".json", ".log", ".txt", *TABLE_SUFFIXES))
 _HEAD_BYTES = 1 << 16
 
 
@@ -42,20 +43,25 @@ def call_ids(path: str | PathLike[str]) -> tuple[str, ...]:
     return tuple(_read(path))
 
 
-def attach(call: Call, path: str | PathLike[str], known_as: Sequence[str] = ()) -> Call:
+def attach(
+    call: Call, path: str | PathLike[str], known_as: Sequence[str] = (), text: str = ""
+) -> Call:
     """The call with its log, on the clock of its speech, which must be known by now.
 
     Times that cannot be placed on that clock for certain are left out, and a note says so.
 
     Args:
         known_as: Names besides its id that the log may give the call.
+        text: The call's own part of the file, where that is at hand.
 
     Raises:
         InputError: The file is no log, is broken, or holds several calls and not this one.
     """
     from callgauge.sources.logs.clock import align
 
-    raw = _choose(_read(path), [*known_as, call.id], path)
+    raw = _choose(
+        _logs_in(as_path(path), text) if text else _read(path), [*known_as, call.id], path
+    )
     marks = sorted(raw.marks, key=lambda mark: mark.time)
     started = (mark.time for mark in marks if mark.kind == "recording_start")
     replies = find_replies(marks)
@@ -75,7 +81,7 @@ def attach(call: Call, path: str | PathLike[str], known_as: Sequence[str] = ()) 
         timed=tuple(r._replace(start=r.start - zero, end=r.end - zero) for r in replies),
         clock_error_s=clock.error_s,
     )
-    transfers = (m.time for m in marks if m.kind == "transfer" and 0 <= m.time < call.duration_s)
+    transfers = (m.time for m in marks if m.kind == "transfer" and 0 < m.time < call.duration_s)
     transfer_s = next(transfers, None) if call.transfer_s is None else call.transfer_s
     return replace(call, log=log, transfer_s=transfer_s, notes=notes)
 
@@ -103,6 +109,10 @@ def _read(path: str | PathLike[str]) -> Mapping[str, RawLog]:
 def _parse(path: Path, _version: tuple[int, int, int]) -> Mapping[str, RawLog]:
     if not (text := read_text(path)).strip():
         raise InputError(path, "the file is empty")
+    return _logs_in(path, text)
+
+
+def _logs_in(path: Path, text: str) -> Mapping[str, RawLog]:
     reader = _reader(text)
     if reader is None:
         known = ", ".join(reader.NAME for reader in _readers())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from callgauge.call.log import Mark, MarkKind, Stage, UntimedReply
 from callgauge.sources.fields import Field, epoch_seconds
@@ -30,6 +31,13 @@ class RawLog:
 
 def documents(path: Path, text: str) -> Iterator[Field]:
     """The JSON objects in a file: one, an array, one a line, or printed one after another."""
+    for value in json_values(path, text):
+        document = Field(value, path)
+        yield from document if isinstance(value, list) else [document]
+
+
+def json_values(path: Path, text: str) -> Iterator[Any]:
+    """The JSON values that follow each other in a file."""
     decoder = json.JSONDecoder()
     text, end = mend_json(text), 0
     while start := _NOT_BLANK.search(text, end):
@@ -39,8 +47,7 @@ def documents(path: Path, text: str) -> Iterator[Field]:
             # Fails in the same place, with a message for the user.
             line = text.count("\n", 0, start.start()) + 1
             value, end = parse_json(text[start.start() :], path, line), len(text)
-        document = Field(value, path)
-        yield from document if isinstance(value, list) else [document]
+        yield value
 
 
 def duration(length: Field, unit_s: float = 1.0) -> float | None:

@@ -21,9 +21,16 @@ def combine(found: Sequence[Transcript], two_channels: bool) -> Transcript:
     return chosen
 
 
-def _rank(transcript: Transcript) -> tuple[bool, bool, float, str]:
+def _rank(transcript: Transcript) -> tuple[bool, bool, bool, float, str]:
     written = any(word.text for word in chain(*transcript.words.values()))
-    return not written, not any(transcript.words), transcript.precision_s, transcript.path.suffix
+    named = any(transcript.words)
+    return (
+        not written,
+        not named,
+        transcript.own_clock,
+        transcript.precision_s,
+        transcript.path.suffix,
+    )
 
 
 def _with_speakers(written: Transcript, turns: Transcript) -> Transcript:

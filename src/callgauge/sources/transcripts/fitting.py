@@ -24,6 +24,14 @@ _WORD_S = 0.1
 _HAS_PAUSES = re.compile(r" |(?:[\d공영일이삼사오육칠팔구][-.]?){3}")
 
 
+class MisfitError(InputError):
+    """A transcript belongs to other audio, or to other sides."""
+
+
+class CrossedSidesError(MisfitError):
+    """What a transcript gives to the agent is heard on the customer's channel, and the reverse."""
+
+
 class Speech:
     """The speech of one channel, as a place for words."""
 
@@ -91,6 +99,5 @@ def cut_to(transcript: Transcript, duration_s: float) -> Transcript:
     return replace(transcript, words=words)
 
 
-def misfit(transcript: Transcript, why: str) -> InputError:
-    """The error for a transcript that belongs to other audio, or to other sides."""
-    return InputError(transcript.path, f"the transcript does not fit its recording: {why}")
+def misfit(transcript: Transcript, why: str, kind: type[MisfitError] = MisfitError) -> MisfitError:
+    return kind(transcript.path, f"the transcript does not fit its recording: {why}")

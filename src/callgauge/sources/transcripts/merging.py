@@ -28,13 +28,25 @@ def alone(call: Call, transcript: Transcript, customer: str | None) -> Call:
     sides, notes = sides_of(transcript, customer)
     notes += unowned(transcript)
     words = _by_side(transcript, sides)
+    if not transcript.timed:
+        customer_track, agent_track = (_track(Track(), words[side], ()) for side in SIDES)
+        return replace(
+            call,
+            duration_s=transcript.duration_s or 0.0,
+            customer=customer_track,
+            agent=agent_track,
+            timed=False,
+            notes=(*call.notes, *notes),
+        )
     speech = {side: spans.merge((w[:2] for w in words[side]), _WORD_GAP_S) for side in SIDES}
     overlaps = bool(spans.intersect(speech["customer"], speech["agent"]))
     stated = sides.keys() <= stated_sides(transcript, None).keys()
-    tracks = [
-        _track(Track(speech[side]), words[side], _redacted(transcript, sides, side))
-        for side in SIDES
-    ]
+    tracks = []
+    for side in SIDES:
+        heard = (held for label, held in transcript.noises.items() if names.role(label) == side)
+        noises = tuple(Sound(*span, "noise") for span in chain(*heard))
+        redacted = _redacted(transcript, sides, side)
+        tracks.append(_track(Track(speech[side], sounds=noises), words[side], redacted))
     return replace(
         call,
         duration_s=max(transcript.end_s, transcript.duration_s or 0),
@@ -78,7 +90,8 @@ def with_mix(call: Call, transcript: Transcript, customer: str | None) -> Call:
     transcript = fitting.cut_to(transcript, call.duration_s)
     written = alone(call, transcript, customer)
     said = _by_side(transcript, sides_of(transcript, customer)[0])
-    redacted = [sound[:2] for side in SIDES for sound in written.track(side).sounds]
+    sounds = chain(*(written.track(side).sounds for side in SIDES))
+    redacted = [sound[:2] for sound in sounds if sound.kind == "redacted"]
     mix = Speech(spans.merge((*call.customer.speech, *redacted)), call.duration_s)
     if mix.agreement(chain(*said.values())) < MIN_AGREEMENT:
         raise fitting.misfit(transcript, _NOT_ON_SPEECH)
@@ -172,7 +185,8 @@ def _check_sides(
             raise fitting.misfit(transcript, "its channels are the other way round")
         opposite = "left" if customer == "right" else "right"
         cure = f"If the customer is on the {opposite}, give --customer {opposite}"
-        raise fitting.misfit(transcript, f"its sides are the other way round. {cure}")
+        why = f"its sides are the other way round. {cure}"
+        raise fitting.misfit(transcript, why, fitting.CrossedSidesError)
     if straight < least or any(
         here[s] < MIN_AGREEMENT and lengths[s] >= _MIN_EVIDENCE_S for s in SIDES
     ):

@@ -6,9 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from callgauge.call import Language, Span, Word
+from callgauge.call import Exclusion, Language, Span, Word
 from callgauge.sources.fields import Field
 from callgauge.sources.names import POSITIONS
+
+TYPED_SUFFIXES = (".txt", ".text", ".md")
 
 # How far an edge may be off, in seconds, for a recogniser that aligns each word to the sound.
 ALIGNED_S = 0.1
@@ -29,8 +31,13 @@ class Transcript:
         words: By speaker label: a `channel_label`, a role, any other name, or "" for unknown.
             An entry with no text is speech whose words were not written down.
         redacted: By speaker label, the stretches that the vendor removed.
+        noises: By speaker label, sounds in which the vendor found no words.
+        aliases: Other names that the file gives its speakers, each with that speaker's label.
+        timed: As in `Call`.
+        own_clock: Whether its times come from the wall clock, and so may not be a recording's.
         mixed: Whether speakers were told apart by voice in one channel, which hides overlap.
         duration_s: The length of the audio that it was made from, where it says.
+        of_platform: Whether a voice platform keeps it as its record of the call.
         is_log: Whether the same file is also the bot's log.
         of_one_file: Whether its times are those of each side's own file.
     """
@@ -39,10 +46,17 @@ class Transcript:
     precision_s: float
     words: dict[str, list[Word]] = field(default_factory=dict)
     redacted: dict[str, list[Span]] = field(default_factory=dict)
+    noises: dict[str, list[Span]] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    timed: bool = True
+    own_clock: bool = False
+    excluded: Exclusion | None = None
     mixed: bool = False
     language: Language | None = None
     duration_s: float | None = None
     transfer_s: float | None = None
+    notes: tuple[str, ...] = ()
+    of_platform: bool = False
     is_log: bool = False
     of_one_file: bool = False
 
@@ -76,10 +90,15 @@ class Transcript:
 
 
 class JsonFormat(NamedTuple):
-    """A JSON importer. `matches` looks only at the shape, and never raises."""
+    """A JSON importer. `matches` looks only at the shape, and never raises.
+
+    Attributes:
+        ids: For the call record of a voice platform: what it calls the call, the best name first.
+    """
 
     matches: Callable[[Field], bool]
     read: Callable[[Field], Transcript]
+    ids: Callable[[Field], tuple[str, ...]] | None = None
 
 
 class TextFormat(NamedTuple):

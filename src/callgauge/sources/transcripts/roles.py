@@ -21,7 +21,7 @@ class Guess(NamedTuple):
     reason: str
 
 
-def likely_agent(said: Mapping[str, Sequence[Word]]) -> Guess | None:
+def likely_agent(said: Mapping[str, Sequence[Word]], timed: bool = True) -> Guess | None:
     """The agent, by the words or else by the opening; None where they do not tell, or disagree."""
     phrases = load_phrases()
     (less, _), (more, leader) = sorted(
@@ -30,7 +30,8 @@ def likely_agent(said: Mapping[str, Sequence[Word]]) -> Guess | None:
     )
     if more - less >= ROLE_MARGIN:
         return Guess(leader, "says what agents say")
-    opener = _opener(said, phrases)
+    # Either side may open a chat.
+    opener = _opener(said, phrases) if timed else None
     if more > less and opener != leader:
         return None if opener else Guess(leader, "says what agents say")
     return Guess(opener, "opens the call") if opener else None

@@ -27,10 +27,13 @@ def sides_of(transcript: Transcript, customer: str | None) -> tuple[dict[str, Si
     twice = len(labels) == 2 and transcript.words[labels[0]] == transcript.words[labels[1]]
     if twice or (transcript.words.get("") and not labels):
         raise _unseparated(transcript)
-    if customer and customer not in names.POSITIONS:
-        return _around(transcript, labels, customer), []
     stated = stated_sides(transcript, customer)
     unknown = [label for label in labels if label not in stated]
+    if customer and customer not in names.POSITIONS:
+        # A label that is given for a folder means nothing to a file in it that names the roles.
+        by_role = names.speaker_roles(labels).keys() == set(labels)
+        if not by_role or names.plain(customer) in map(names.plain, labels):
+            return _around(transcript, labels, customer), []
     if not unknown:
         return stated, []
     if len(labels) == 1:
@@ -45,7 +48,8 @@ def sides_of(transcript: Transcript, customer: str | None) -> tuple[dict[str, Si
         return stated | {unknown[0]: other(*stated.values())}, []
     if customer:
         return _around(transcript, labels, labels[names.POSITIONS.index(customer)]), []
-    if not (guess := likely_agent({label: transcript.words[label] for label in labels})):
+    said = {label: transcript.words[label] for label in labels}
+    if not (guess := likely_agent(said, transcript.timed)):
         raise InputError(
             transcript.path,
             f"neither its words nor its opening show which of its speakers ({', '.join(labels)}) "
@@ -83,6 +87,9 @@ def unowned(transcript: Transcript) -> list[str]:
 
 def _around(transcript: Transcript, labels: list[str], customer: str) -> dict[str, Side]:
     wanted = names.plain(customer)
+    if wanted not in map(names.plain, labels):
+        aliases = {names.plain(alias): label for alias, label in transcript.aliases.items()}
+        wanted = names.plain(aliases.get(wanted, wanted))
     if wanted not in map(names.plain, labels):
         cause = f"the customer is given as {customer!r}, but its speakers are {', '.join(labels)}"
         raise InputError(transcript.path, cause)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import RawLog, documents, duration, moment
+from callgauge.sources.transcripts.entries import records
 
 NAME = "LiveKit's session report"
 
@@ -18,7 +19,7 @@ def recognises(text: str) -> bool:
 
 def read(path: Path, text: str) -> Mapping[str, RawLog]:
     logs: dict[str, RawLog] = {}
-    for report in documents(path, text):
+    for report in (report for document in documents(path, text) for report in records(document)):
         log = logs.setdefault(report["room"].label(), RawLog())
         log.mark(moment(report["audio_recording_started_at"]), "recording_start")
         for item in (report["chat_history"] or report)["items"].each():

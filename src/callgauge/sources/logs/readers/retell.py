@@ -6,6 +6,7 @@ from pathlib import Path
 from callgauge.call.log import MarkKind, Stage, UntimedReply
 from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import RawLog, documents
+from callgauge.sources.transcripts.entries import records
 from callgauge.sources.transcripts.formats.retell import TURNS, transfer_s
 
 NAME = "Retell's call object"
@@ -25,7 +26,9 @@ def recognises(text: str) -> bool:
 
 
 def read(path: Path, text: str) -> Mapping[str, RawLog]:
-    calls = [document["call"] or document for document in documents(path, text)]
+    calls = [
+        call for document in documents(path, text) for call in records(document["call"] or document)
+    ]
     return {call["call_id"].label(): _log(call) for call in calls}
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from callgauge.call.log import Stage, UntimedReply
 from callgauge.sources.fields import MILLISECONDS, Field
 from callgauge.sources.logs.raw import RawLog, documents, duration
+from callgauge.sources.transcripts.entries import records
+from callgauge.sources.transcripts.formats.vapi import SPEAKERS, ids, messages
 
 NAME = "Vapi's call object"
 
@@ -24,8 +26,8 @@ def recognises(text: str) -> bool:
 
 
 def read(path: Path, text: str) -> Mapping[str, RawLog]:
-    calls = [document["message"] or document for document in documents(path, text)]
-    return {(call["call"] or call)["id"].label(): _log(call) for call in calls}
+    calls = [call for document in documents(path, text) for call in records(document)]
+    return {ids(call)[0]: _log(call) for call in calls}
 
 
 def _log(call: Field) -> RawLog:
@@ -38,18 +40,28 @@ def _log(call: Field) -> RawLog:
         total_s = duration(turn["turnLatency"], MILLISECONDS) or sum(stages.values())
         if total_s:
             log.untimed.append(UntimedReply(total_s, stages))
-    for message in artifact["messages"].each() or call["messages"].each():
+    for message in messages(call):
         time = message["secondsFromStart"].number_or_none()
         for tool in message["toolCalls"].each():
             log.mark(time, "tool_start", tool["function"]["name"].label())
         if message["role"].label() == "tool_call_result":
             log.mark(time, "tool_end", message["name"].label())
-    tools = [mark.time for mark in log.marks if mark.kind == "tool_start"]
-    if tools and call["endedReason"].label() == "assistant-forwarded-call":
-        log.mark(max(tools), "transfer")
+    if call["endedReason"].label() == "assistant-forwarded-call":
+        log.mark(_transfer_s(call), "transfer")
     for node in artifact["nodes"].each():
-        if node["nodeName"] and (messages := node["messages"].each()):
-            log.mark(
-                messages[0]["secondsFromStart"].number_or_none(), "node", node["nodeName"].label()
-            )
+        if node["nodeName"] and (said := node["messages"].each()):
+            log.mark(said[0]["secondsFromStart"].number_or_none(), "node", node["nodeName"].label())
     return log
+
+
+def _transfer_s(call: Field) -> float | None:
+    """The last tool call, unless the bot went on to answer the customer: it was another tool's."""
+    called, asked = None, False
+    for message in messages(call):
+        speaker = SPEAKERS.get(message["role"].label())
+        if message["toolCalls"]:
+            called, asked = message["secondsFromStart"].number_or_none(), False
+        elif speaker == "bot" and asked:
+            called = None
+        asked |= speaker == "user"
+    return called

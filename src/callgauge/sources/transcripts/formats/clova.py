@@ -18,6 +18,7 @@ def read(document: Field) -> Transcript:
         name = segment["speaker"]["name"].label()
         label = segment.either("speaker", "diarization")["label"].label()
         speaker = name if names.role(name) else label
+        transcript.aliases |= {name: speaker, label: speaker}
         if not segment["words"]:
             transcript.add_utterance(speaker, segment.word("start", "end", "text", MILLISECONDS))
         for item in segment["words"].each():

@@ -13,9 +13,11 @@ _END = ("endTime", "endOffset")
 
 def matches(document: Field) -> bool:
     batch = document.has("results") and "://" in str(next(iter(_keys(document["results"])), ""))
-    return (
-        batch or document.has("results", 0, "alternatives") or document.has("response", "results")
+    # Speechmatics has `alternatives` too, each of which is one word's `content`.
+    listed = document.has("results", 0, "alternatives") and not document.has(
+        "results", 0, "alternatives", 0, "content"
     )
+    return batch or listed or document.has("response", "results", 0, "alternatives")
 
 
 def read(document: Field) -> Transcript:

@@ -17,7 +17,6 @@ _TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]+)>")
 _PREFIX = re.compile(r"[\[(]([^\])]{1,30})[\])]:?\s*|([^:]{1,30}):(?!(?<=\d:)\d\d)\s*")
 _TAG = re.compile(r"\[[^\]]*\]|\([^)]*\)|[♪ ]+")
-_NUMBERED = re.compile(r"(speaker|spk|화자|참석자)[ _]?\w{1,3}", re.IGNORECASE)
 # Where over this share of the cues begin with a prefix, prefixes are how the file names speakers.
 _MOST = 0.5
 
@@ -25,7 +24,7 @@ _MOST = 0.5
 def read(text: str, path: Path) -> Transcript:
     transcript = Transcript(path, ROUGH_S)
     cues = list(_cues(text, path))
-    turns = (turn for *_, body in cues for turn in _voices(body, _is_usual))
+    turns = (turn for *_, body in cues for turn in _voices(body, names.is_speaker))
     named = _prefixed_names([said for voice, said in turns if not voice])
     speaker = ""
     for line, timing, body in cues:
@@ -53,10 +52,6 @@ def _in_turn(cue: Word, voices: list[tuple[str, str]]) -> Iterator[tuple[float, 
     return pairwise(round(cue.start + length * n / (reached[-1] or 1), 3) for n in reached)
 
 
-def _is_usual(name: str) -> bool:
-    return bool(names.role(name) or _NUMBERED.fullmatch(name))
-
-
 def _prefix(said: str) -> tuple[str, str]:
     """What may be a speaker's name before the text, and the rest."""
     found = _PREFIX.match(said)
@@ -69,7 +64,7 @@ def _prefixed_names(texts: list[str]) -> set[str]:
     by_mark: dict[str, list[str]] = {"[": [], "(": [], ":": []}
     for text in texts:
         name, said = _prefix(text)
-        if _is_usual(name):
+        if names.is_speaker(name):
             usual.add(name)
         if name and said:
             by_mark.get(text[0], by_mark[":"]).append(name)

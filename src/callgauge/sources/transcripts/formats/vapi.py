@@ -4,27 +4,66 @@ Vapi joins a speaker's utterances into one message. Its `duration` is then their
 milliseconds, and its word list may be that of the first utterance alone.
 """
 
+import re
+
 from callgauge.call import Word
 from callgauge.sources.fields import MILLISECONDS, Field, epoch_seconds
+from callgauge.sources.transcripts import platforms, turns
 from callgauge.sources.transcripts.model import ROUGH_S, JsonFormat, Transcript
+
+SPEAKERS = {"bot": "bot", "assistant": "bot", "user": "user"}
+_TYPES = ("inboundPhoneCall", "outboundPhoneCall", "webCall", "vapi.websocketCall")
+_TEXTS = ("transcript", "rawTranscript")
+_UNCONNECTED = re.compile(
+    r"^call[.-](start|ringing)|failed-to-connect|did-not-(answer|give|receive)|^customer-busy"
+    r"|misdialed|rejected|unallocated|no-call-received|join-timed-out|^assistant-(not|request)-"
+    r"|scheduled-call-deleted|sip-[3-6]\d\d"
+)
 
 
 def matches(document: Field) -> bool:
-    wrapped = document.has("message", "artifact")
-    return wrapped or document.has("artifact") or document.has("messages", 0, "secondsFromStart")
+    if document.has("artifact") or document.has("messages", 0, "secondsFromStart"):
+        return True
+    typed = document.has("type") and document["type"].value in _TYPES
+    return document.has("endedReason") or (typed and document.has("id"))
 
 
-def read(document: Field) -> Transcript:
-    call = document["message"] if document.has("message", "artifact") else document
-    transcript = Transcript(document.path, ROUGH_S, is_log=True)
-    for message in (call["artifact"] if call.has("artifact", "messages") else call)["messages"]:
-        speaker = message["role"].text()
-        if speaker in ("bot", "assistant", "user"):
+def read(call: Field) -> Transcript:
+    transcript = Transcript(call.path, ROUGH_S)
+    said = [message for message in messages(call) if message["role"].text() in SPEAKERS]
+    if any(message["secondsFromStart"] for message in said):
+        for message in said:
             utterance = _utterance(message)
             words = _words(message, utterance)
             for word in [*words, *_rest(message, utterance, words)] if words else [utterance]:
-                transcript.add(speaker, word)
+                transcript.add(SPEAKERS[message["role"].text()], word)
+    elif said := said or call["artifact"]["messagesOpenAIFormatted"].each():
+        texts = ((m["role"].text(), turns.said(m.either("message", "content").value)) for m in said)
+        spoken = [(SPEAKERS[role], text) for role, text in texts if text and role in SPEAKERS]
+        transcript = turns.untimed(call.path, spoken)
+    texts_of = [holder[key] for holder in (call["artifact"], call) for key in _TEXTS]
+    transcript = platforms.from_text(transcript, texts_of)
+    transcript.is_log = call.has("artifact", "performanceMetrics") or any(
+        message["secondsFromStart"] for message in messages(call)
+    )
+    reason = call["endedReason"].label()
+    listed = call.has("artifact", "messages") or call.has("messages")
+    transcript.excluded = platforms.exclusion(
+        transcript,
+        reason,
+        machine=reason == "voicemail",
+        unconnected=bool(_UNCONNECTED.search(reason)),
+        kept=listed or any(text.value == "" for text in texts_of) or not call["startedAt"],
+    )
     return transcript
+
+
+def messages(call: Field) -> list[Field]:
+    return call["artifact"]["messages"].each() or call["messages"].each()
+
+
+def ids(call: Field) -> tuple[str, ...]:
+    return ((call["call"]["id"] or call.either("id", "call_id")).label(),)
 
 
 def _utterance(message: Field) -> Word:
@@ -64,4 +103,4 @@ def _rest(message: Field, utterance: Word, words: list[Word]) -> list[Word]:
     return [Word(round(start, 3), max(reached, utterance.end), text)]
 
 
-FORMAT = JsonFormat(matches, read)
+FORMAT = JsonFormat(matches, read, ids)

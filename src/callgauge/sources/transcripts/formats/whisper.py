@@ -11,7 +11,10 @@ def matches(document: Field) -> bool:
         return True
     if document.has("segments", 0):
         timed = any(document.has("segments", 0, key) for key in ("start", "end"))
-        return timed and not document.has("result")
+        # Other lists of turns name a `role`, or give their times as on a clock.
+        start = document.has("segments", 0, "start") and document.value["segments"][0]["start"]
+        turns = document.has("segments", 0, "role") or ":" in str(start)
+        return timed and not (turns or document.has("result"))
     return document.has("words", 0, "word") or (document.has("segments") and document.has("text"))
 
 

@@ -1,0 +1,37 @@
+"""What the importers of hosted voice platforms share: calls with no times, or with no words."""
+
+from collections.abc import Iterable
+
+from callgauge.call import Exclusion
+from callgauge.sources.fields import Field
+from callgauge.sources.transcripts import turns, typed
+from callgauge.sources.transcripts.model import Transcript
+
+
+def from_text(transcript: Transcript, texts: Iterable[Field]) -> Transcript:
+    """The transcript or, where it has no words, the first of `texts`, in lines of `Role: words`."""
+    if not transcript.words:
+        for text in texts:
+            if isinstance(text.value, str) and (rows := typed.rows(text.value, text.path, 1)):
+                return turns.read(rows, turns.PLAIN)
+    return transcript
+
+
+def exclusion(
+    transcript: Transcript, reason: str, *, machine: bool, unconnected: bool, kept: bool
+) -> Exclusion | None:
+    """Why a call is none to measure, by what its record says.
+
+    Args:
+        reason: The platform's own name for how the call ended.
+        machine: Whether voicemail or a menu answered.
+        unconnected: Whether `reason` says that nobody did.
+        kept: Whether the record has a transcript, though perhaps an empty one.
+    """
+    if machine:
+        return Exclusion("machine", f"its record says that a machine answered ({reason})")
+    if unconnected and len(transcript.words) < 2:
+        return Exclusion("never_connected", f"its record says that it did not connect ({reason})")
+    if reason and kept and not transcript.words:
+        return Exclusion("never_connected", f"it ended before anybody spoke ({reason})")
+    return None
