@@ -1,6 +1,7 @@
 """AMR's frames. In a pause (DTX) an encoder sends ones with no speech, which FFmpeg refuses."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import av
 import numpy as np
@@ -17,7 +18,7 @@ _EMPTY_TYPES = (14, 15)
 _FRAMES_PER_S = 50
 
 
-def decode(packet: av.Packet, codec: av.AudioCodecContext) -> Iterator[av.AudioFrame]:
+def decode(packet: "av.Packet[Any]", codec: av.AudioCodecContext) -> Iterator[av.AudioFrame]:
     """The sound of a packet, with silence for each frame that holds no speech."""
     sizes, data, at = _SPEECH_BYTES[codec.codec.canonical_name], bytes(packet), 0
     while at < len(data):

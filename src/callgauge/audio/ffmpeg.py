@@ -147,7 +147,7 @@ def _frames(path: Path, container: InputContainer) -> Iterator[tuple[int, av.Aud
         if packet is None or (broken and packet.size):
             raise _damaged(path, reached_s)
         try:
-            frames = list(amr.decode(packet, codec)) if is_amr else packet.decode()
+            frames: list[Any] = list(amr.decode(packet, codec)) if is_amr else packet.decode()
         except av.FFmpegError:
             broken = True  # If it is the last one, the file was only cut short.
             continue

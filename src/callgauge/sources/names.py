@@ -17,13 +17,13 @@ _ROLES: dict[Side, tuple[str, ...]] = {
 _SIDES = {name: side for side, names in _ROLES.items() for name in names}
 # What transcripts call a speaker, besides. In a file's name these would say too little.
 _SPEAKERS: dict[Side, str] = {
-    "customer": "human callee guest visitor patient member prospect shopper subscriber passenger "
-    "손님 내담자 민원인 문의자 회원 회원님 환자 가입자 이용자 유저",
-    "agent": "ai gpt model chatbot voicebot ivr system rep representative csr support advisor "
-    "adviser counselor counsellor receptionist staff supervisor 챗봇 보이스봇 상담 직원 안내원 "
-    "에이전트 어시스턴트 매니저 팀장 관리자",
+    "customer": "human|callee|guest|visitor|patient|member|prospect|shopper|subscriber|passenger|"
+    "손님|내담자|민원인|문의자|회원|회원님|환자|가입자|이용자|유저",
+    "agent": "ai|gpt|model|chatbot|voicebot|ivr|system|rep|representative|csr|support|advisor|"
+    "adviser|counselor|counsellor|receptionist|staff|supervisor|챗봇|보이스봇|상담|직원|안내원|"
+    "에이전트|어시스턴트|매니저|팀장|관리자",
 }
-SPEAKERS = _SIDES | {name: side for side, names in _SPEAKERS.items() for name in names.split()}
+SPEAKERS = _SIDES | {name: side for side, names in _SPEAKERS.items() for name in names.split("|")}
 # Korean joins a title to a name: 김상담사, AI상담원, 홍길동고객님.
 _TITLE = re.compile(r"(상담사|상담원|상담직원|고객)님?$")
 _NUMBERED = re.compile(r"(speaker|spk|화자|참석자|발화자)[ _]?\w{1,3}", re.IGNORECASE)

@@ -67,7 +67,7 @@ def attach(
     replies = find_replies(marks)
     log = BotLog(untimed=tuple(raw.untimed), loose=raw.loose)
     if not marks:
-        return replace(call, log=log)
+        return replace(call, log=log) if raw.untimed or raw.loose else call
     clock = align(call, marks, replies, next(started, None))
     notes = (*call.notes, clock.note) if clock.note else call.notes
     if clock.zero is None:

@@ -10,7 +10,7 @@ from callgauge.sources.table import Row
 
 def _spelt(headings: str, *endings: str) -> tuple[str, ...]:
     """The headings with each ending, as `column_name` gives them, with and without spaces."""
-    joined = ["".join(parts) for parts in product(headings.split(), ("", *endings))]
+    joined = ["".join(parts) for parts in product(headings.split("|"), ("", *endings))]
     return tuple(dict.fromkeys(chain(*((name, name.replace("_", "")) for name in joined))))
 
 
@@ -24,25 +24,25 @@ _UNITS = [
 ]
 # Each list has the likeliest heading first.
 _SPEAKER = _spelt(
-    "role speaker spk sender author from participant who side party 화자 발화자 발언자 역할 "
-    "보낸_사람 발신자 작성자",
+    "role|speaker|spk|sender|author|from|participant|who|side|party|화자|발화자|발언자|역할|"
+    "보낸_사람|발신자|작성자",
     *("_role", "_type", "_label", "_name", "_id", "_구분"),
 )
 _TEXT = _spelt(
-    "text content message utterance transcript transcription msg body sentence parts value "
-    "line dialogue 내용 발화 발화문 발언 대화 메시지 메세지 텍스트 문장 상담_내용 채팅",
+    "text|content|message|utterance|transcript|transcription|msg|body|sentence|parts|value|"
+    "line|dialogue|내용|발화|발화문|발언|대화|메시지|메세지|텍스트|문장|상담_내용|채팅",
     *("_text", "_content", "_body", "_내용"),
 )
-_START = _spelt("start begin started 시작 시작_시간 시작_시각", *_UNITS)
-_MOMENT = _spelt("time timestamp offset created sent datetime date 시간 시각 일시 날짜", *_UNITS)
-_END = _spelt("end stop ended 종료 끝 종료_시간 종료_시각 끝_시간", *_UNITS)
-_LENGTH = _spelt("duration 길이", *_UNITS)
+_START = _spelt("start|begin|started|시작|시작_시간|시작_시각", *_UNITS)
+_MOMENT = _spelt("time|timestamp|offset|created|sent|datetime|date|시간|시각|일시|날짜", *_UNITS)
+_END = _spelt("end|stop|ended|종료|끝|종료_시간|종료_시각|끝_시간", *_UNITS)
+_LENGTH = _spelt("duration|길이", *_UNITS)
 _CALL = _spelt(
-    "conversation conv call session dialogue dialog chat thread ticket interaction contact room "
-    "case 대화 상담 통화 콜 세션 채팅 채팅방 접수 대화셋",
+    "conversation|conv|call|session|dialogue|dialog|chat|thread|ticket|interaction|contact|room|"
+    "case|대화|상담|통화|콜|세션|채팅|채팅방|접수|대화셋",
     *("_id", "_no", "_number", "_번호", "_아이디", "_일련번호"),
 )
-_FILE = _spelt("file filename file_name recording audio 파일 파일명")
+_FILE = _spelt("file|filename|file_name|recording|audio|파일|파일명")
 # Headings by which a table's header is told from a title above it.
 HEADINGS = (*_SPEAKER, *_TEXT, *names.SPEAKERS)
 # Enough rows to get past a system prompt and tool calls.
