@@ -97,7 +97,8 @@ def _hear_with_any_words(call: Call, source: CallSource, transcript: Transcript 
         loose = transcript and transcript.own_clock and _has_two_channels(source)
         if isinstance(error, CrossedSidesError) or not loose:
             raise
-        note = f"The words of {Path(error.source).name} were not used: its times are not the recording's."
+        name = Path(error.source).name
+        note = f"The words of {name} were not used: its times are not the recording's."
         return _hear(replace(call, notes=(*call.notes, note)), source, None)
 
 
