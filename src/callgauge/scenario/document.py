@@ -130,7 +130,7 @@ def _value(node: yaml.Node, place: Place, document: Document) -> Any:
         line = key_node.start_mark.line + 1
         if (*place, key) in document.lines:
             raise document.error(line, "repeated_key", key=key)
-        if node.flow_style and value_node.value == "" and not _has_colon(key_node):
+        if value_node.value == "" and not _has_colon(key_node):
             raise document.error(line, "comma", key=key)
         document.lines[*place, key] = line
         value = _value(value_node, (*place, key), document)

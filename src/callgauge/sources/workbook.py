@@ -49,11 +49,12 @@ def _rows(path: str | PathLike[str], sheet: "CalamineSheet") -> list[list[str]]:
     """A cell that is merged over several rows holds its value in each of them."""
     if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
         raise InputError(path, f"the sheet {sheet.name!r} spans over {MAX_CELLS:,} cells")
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[_text(cell).replace("\r\n", "\n").strip() for cell in row] for row in cells]
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
-    return [[_text(cell).replace("\r\n", "\n").strip() for cell in row] for row in rows]
+    return rows
 
 
 def _text(cell: object) -> str:

@@ -1,10 +1,13 @@
+import re
 from dataclasses import replace
 
 import pytest
 
-from benchmarks.log_clock import ZERO, clock
+from benchmarks.log_clock import ZERO, clock, simulate
 from callgauge.call import Call, Span, Track
 from callgauge.sources import logs
+from callgauge.sources.logs.clock import align
+from callgauge.sources.logs.replies import find_replies
 from tests.sources.logs.scene import EPOCH, drawn, marks, write_marks
 
 
@@ -68,3 +71,26 @@ def test_simulated_calls_find_their_own_log_and_no_other():
     for seed in range(40):
         assert clock(seed, seed, 12).zero == pytest.approx(ZERO, abs=0.1)
         assert clock(seed, seed + 1, 12).zero is None
+
+
+@pytest.mark.parametrize(("gain_s", "verb"), [(0.5, "gains"), (-0.3, "loses"), (1.5, "gains")])
+def test_a_drift_is_named_and_another_calls_log_never_is_one(gain_s, verb):
+    for seed in range(15):
+        found = clock(seed, seed, 14, gain_s)
+        said = re.search(rf"recording {verb} ([\d.]+) s a turn", found.note)
+        assert (found.zero, float(said[1])) == (None, pytest.approx(abs(gain_s), abs=0.02))
+        assert "a turn" not in clock(seed, seed + 1, 14, gain_s).note
+
+
+def test_a_wrong_sample_rate_is_a_drift_in_a_log_with_no_speech_ends():
+    call, logged = simulate(3, 14)
+    fast = [m._replace(time=(m.time - ZERO) * 44.1 / 48) for m in logged if m.kind != "speech_end"]
+    assert "recording gains" in align(call, fast, find_replies(fast), 0.0).note
+
+
+def test_two_calls_with_even_turns_are_not_taken_for_a_drift(tmp_path):
+    customer = Track(tuple(Span(10 * n + 1, 10 * n + 3) for n in range(12)))
+    agent = Track(tuple(Span(10 * n + 4, 10 * n + 8) for n in range(12)))
+    pair = ((3, "speech_end"), (3.9, "tts_first_audio"))
+    rows = [(EPOCH + 9.5 * n + t, event) for n in range(12) for t, event in pair]
+    assert "another call's log" in attach(tmp_path, rows, Call("a", 120, customer, agent)).notes[0]

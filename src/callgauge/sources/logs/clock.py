@@ -14,11 +14,14 @@ from numpy.typing import NDArray
 
 from callgauge.call import Call
 from callgauge.call.log import CLOCK_TRUSTED_S, EDGE_SLACK_S, Mark, TimedReply
+from callgauge.sources.logs.drift import find_drift
 
 # The most fits as good as the best that a log of some other call may be expected to show.
 MAX_CHANCE_FITS = 0.05
 # A stated clock stands unless it fits under this share of the replies that the best offset fits.
 STATED_FIT_SHARE = 0.8
+# An offset that fits this share of the replies leaves no drift to look for.
+STEADY_FIT_SHARE = 0.9
 # How long before or after the recording a bot may log, in seconds: ringing, and wrapping up.
 OUTSIDE_CALL_S = 60.0
 
@@ -101,6 +104,9 @@ def align(
         return Clock(stated) if stated is not None else Clock(None, note=_NO_ANCHOR)
     waits = _waits(call)
     ranges = _ranges(replies, waits, EDGE_SLACK_S + (call.precision_s or 0.0))
+    steady = ranges.peak()[0] >= STEADY_FIT_SHARE * len(replies)
+    if not steady and (note := _drift_note(replies, waits, ranges.slack)):
+        return Clock(None, note=note)
     found = _search(ranges, len(replies), len(waits), call.duration_s)
     if stated is not None:
         fit = ranges.fit(stated)
@@ -122,6 +128,26 @@ def align(
     else:
         note += "its one reply fits."
     return Clock(zero, error_s, note)
+
+
+def _drift_note(replies: Sequence[TimedReply], waits: _Seconds, slack: float) -> str:
+    """Any drift, as the customer's stops show it if they are logged, or the agent's starts."""
+    stops = [reply.start for reply in replies if reply.first == "speech_end"]
+    logged, edge = (stops, 0) if len(stops) == len(replies) else ([r.end for r in replies], 1)
+    if not (drift := find_drift(logged, waits[:, edge].tolist(), slack)):
+        return ""
+    turn_s, total_s = abs(drift.per_turn_s), abs(drift.total_s)
+    if drift.total_s > 0:
+        return (
+            f"The log's times were not used: the recording gains {turn_s:.2f} s a turn on its log, "
+            f"{total_s:.1f} s over {drift.replies} replies. If the recorder adds that time, the "
+            "waits in it may be too long."
+        )
+    return (
+        f"The log's times were not used: the recording loses {turn_s:.2f} s a turn to its log, "
+        f"{total_s:.1f} s over {drift.replies} replies. If the recorder drops that time, the "
+        "waits in it may be too short."
+    )
 
 
 def _waits(call: Call) -> _Seconds:
