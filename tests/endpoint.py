@@ -9,7 +9,8 @@ Each POST takes the next reply, and the last one repeats. A reply is:
 - a str: the chat's content (streamed if that was asked for), or the transcription's text;
 - a dict: the chat's content as JSON, or the whole transcription;
 - bytes: the audio of a speech request;
-- `completion(...)`, for tool calls, refusals and finish reasons; or any `Raw` response;
+- `completion(...)`, for tool calls, refusals and finish reasons, or `streamed(...)`;
+- any `Raw` response;
 - a function of the `Request` that returns one of these.
 """
 
@@ -64,9 +65,9 @@ def completion(content=None, *, finish_reason="stop", refusal=None, tools=()):
     return Raw(body={"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]})
 
 
-def _streamed(text):
+def streamed(text, finish_reason="stop"):
     choices = [{"delta": {"content": text[i : i + 4]}} for i in range(0, len(text), 4)]
-    choices.append({"delta": {}, "finish_reason": "stop"})
+    choices.append({"delta": {}, "finish_reason": finish_reason})
     events = [json.dumps({"choices": [{"index": 0, **choice}]}) for choice in choices] + ["[DONE]"]
     pieces = [f"data: {event}\n\n".encode() for event in events]
     return Raw(body=pieces, headers={"Content-Type": "text/event-stream"})
@@ -82,7 +83,7 @@ def _response(reply, request):
     if request.path.endswith("/transcriptions"):
         return Raw(body={"text": reply} if isinstance(reply, str) else reply)
     text = reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False)
-    return _streamed(text) if request.json.get("stream") else completion(text)
+    return streamed(text) if request.json.get("stream") else completion(text)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -5,7 +5,14 @@ import pytest
 from websockets.asyncio.server import serve as serve_websocket
 
 from callgauge.errors import UsageError
-from callgauge.live.chat import Answer, check_chat, open_chat, takes_calls, takes_text
+from callgauge.live.chat import (
+    Answer,
+    CutShortFault,
+    check_chat,
+    open_chat,
+    takes_calls,
+    takes_text,
+)
 from callgauge.live.transport import Dial, LineFault
 from tests.endpoint import Raw, completion, serve
 
@@ -52,6 +59,14 @@ def test_no_answer_is_a_fault_without_the_key(reply, cause, monkeypatch):
         asyncio.run(talk(Dial(f"chat+{server.url}"), "Hello"))
     assert cause in str(raised.value)
     assert "sk-12345" not in str(raised.value)
+
+
+@pytest.mark.parametrize("reason", ["length", "content_filter"])
+def test_a_reply_that_was_ended_early_is_not_silence(reason):
+    cut = completion("Your", finish_reason=reason)
+    with serve(cut) as server, pytest.raises(CutShortFault) as raised:
+        asyncio.run(talk(Dial(f"chat+{server.url}"), "Hello"))
+    assert (raised.value.reason, raised.value.text) == (reason, "Your")
 
 
 def test_each_conversation_gets_a_fresh_agent():

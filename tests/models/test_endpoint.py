@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import socket
 
 import pytest
@@ -7,7 +8,7 @@ from pydantic import BaseModel
 
 from callgauge.errors import UsageError
 from callgauge.models.endpoint import Endpoint, EndpointError, api_key, link
-from tests.endpoint import Raw, completion, serve
+from tests.endpoint import Raw, completion, serve, streamed
 
 HI = [{"role": "user", "content": "안녕하세요"}]
 GOOD = {"reason": "fine", "rating": 4}
@@ -74,9 +75,10 @@ def test_the_callers_check_is_shown_to_the_model():
 
 def test_a_server_that_takes_no_schema_is_asked_without_and_remembered():
     with serve(lambda r: Raw(400) if "response_format" in r.json else GOOD) as server:
-        for _ in range(2):
+        for _ in range(3):
             assert Endpoint(server.url, cache=False).ask(HI, Verdict).rating == 4
-    assert len(server.requests) == 4
+    assert len(server.requests) == 4 + 4 + 1
+    assert "temperature" in server.requests[-1].json
     assert '"rating"' in server.requests[-1].prompt
 
 
@@ -84,7 +86,7 @@ def test_a_server_that_takes_no_schema_is_asked_without_and_remembered():
     ("reply", "tries"),
     [
         (Raw(408), 3),
-        (Raw(429), 3),
+        (Raw(429), link.MAX_BUSY_TRIES),
         (Raw(503), 3),
         (Raw(429, {"error": {"code": "insufficient_quota"}}), 1),
         (Raw(429, headers={"retry-after-ms": "600000"}), 1),
@@ -240,10 +242,11 @@ def test_a_server_on_this_machine_is_not_reached_through_a_proxy(monkeypatch):
             assert Endpoint(url, "m").chat(HI).text == "direct"
 
 
-def test_signed_reasoning_goes_back_with_a_tools_call():
+@pytest.mark.parametrize("field", ["reasoning", "reasoning_content"])
+def test_signed_reasoning_goes_back_with_a_tools_call(field):
     call = {"id": "c", "type": "function", "function": {"name": "find", "arguments": "{}"}}
     call["extra_content"] = {"google": {"thought_signature": "signed"}}
-    turn = {"role": "assistant", "content": "", "reasoning_content": "Hm.", "tool_calls": [call]}
+    turn = {"role": "assistant", "content": "", field: "Hm.", "tool_calls": [call]}
     with serve(Raw(body={"choices": [{"message": turn | {"annotations": []}}]})) as server:
         assert Endpoint(server.url).chat(HI).message == turn
 
@@ -252,6 +255,7 @@ def test_signed_reasoning_goes_back_with_a_tools_call():
     ("content", "text"),
     [
         ("\n<think>Say no? No.</think>\n\nYes, <b>now</b>.", "Yes, <b>now</b>."),
+        ("Say no? No. They asked twice.\n</think>\n\nYes, now.", "Yes, now."),
         ("<think>Cut off in mid-", ""),
         ("<this> stays", "<this> stays"),
     ],
@@ -259,7 +263,8 @@ def test_signed_reasoning_goes_back_with_a_tools_call():
 def test_reasoning_is_never_taken_for_speech(content, text):
     with serve(content) as server:
         assert Endpoint(server.url).chat(HI).text == text
-        assert "".join(Endpoint(server.url).stream(HI)) == text
+        for _ in range(2):
+            assert "".join(Endpoint(server.url).stream(HI)) == text
 
 
 def test_replies_as_azure_and_mistral_send_them():
@@ -290,3 +295,61 @@ def test_an_answer_to_half_of_the_prompt_is_no_answer():
         assert endpoint.ask(long, Verdict).rating == 4
         with pytest.raises(EndpointError, match="read only 2,050 tokens"):
             endpoint.ask(long, Verdict)
+
+
+@pytest.mark.parametrize("complaint", ["Try again.", "temperature and seed: upstream hiccup"])
+@pytest.mark.parametrize("rejections", [1, 2])
+def test_a_passing_rejection_costs_later_requests_no_option(complaint, rejections):
+    with serve(*[Raw(400, {"error": {"message": complaint}})] * rejections, GOOD) as server:
+        for _ in range(2):
+            assert Endpoint(server.url, cache=False).ask(HI, Verdict).rating == 4
+    assert {"temperature", "seed", "response_format"} <= set(server.requests[-1].json)
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_waited_for_beyond_the_time_limit(status):
+    busy = Raw(status, headers={"Retry-After": "0.2", "retry-after-ms": ""})
+    with serve(*[busy] * 6, "hi") as server:
+        assert [Endpoint(server.url, timeout_s=1).chat(HI).text for _ in range(3)] == ["hi"] * 3
+
+
+def test_a_server_that_does_not_reason_aloud_is_streamed_at_once():
+    slow = streamed("one two three")
+    slow.body.insert(1, b"data: broken\n\n")
+    with serve("hello", slow) as server:
+        assert "".join(Endpoint(server.url).stream(HI)) == "hello"
+        assert next(Endpoint(server.url).stream(HI)) == "one "
+
+
+@pytest.mark.parametrize(
+    ("reason", "cause"), [("length", "length limit"), ("content_filter", "filter")]
+)
+def test_a_reply_that_was_ended_early_says_so(reason, cause):
+    with serve(completion("So", finish_reason=reason), streamed("Hmm, so", reason)) as server:
+        assert Endpoint(server.url).chat(HI).cut.reason == reason
+        with pytest.raises(EndpointError, match=cause):
+            next(Endpoint(server.url).stream(HI))
+
+
+@pytest.mark.parametrize(("key", "header"), [("0a1b", "api-key"), ("eyJ0.e30.x", "authorization")])
+def test_a_deployments_address_as_azure_shows_it(monkeypatch, key, header):
+    monkeypatch.setenv("CALLGAUGE_API_KEY", key)
+    route = "/openai/deployments/judge/chat/completions?api-version=2025-01-01-preview"
+    with serve("hi", models=("a", "b")) as server:
+        endpoint = Endpoint(server.url.removesuffix("/v1") + route)
+        assert Endpoint(endpoint.url).chat(HI).text == "hi"
+    [request] = server.requests
+    assert (request.path, request.json["model"]) == (route, "judge")
+    assert [name for name, value in request.headers.items() if key in value] == [header]
+
+
+def test_an_azure_address_with_no_deployment_is_its_v1_api():
+    url = "https://a.example/openai/responses?api-version=2025-04-01-preview"
+    assert Endpoint(url).url == "https://a.example/openai/v1"
+
+
+def test_gpt_transcribe_is_sent_only_what_it_takes():
+    with serve({"text": "네", "languages": [{"code": "ko"}]}) as server:
+        assert Endpoint(server.url, "gpt-transcribe").transcribe(b"RIFF", "ko") == ("네", (), "ko")
+    fields = re.findall(rb' name="(.+?)"', server.requests[0].body)
+    assert sorted(fields) == [b"file", b"languages[]", b"model"]

@@ -18,12 +18,25 @@ from callgauge.live.faults import cause_of
 from callgauge.live.line import CLOSE_LIMIT_S
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial, LineFault, RunawayFault, arguments_in, transport_for
-from callgauge.models.endpoint import Endpoint, Message, ToolCall, api_key
+from callgauge.models.endpoint import Cut, Endpoint, Message, ToolCall, api_key
 
 # A model that thinks, and calls tools, has answered by now.
 REPLY_LIMIT_S = 120.0
 # More rounds of tool calls than this, with no word to the customer, are a loop.
 TOOL_ROUNDS = 10
+
+
+class CutShortFault(LineFault):
+    """The agent's model was stopped before the end of its reply.
+
+    Attributes:
+        reason: `length` or `content_filter`.
+        text: What it had written by then.
+    """
+
+    def __init__(self, cut: Cut, text: str) -> None:
+        super().__init__(cut.cause)
+        self.reason, self.text = cut.reason, text
 
 
 class Answer(NamedTuple):
@@ -63,14 +76,14 @@ class Chat:
         """Send the customer's next message, and wait for the agent's turn.
 
         Raises:
-            LineFault: No answer came. Its message holds no key.
+            LineFault: No whole answer came. Its message holds no key.
         """
         try:
             async with asyncio.timeout(REPLY_LIMIT_S):
                 return await self._partner.say(text)
         except TimeoutError:
             raise RunawayFault(f"no reply within {REPLY_LIMIT_S:g} s") from None
-        except RunawayFault:
+        except (RunawayFault, CutShortFault):
             raise
         except Exception as error:
             key = api_key(_url(self._dial)) or ""
@@ -213,6 +226,8 @@ class _Completions:
 
     async def respond(self) -> tuple[str, Sequence[ToolCall]]:
         reply = await asyncio.to_thread(self._endpoint.chat, list(self._messages), self._tools)
+        if reply.cut:
+            raise CutShortFault(reply.cut, reply.text)
         self._messages.append(reply.message)
         return reply.text, reply.tool_calls
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
+from callgauge.live.chat import CutShortFault
 from callgauge.live.faults import connecting
 from callgauge.live.transport import Dial, LineFault, Receiver
 from callgauge.live.transports._websocket import Message, json_object
@@ -30,9 +31,12 @@ class RealtimeText(Realtime):
         self._has_answered = False
 
     async def respond(self) -> tuple[str, Sequence[ToolCall]]:
-        output = await self._output_items()
+        response = await self._next_response()
+        output = self._output_of(response)
         parts = (part.get("text") for item in output for part in item.get("content") or ())
         text = " ".join(filter(None, parts))
+        if cut := self._cut(response):
+            raise CutShortFault(cut, text)
         calls = [
             ToolCall(item["call_id"], item["name"], item["arguments"])
             for item in output
@@ -50,10 +54,10 @@ class RealtimeText(Realtime):
         elif event["type"] in ("session.created", "session.updated", "error"):
             super().receive(message)
 
-    async def _output_items(self) -> Sequence[Mapping[str, Any]]:
+    async def _next_response(self) -> Mapping[str, Any]:
         self._event("response.create")
         await self.listen_until(lambda: self._response is not None)
         response, self._response = self._response, None
         if response is None:
             raise LineFault("the server hung up before it had answered")
-        return self._output_of(response)
+        return response

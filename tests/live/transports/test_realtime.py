@@ -212,8 +212,15 @@ def test_tools_run_only_for_a_completed_response(tools, result):
             {"item_id": "a", "delta": "/" * 1_400_000, **PART},
             "flood",
         ),
+        *(
+            ("response.done", {"response": {"status_details": {"reason": reason}}}, cause)
+            for reason, cause in [
+                ("max_output_tokens", "length limit"),
+                ("content_filter", "filter"),
+            ]
+        ),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_faults(kind, fields, cause, monkeypatch):
     async def scene(server):

@@ -47,8 +47,10 @@ class Actor:
         goodbyes = sum(turn.move.kind == "goodbye" for turn in turns)
         if last.move.kind == "human" or (goodbyes and (goodbyes > 1 or not requests(last.answer))):
             return None
-        reply = self.endpoint.chat(self._messages(turns), seed=self.seed).text
-        mark, line = _MARK.search(reply), _MARK.sub("", reply).strip()
+        reply = self.endpoint.chat(self._messages(turns), seed=self.seed)
+        if reply.cut:
+            raise BadReplyError(self.endpoint.url, reply.cut.cause)
+        mark, line = _MARK.search(reply.text), _MARK.sub("", reply.text).strip()
         if mark and not normalize(line):
             line = stock(_KINDS[mark[1]], self.script.scenario.language)
         self._check(line, turns)

@@ -22,7 +22,7 @@ from callgauge.live.transport import (
 from callgauge.live.transports import _realtime_session as sessions
 from callgauge.live.transports._websocket import Message, WebSocketTransport, json_object
 from callgauge.live.transports._wire import quoted, refuse_caller_id
-from callgauge.models.endpoint import api_key, is_openai
+from callgauge.models.endpoint import Cut, api_key, cut_by, is_openai, key_header
 
 # Marks the requests that can cross with the server's own moves, whose failure harms nothing.
 _MAY_FAIL = "callgauge_may_fail"
@@ -47,7 +47,7 @@ class _Item:
 
 class Realtime(WebSocketTransport):
     protocol = "Realtime"
-    example = "openai+wss://api.openai.com/v1/realtime?model=gpt-realtime"
+    example = "openai+wss://api.openai.com/v1/realtime?model=gpt-realtime-2.1"
     credentials = "check the key, in OPENAI_API_KEY for OpenAI or else CALLGAUGE_API_KEY"
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
@@ -57,9 +57,9 @@ class Realtime(WebSocketTransport):
         self._output, self.rate = self._input, self._input.rate
         self._interrupts = sessions.interrupts(self._session)
         self._key = api_key(self.url) or ""
-        if "Authorization" not in self.headers:
+        if "Authorization" not in self.headers and "api-key" not in self.headers:
             if self._key:
-                self.headers["Authorization"] = f"Bearer {self._key}"
+                self.headers.update(key_header(self.url, self._key))
             elif is_openai(self.url):
                 raise UsageError("set OPENAI_API_KEY to call OpenAI's Realtime API")
         self._ready = False
@@ -154,6 +154,10 @@ class Realtime(WebSocketTransport):
             self.line.said(heard)
 
     def _response_done(self, response: Mapping[str, Any]) -> None:
+        spoke = bool(self._items) and not self._items[-1].finished
+        # A reply that merely ran out of tokens is heard to break off, as a customer would hear it.
+        if (cut := self._cut(response)) and not (spoke and cut.reason == "length"):
+            raise LineFault(cut.cause)
         self._finish_items()
         calls, self._tool_calls = self._tool_calls, {}
         for item in self._output_of(response):
@@ -163,6 +167,9 @@ class Realtime(WebSocketTransport):
             for call_id, call in calls.items():
                 self.tool_result(call_id, self._run_tool(call))
             self._event("response.create", event_id=_MAY_FAIL)
+
+    def _cut(self, response: Mapping[str, Any]) -> Cut | None:
+        return cut_by((response.get("status_details") or {}).get("reason"))
 
     def _output_of(self, response: Mapping[str, Any]) -> Sequence[Mapping[str, Any]]:
         if response.get("status") == "failed":

@@ -9,7 +9,15 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from callgauge.call import Word
-from callgauge.models.endpoint.access import BadReplyError, EndpointError, api_key, base_url
+from callgauge.models.endpoint.access import (
+    BadReplyError,
+    Cut,
+    EndpointError,
+    api_key,
+    base_url,
+    cut_by,
+    deployment,
+)
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -46,6 +54,11 @@ class Reply:
     finish_reason: str | None
     message: Message = field(repr=False)
 
+    @property
+    def cut(self) -> Cut | None:
+        """Why it is not whole, if a length limit or a content filter ended it."""
+        return cut_by(self.finish_reason)
+
 
 class Transcript(NamedTuple):
     """What a server heard. `words` is empty where it gives no times; `language` is its own name."""
@@ -64,7 +77,8 @@ class Endpoint:
     Attributes:
         url: The base of the API, such as `http://localhost:11434/v1`.
         model: Leave it out where the server has only one.
-        timeout_s: The limit on one request, its retries included.
+        timeout_s: The limit on one request, its retries included. Waits for a busy server are
+            not counted.
         cache: Whether `ask` keeps its answers on disk.
     """
 
@@ -80,7 +94,7 @@ class Endpoint:
         """The model named, or else the server's only one; empty where it lists none."""
         link = self._link("models")
         if self.model is None and link.model is None:
-            link.model = self._only_model()
+            link.model = deployment(self.url) or self._only_model()
         return self.model or link.model or ""
 
     def ask(
@@ -123,7 +137,7 @@ class Endpoint:
 
         body = {"model": self.model_name(), "messages": list(messages), **options, "stream": True}
         with self._request("chat") as client, client.chat.completions.create(**body) as chunks:
-            yield from streamed_text(chunks)
+            yield from streamed_text(chunks, self._link("chat"))
 
     def transcribe(self, wav: bytes, language: str | None = None) -> Transcript:
         """The words in a WAV file, with their times where the server gives them."""
@@ -138,16 +152,24 @@ class Endpoint:
                 )
                 return validate(Transcription, raw.content)
 
-        options = _WORD_TIMES | ({"language": language} if language else {})
+        options: dict[str, Any] = _WORD_TIMES | ({"language": language} if language else {})
+        if model.startswith("gpt-transcribe"):
+            # It gives no word times, and takes its hint under another name.
+            options = {"extra_body": {"languages": [language]}} if language else {}
         spare = tuple(_WORD_TIMES)
-        heard = self._link("transcriptions").conceding(send, options, spare, [spare])
+        heard = self._link("transcriptions").concessions.send(send, options, spare, [spare])
         words = tuple(Word(w.start, w.end, w.word.strip()) for w in heard.words or ())
-        return Transcript(heard.text.strip(), words, heard.language)
+        detected = heard.languages[0].code if heard.languages else heard.language
+        return Transcript(heard.text.strip(), words, detected)
 
     def speak(self, text: str, voice: str) -> bytes:
         """`text` as a WAV file."""
         model = self.model_name()
         with self._request("speech") as client:
+            if "realtime" in model:
+                from callgauge.models.endpoint.reading_aloud import read_aloud
+
+                return read_aloud(self._link("speech"), model, text, voice, self.timeout_s)
             wav = client.audio.speech.create(
                 model=model, input=text, voice=voice, response_format="wav"
             ).content
@@ -204,4 +226,4 @@ class Endpoint:
                 raw = client.chat.completions.with_raw_response.create(**body)
                 return validate(Completion, raw.content)
 
-        return self._link("chat").conceding(send, options, _SAMPLING + _SCHEMA, guesses)
+        return self._link("chat").concessions.send(send, options, _SAMPLING + _SCHEMA, guesses)

@@ -2,19 +2,22 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextvars import ContextVar
 from functools import cache
 from ipaddress import ip_address
-from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from itertools import count
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import openai
 
-from callgauge.models.endpoint.access import EndpointError, RejectedError, is_openai
+from callgauge.models.endpoint.access import EndpointError, RejectedError, is_openai, key_header
+from callgauge.models.endpoint.concessions import Concessions
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from openai.resources.realtime.realtime import RealtimeConnectionManager
 
 CONNECT_TIMEOUT_S = 3.0
 # Ten minutes of 48 kHz speech fit; no reply that callgauge asks for is larger.
@@ -25,6 +28,9 @@ FAILURES_TO_GIVE_UP = 2
 # waiting on it takes a small share of any run.
 REST_FACTOR = 20
 MAX_REST_S = 300.0
+# A server that is only busy is waited for: long enough for a limit by the minute to lift.
+MAX_BUSY_S = 90.0
+MAX_BUSY_TRIES = 20
 _MESSAGE_CHARS = 200
 # The SDK also takes headers from OPENAI_* variables, and those are for OpenAI alone.
 _PLAIN_HEADERS = frozenset(
@@ -56,26 +62,63 @@ class _Bounded(httpx2.SyncByteStream):
         self._body.close()
 
 
+class _PatientClient(openai.DefaultHttpxClient):
+    """Waits out a rate limit, which the SDK's two retries seldom outlast."""
+
+    def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        waited_s = 0.0
+        for tries in count(1):
+            response = super().send(request, **options)
+            if not _is_busy(response):
+                break
+            wait_s = _asked_wait_s(response) or min(2.0**tries / 4, 8.0)
+            spent = b"insufficient_quota" in response.read()
+            if spent or tries == MAX_BUSY_TRIES or waited_s + wait_s > MAX_BUSY_S:
+                response.headers["x-should-retry"] = "false"
+                break
+            response.close()
+            time.sleep(wait_s)
+            waited_s += wait_s
+            _deadline.set(_deadline.get() + wait_s)
+        return response
+
+
+def _is_busy(response: httpx2.Response) -> bool:
+    status = response.status_code
+    return status == 429 or (status == 503 and "retry-after" in response.headers)
+
+
+def _asked_wait_s(response: httpx2.Response) -> float | None:
+    for header, unit_s in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        with contextlib.suppress(KeyError, ValueError):
+            return max(0.0, float(response.headers[header]) * unit_s)
+    return None
+
+
 class Link:
     """One process's connection to one server, and what it has learnt of that server.
 
     Attributes:
         model: The model that the server named, once asked.
+        reasons_aloud: Whether its streamed replies may open with reasoning that only a closing
+            tag marks. None until a reply has shown.
     """
 
     def __init__(self, url: str, key: str | None) -> None:
         self.model: str | None = None
-        self._unsupported: set[str] = set()
-        self._url = url
+        self.reasons_aloud = False if is_openai(url) else None
+        self.concessions = Concessions()
+        self.url = url
         self._key = key
         self._failures = 0
         self._cause = ""
         self._rest_until = 0.0
         direct = _is_local(url) and httpx2.HTTPTransport(limits=openai.DEFAULT_CONNECTION_LIMITS)
         self.client = openai.OpenAI(
-            base_url=url,
+            base_url=url.partition("?")[0],
+            default_query=dict(parse_qsl(urlsplit(url).query)),
             api_key=key or "none",
-            http_client=openai.DefaultHttpxClient(
+            http_client=_PatientClient(
                 # A redirect would take the user's text to a host that they did not name.
                 follow_redirects=False,
                 # So would a proxy, which the environment or Windows may set for every address.
@@ -89,7 +132,7 @@ class Link:
         """Lend the client for one request and its retries, turning failures into ours."""
         started = time.monotonic()
         if started < self._rest_until:
-            raise EndpointError(self._url, self._cause)
+            raise EndpointError(self.url, self._cause)
         _deadline.set(started + timeout_s)
         try:
             yield self.client
@@ -97,42 +140,25 @@ class Link:
             cause = self._explain(error, timeout_s)
             status = getattr(error, "status_code", None)
             if status in (400, 413, 422):
-                raise RejectedError(self._url, cause) from None
+                raise RejectedError(self.url, cause) from None
             self._failures += 1
             self._cause = cause
             if self._failures >= FAILURES_TO_GIVE_UP:
                 now = time.monotonic()
                 self._rest_until = now + min(REST_FACTOR * (now - started), MAX_REST_S)
-            raise EndpointError(self._url, cause) from None
+            raise EndpointError(self.url, cause) from None
         self._failures = 0
 
-    def conceding(
-        self,
-        send: Callable[[dict[str, Any]], T],
-        options: Mapping[str, Any],
-        spare: Sequence[str],
-        guesses: Sequence[Sequence[str]],
-    ) -> T:
-        """Send `options`, less those that the server has rejected.
-
-        Args:
-            spare: The options that may go, where a rejection names them.
-            guesses: Those to leave out, in turn, where it names none.
-        """
-        dropped = self._unsupported
-        while True:
-            kept = {name: value for name, value in options.items() if name not in dropped}
-            try:
-                reply = send(kept)
-            except RejectedError as error:
-                named = [name for name in spare if name in error.cause]
-                suspects = (kept.keys() & group for group in (named, *guesses))
-                if not (more := next(filter(None, suspects), None)):
-                    raise
-                dropped = dropped | more
-            else:
-                self._unsupported = dropped
-                return reply
+    def realtime(self, model: str) -> "RealtimeConnectionManager":
+        """A WebSocket to the Realtime API, under the same rules as a request."""
+        options: Any = {"proxy": None} if _is_local(self.url) else {}
+        headers: dict[str, str | openai.Omit] = {}
+        if not is_openai(self.url):
+            headers = dict.fromkeys(("Authorization", *self.client.default_headers), openai.Omit())
+            headers |= key_header(self.url, self._key) if self._key else {}
+        return self.client.realtime.connect(
+            model=model, extra_headers=headers, websocket_connection_options=options
+        )
 
     def _before(self, request: httpx2.Request) -> None:
         left_s = _deadline.get() - time.monotonic()
@@ -140,31 +166,30 @@ class Link:
             raise httpx2.ReadTimeout("no time is left for another try")
         timeout = httpx2.Timeout(left_s, connect=min(left_s, CONNECT_TIMEOUT_S))
         request.extensions["timeout"] = timeout.as_dict()
-        if not is_openai(self._url):
+        if not is_openai(self.url):
             for name in set(request.headers) - _PLAIN_HEADERS:
                 del request.headers[name]
             if self._key:
-                request.headers["authorization"] = f"Bearer {self._key}"
+                request.headers.update(key_header(self.url, self._key))
 
     def _after(self, response: httpx2.Response) -> None:
         response.stream = _Bounded(response.stream, _deadline.get())
-        if response.status_code == 429 and b"insufficient_quota" in response.read():
-            response.headers["x-should-retry"] = "false"
 
     def _explain(self, error: Exception, timeout_s: float) -> str:
         if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
             return f"did not answer in time (the limit is {timeout_s:g} s)"
         if not isinstance(error, openai.APIStatusError):
-            return f"the connection failed: {self._quote(error.__cause__ or error)}"
+            return f"the connection failed: {self.quote(error.__cause__ or error)}"
         status = error.status_code
         if status in (401, 403):
             # Servers quote part of a wrong key back, so their words are left out.
             return f"refused the request (HTTP {status}); set CALLGAUGE_API_KEY to a valid key"
         said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
         hint = "; the address should be the API's base, often ending in /v1"
-        return f"answered HTTP {status}: {self._quote(said or '')}{hint if status == 404 else ''}"
+        return f"answered HTTP {status}: {self.quote(said or '')}{hint if status == 404 else ''}"
 
-    def _quote(self, said: object) -> str:
+    def quote(self, said: object) -> str:
+        """A server's words, fit to be shown."""
         from callgauge.language.masking import mask_text
 
         text = str(said).replace(self._key, "***") if self._key else str(said)

@@ -2,15 +2,21 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator
+
+from callgauge.models.endpoint.access import BadReplyError, cut_by
+
+if TYPE_CHECKING:
+    from callgauge.models.endpoint.link import Link
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _THINK, _THOUGHT = "<think>", "</think>"
-# DeepSeek, Gemini and others refuse a tool's result unless these come back with its call.
-_REASONING = {"reasoning_content", "reasoning_details"}
+# DeepSeek and Gemini refuse a tool's result unless these come back with its call, and the models
+# of vLLM and Ollama lose their train of thought.
+_REASONING = {"reasoning", "reasoning_content", "reasoning_details"}
 
 
 def _joined(content: Any) -> Any:
@@ -41,6 +47,7 @@ class _ToolCall(BaseModel):
 
 class _Message(BaseModel):
     content: _Content = None
+    reasoning: Any = None
     reasoning_content: Any = None
     reasoning_details: Any = None
     refusal: str | None = None
@@ -73,10 +80,10 @@ class Choice(BaseModel):
         Raises:
             ValueError: It is refused, cut short or not of that shape; the message says which.
         """
-        if self.message.refusal or self.finish_reason == "content_filter":
+        if self.message.refusal:
             raise ValueError("the model refused to answer")
-        if self.finish_reason == "length":
-            raise ValueError("the reply was cut short by the model's length limit")
+        if cut := cut_by(self.finish_reason):
+            raise ValueError(cut.cause)
         text = self.text
         return validate(shape, text[text.find("{") : text.rfind("}") + 1])
 
@@ -92,6 +99,8 @@ class Completion(BaseModel):
 
 class _Delta(BaseModel):
     content: _Content = None
+    reasoning: Any = None
+    reasoning_content: Any = None
 
 
 class _ChunkChoice(BaseModel):
@@ -103,27 +112,45 @@ class _Chunk(BaseModel):
     choices: list[_ChunkChoice] | None = None
 
 
-def streamed_text(chunks: Iterable[object]) -> Iterator[str]:
+def streamed_text(chunks: Iterable[object], link: "Link") -> Iterator[str]:
     """The pieces of a streamed reply, less any reasoning that it opens with.
 
+    Where a chat template writes the opening tag, reasoning looks like speech until its closing
+    tag. So pieces are held back until that tag or the reply's end, unless the server has shown
+    that it does not reason so.
+
     Raises:
+        BadReplyError: A length limit or a content filter ended it.
         ValueError: It is malformed, or stops before its end.
     """
-    opening: str | None = ""
-    finished = False
+    held: list[str] | None = []
+    text, ending = "", None
     for chunk in chunks:
         for choice in _Chunk.model_validate(chunk, from_attributes=True).choices or ():
-            finished |= choice.finish_reason is not None
-            piece = (choice.delta.content if choice.delta else None) or ""
-            if opening is not None:
-                opening = (opening + piece).rpartition(_THOUGHT)[2].lstrip()
-                if _THINK.startswith(opening[: len(_THINK)]):
-                    continue
-                piece, opening = opening, None
-            if piece:
-                yield piece
-    if not finished:
+            ending, delta = choice.finish_reason or ending, choice.delta or _Delta()
+            if delta.reasoning or delta.reasoning_content:
+                link.reasons_aloud = False
+            if not (piece := delta.content if text else (delta.content or "").lstrip()):
+                continue
+            text += piece
+            if _THOUGHT in text[-len(piece) - len(_THOUGHT) :]:
+                link.reasons_aloud = link.reasons_aloud or not text.startswith(_THINK)
+                held, text = None, text.rpartition(_THOUGHT)[2].lstrip()
+                piece = text
+            if held is None:
+                yield from filter(None, [piece])
+                continue
+            held.append(piece)
+            if link.reasons_aloud is False and not _THINK.startswith(text[: len(_THINK)]):
+                yield from held
+                held = None
+    if ending is None:
         raise ValueError("the streamed reply broke off before its end")
+    if cut := cut_by(ending):
+        raise BadReplyError(link.url, cut.cause)
+    if held and not text.startswith(_THINK):
+        link.reasons_aloud = link.reasons_aloud or False
+        yield from held
 
 
 class _Model(BaseModel):
@@ -140,9 +167,14 @@ class _TimedWord(BaseModel):
     word: str
 
 
+class _Language(BaseModel):
+    code: str
+
+
 class Transcription(BaseModel):
     text: str
     language: str | None = None
+    languages: list[_Language] | None = None
     words: list[_TimedWord] | None = None
 
 

@@ -27,7 +27,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 class RemoteRecognizer:
     def __init__(self, url: str, model: str | None) -> None:
-        self._endpoint = Endpoint(url, model or ("whisper-1" if is_openai(url) else None))
+        self._endpoint = Endpoint(url, model or ("gpt-transcribe" if is_openai(url) else None))
 
     def recognize(
         self, utterances: Iterable[Samples], language: Language | None

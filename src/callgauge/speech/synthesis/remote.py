@@ -7,10 +7,13 @@ import numpy as np
 from callgauge.call import Samples
 from callgauge.models.endpoint import BadReplyError, Endpoint, is_openai
 
+# Every model of OpenAI's speech API ends on 2027-01-06, and its SDK names this one in their place.
+_OPENAI_MODEL = "gpt-realtime-2.1-mini"
+
 
 class RemoteEngine:
     def __init__(self, url: str, model: str | None, voice: str | None) -> None:
-        self._endpoint = Endpoint(url, model or ("gpt-4o-mini-tts" if is_openai(url) else None))
+        self._endpoint = Endpoint(url, model or (_OPENAI_MODEL if is_openai(url) else None))
         self._voice = voice or "alloy"
         self.name = self.key = " ".join(
             filter(None, (self._endpoint.url, self._endpoint.model, self._voice))
