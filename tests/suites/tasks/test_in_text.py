@@ -106,6 +106,8 @@ def test_a_chat_model_gets_the_policy_and_tools_and_nothing_of_what_is_expected(
         (("la " * MAX_REPLY_CHARS,), (1, "endless_talk")),
         (("How can I help you?",), (1, "gave_up")),
         ((completion(""),), (1, "silent")),
+        ((completion("", finish_reason="length"),), (1, "length")),
+        ((completion("Your", finish_reason="content_filter"),), (1, "content_filter")),
     ],
 )
 def test_a_failure_is_the_agents_and_points_to_its_turn(tmp_path, replies, first):

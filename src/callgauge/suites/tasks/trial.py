@@ -7,7 +7,7 @@ from typing import Literal
 
 from callgauge.customer.errand import Actor, Move, Script, Turn
 from callgauge.errors import CallgaugeError
-from callgauge.live.chat import open_chat
+from callgauge.live.chat import CutShortFault, open_chat
 from callgauge.live.transport import Dial, RunawayFault
 from callgauge.models.endpoint import EndpointError
 from callgauge.scenario import Scenario, Task
@@ -21,7 +21,7 @@ MAX_TURNS = 40
 # In text, about five minutes of speech in one turn.
 MAX_REPLY_CHARS = 5000
 
-Runaway = Literal["too_long", "endless_talk", "tool_loop"]
+Runaway = Literal["too_long", "endless_talk", "tool_loop", "length", "content_filter"]
 
 
 class ApartError(CallgaugeError):
@@ -143,6 +143,10 @@ async def write(conversation: Conversation, dial: Dial, model: str | None) -> No
         while move := await conversation.advance():
             try:
                 reply = (await chat.say(move.text)).text
+            except CutShortFault as fault:
+                conversation.hear(fault.text[:MAX_REPLY_CHARS])
+                conversation.runaway = "length" if fault.reason == "length" else "content_filter"
+                return
             except RunawayFault:
                 calling = any(s.turn == conversation.world.turn for s in conversation.world.steps)
                 conversation.runaway = "tool_loop" if calling else "too_long"
