@@ -226,7 +226,8 @@ def test_one_side_is_masked_by_what_the_other_said(agent, customer, at, masked):
 
     call, spoken = mask_call(Call("a", 100, customer=track(customer, at), agent=track(agent, 0)))
     assert " ".join(word.text for word in call.customer.words) == (masked or customer)
-    assert any(span.start >= at for span in spoken) == bool(masked)
+    # What follows a request for a number is silenced even where its words show none.
+    assert any(span.start >= at for span in spoken) == bool(masked or "number" in agent)
 
 
 @pytest.mark.parametrize(

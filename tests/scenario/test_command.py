@@ -57,10 +57,13 @@ def test_a_draft_keeps_users_text_as_text(tmp_path):
             "제 이름은 김민지인데 요금이 왜 52,000원이에요?",
             "제 이름은 ***인데 요금이 왜 52,000원이에요?",
         ),
-        ("테헤란로 152 101동 1203호로 보내 주세요", "*** ***로 보내 주세요"),
-        ("my name is linda brown and i need a new card", "my name is *** and i need a new card"),
-        ("This is Tom Lee, can you mail tom@example.com?", "This is ***, can you mail ***?"),
-        ("Born 03/05/1992. Can you ship to 12 Oak Street?", "Born ***. Can you ship to ***?"),
+        ("테헤란로 152 101동 1203호로 보내 주세요", "**** *** **** *****로 보내 주세요"),
+        ("my name is linda brown and i need a new card", "my name is * * and i need a new card"),
+        ("This is Tom Lee, can you mail tom@example.com?", "This is * *, can you mail *@*.*?"),
+        (
+            "Born 03/05/1992. Can you ship to 12 Oak Street?",
+            "Born **/**/****. Can you ship to ** * *?",
+        ),
     ],
 )
 def test_a_draft_masks_personal_details(said, drafted):

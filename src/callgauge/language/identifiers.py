@@ -1,7 +1,7 @@
-"""Personal numbers in file names and metadata, told from the dates and ids that stand there."""
+"""Personal details in file names and metadata, told from the dates and ids that stand there."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 _MONTH, _DAY = "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 MONTH_DAY = _MONTH + _DAY
@@ -41,15 +41,46 @@ _KEPT_FIGURES = (
 _ANY_LONG_NUMBER = r"\d(?:[-‐-― .]?\d){9,}|\d{3,4}-\d{4}|\d{3,4}[_/]\d{2,6}[_/]\d{5,7}"
 _PERSONAL_COLUMN = (
     r"(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|hp|ani|cli|msisdn|caller|account|acct|card"
-    r"|ssn|rrn|pin|cv[vc]|dob|birth_?(?:date|day)?|(?:from|to|callback|contact)(?=_?(?:no|num)))"
-    r"|전화|휴대폰|핸드폰|연락처|[발수]신자?|계좌|카드|주민|주민_?등록|비밀|생년월일)"
+    r"|ssn|rrn|pin|cv[vc]|(?:from|to|callback|contact)(?=_?(?:no|num)))"
+    r"|전화|휴대폰|핸드폰|연락처|[발수]신자?|계좌|카드|주민|주민_?등록|비밀)"
     r"_?(?:no|num|number|id|last_?(?:4|four)|번호)?_?(?:[앞뒷뒤끝].*자리|\d)?_?$"
 )
+_PERSON = (
+    "customer|cust|caller|callee|client|patient|member|user|contact|guest|passenger|holder|lead"
+    "|recipient|subscriber|full|first|last|middle|given|family|sur|nick"
+)
+_NAME_COLUMN = (
+    rf"(?:(?<![a-z])(?:{_PERSON})_?(?:s_)?name|^name|^(?:patient|cardholder)|성명|성함|^이름"
+    r"|(?:고객|회원|환자|가입자|수취인|수령인|예금주|명의자|예약자|주문자|[발수]신자)_?(?:명|이름)"
+    r"|^(?:예금주|명의자|수취인|수령인))_?\d?_?$"
+)
+_DETAIL_COLUMN = (
+    r"(?:(?<![a-z])(?:e_?mail|addr(?:ess)?(?:_?line)?|street|zip(?:_?code)?|post(?:al)?_?code|dob"
+    r"|date_?of_?birth|birth_?(?:date|day)?|(?:card_?)exp(?:iry|iration)?(?:_?date)?|expiry(?:_?date)?"
+    r"|otp|password|passport(?:_?(?:no|number))?)|emailaddress"
+    r"|메일|주소지?|배송지|우편_?번호|생년월일|생일|유효_?기간|인증_?번호|여권_?번호)_?\d?_?$"
+)
+EMAIL_ADDRESS = re.compile(r"(?<![a-z\d])[a-z\d][a-z\d._%+'-]{0,63}@[a-z\d-]+(?:\.[a-z\d-]+)+")
+
+
+def is_name_column(name: str) -> bool:
+    """Whether a manifest's column holds the customer's name. A bot's or a queue's is not that."""
+    return _is_headed(name, _NAME_COLUMN)
+
+
+def is_detail_column(name: str) -> bool:
+    """Whether all that a manifest's column holds is personal, as an address is."""
+    return is_name_column(name) or _is_headed(name, _DETAIL_COLUMN)
 
 
 def is_personal_column(name: str) -> bool:
     """Whether a manifest's column, by its lower-case name, holds personal numbers."""
-    return re.search(_PERSONAL_COLUMN, re.sub(r"[\W_]+", "_", name)) is not None
+    return _is_headed(name, _PERSONAL_COLUMN)
+
+
+@lru_cache(maxsize=1024)
+def _is_headed(name: str, pattern: str) -> bool:
+    return re.search(pattern, re.sub(r"[\W_]+", "_", name.lower())) is not None
 
 
 def without_ids(label: str) -> str:

@@ -1,142 +1,251 @@
-"""Hiding card, account, phone and resident registration numbers, in figures or spoken."""
+"""Hiding personal details: in a call's words, in its labels, and from its listener."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
+from typing import NamedTuple
 
-from callgauge.call import SIDES, Call, Span, Word, other
+from callgauge.call import SIDES, Call, Side, Span, Track, Word, other
 from callgauge.call.spans import merge
-from callgauge.language.identifiers import is_personal_column, personal_figures, without_ids
+from callgauge.language import identifiers
+from callgauge.language.dialogue import Turn, extent, turns
 from callgauge.language.numerals import Numeral, prepare
 from callgauge.language.personal import CUE, EVIDENT, SPELLED_DIGITS, personal_numerals
-from callgauge.language.text import compose, has_hangul
+from callgauge.language.text import REDACTION, compose, has_hangul
 
 MASK = "*"
-# A number's silence runs through pauses this long, since word times are not exact.
+# A value's silence runs through pauses this long, since word times are not exact.
 BRIDGE_S = 1.5
 # Asked for a number, people give it within this many seconds, even if they must look it up.
 ANSWER_S = 30.0
 # One side may finish a number that the other began, within this many seconds.
 CARRY_ON_S = 5.0
+# Lines without times are laid this far apart, so that the other side's next two can answer.
+_LINE_S = ANSWER_S / 3
 
 _SYMBOL = re.compile(r"[A-Za-z]+|[^\W_]")
 
+_Place = tuple[int, int]
+
+
+class Screened(NamedTuple):
+    """A call as it may be stored.
+
+    Attributes:
+        silenced: When it must not be heard.
+        label: Masks any other text of this call, such as the name of a dialogue node.
+    """
+
+    call: Call
+    silenced: tuple[Span, ...]
+    label: Callable[[str], str]
+
 
 class _Joined:
-    """Words or utterances as one text, since a number may run through several."""
+    """One side's words or utterances as one text, since a value may run through several."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._texts = list(texts)
-        self._composed = [compose(text) for text in self._texts]
-        self.text = prepare(" ".join(self._composed))
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = words
+        self._composed = [compose(word.text) for word in words]
+        self.written = " ".join(self._composed)
+        self.text = prepare(self.written)
         self.starts = list(accumulate((len(text) + 1 for text in self._composed), initial=0))
 
     def index(self, place: int) -> int:
-        """Which of the texts holds a place in the whole."""
+        """Which of the words holds a place in the whole."""
         return bisect_right(self.starts, place) - 1
 
-    def without(self, secrets: Iterable[Numeral]) -> list[str]:
-        """The texts, with `secrets` hidden."""
-        places: dict[int, list[tuple[int, int]]] = {}
-        for secret in secrets:
-            for n in range(self.index(secret.start), self.index(secret.end - 1) + 1):
-                start, end = secret.start - self.starts[n], secret.end - self.starts[n]
+    def of(self, turn: Turn) -> slice:
+        return slice(self.starts[turn.first], self.starts[turn.last] - 1)
+
+    def without(self, secrets: Iterable[_Place]) -> list[str]:
+        """The words' texts, with `secrets` hidden."""
+        places: dict[int, list[_Place]] = {}
+        for first, last in secrets:
+            for n in range(self.index(first), self.index(last - 1) + 1):
+                start, end = first - self.starts[n], last - self.starts[n]
                 places.setdefault(n, []).append((max(start, 0), end))
-        masked = list(self._texts)
+        masked = [word.text for word in self.words]
         for n, spans in places.items():
-            masked[n] = _hide(self._composed[n], spans)
+            masked[n] = _hide(self._composed[n], sorted(spans))
         return masked
 
 
-def mask_text(text: str) -> str:
-    """`text` with a `*` for each digit or number word of a personal number."""
-    return mask_texts([text])[0]
-
-
-def mask_texts(texts: Iterable[str]) -> list[str]:
-    """Mask words or utterances, in the order spoken; a number may run through several."""
-    joined = _Joined(texts)
-    return joined.without(personal_numerals(joined.text))
-
-
-def mask_words(words: Sequence[Word]) -> tuple[tuple[Word, ...], tuple[Span, ...]]:
-    """Mask all that one side said.
-
-    Returns:
-        The same words at the same times, and the stretches in which a masked number is spoken.
-    """
-    return _rewritten(words, mask_texts(word.text for word in words))
+def screen(call: Call) -> Screened:
+    """Mask a call's words, manifest cells and notes. A name in one is hidden in the others too."""
+    named = (v for column, v in call.metadata.items() if identifiers.is_name_column(column))
+    masked, silenced, names = _screen_words(call, named)
+    metadata = {column: mask_cell(column, value, names) for column, value in call.metadata.items()}
+    masked = replace(masked, metadata=metadata, notes=tuple(map(mask_label, call.notes)))
+    return Screened(masked, silenced, partial(_mask_phrase, names=names))
 
 
 def mask_call(call: Call) -> tuple[Call, tuple[Span, ...]]:
     """Mask both sides' words, each in the light of what the other asked for and read out.
 
     Returns:
-        The call, and the stretches in which a masked number is spoken.
+        The call, and when it must not be heard.
     """
-    words = {side: call.track(side).words for side in SIDES}
-    joined = {side: _Joined(word.text for word in words[side]) for side in SIDES}
-    answers, secrets = {}, {}
-    for side in SIDES:
-        asker = joined[other(side)]
-        cues = [words[other(side)][asker.index(cue.start())] for cue in CUE.finditer(asker.text)]
-        answers[side] = list(_places_after(cues, ANSWER_S, words[side], joined[side].starts))
-        secrets[side] = personal_numerals(joined[side].text, answers[side])
-    tracks, spoken = [], list[Span]()
-    for side in SIDES:
-        found = secrets[side]
-        if hidden := "".join(numeral.digits for numeral in secrets[other(side)]):
-            index = joined[other(side)].index
-            begun = {words[other(side)][index(n.end - 1)] for n in secrets[other(side)]}
-            answers[side] += _places_after(begun, CARRY_ON_S, words[side], joined[side].starts)
-            found = personal_numerals(joined[side].text, answers[side], hidden)
-        masked, spans = _rewritten(words[side], joined[side].without(found))
-        tracks.append(replace(call.track(side), words=masked))
-        spoken += spans
-    return replace(call, customer=tracks[0], agent=tracks[1]), merge(spoken)
+    return _screen_words(call)[:2]
+
+
+def mask_words(words: Sequence[Word]) -> tuple[tuple[Word, ...], tuple[Span, ...]]:
+    """Mask all that a bot said. The name that it gives itself is nobody's, and stays.
+
+    Returns:
+        The same words at the same times, and the stretches in which a masked value is spoken.
+    """
+    masked = _screen_words(Call("", 0, agent=Track(words=tuple(words))), bot=True)[0].agent.words
+    changed = (new[:2] for old, new in zip(words, masked, strict=True) if old != new)
+    return masked, merge(changed, BRIDGE_S)
+
+
+def mask_texts(texts: Iterable[str]) -> list[str]:
+    """Mask words or utterances, in the order spoken; a value may run through several."""
+    words = tuple(Word(n, n + 1, text) for n, text in enumerate(texts))
+    return [word.text for word in mask_call(Call("", 0, Track(words=words)))[0].customer.words]
+
+
+def mask_text(text: str) -> str:
+    """`text` with a `*` for each digit, Korean syllable or other word of a personal detail."""
+    return mask_texts([text])[0]
 
 
 def mask_label(label: str) -> str:
-    """Mask a file name or a metadata value, keeping dates, timestamps and ordinary ids."""
+    """Mask the numbers and e-mail addresses in a file name or a note, keeping dates and ids."""
     composed = compose(label)
     text = prepare(composed)
-    spoken = personal_numerals(re.sub(r"\d", " ", text))
-    spans = personal_figures(text) + [(numeral.start, numeral.end) for numeral in spoken]
-    for match in EVIDENT.finditer(without_ids(text).replace("_", " ")):
+    spans = identifiers.personal_figures(text)
+    spans += [numeral[:2] for numeral in personal_numerals(re.sub(r"\d", " ", text))]
+    if "@" in text:
+        spans += [match.span() for match in identifiers.EMAIL_ADDRESS.finditer(text)]
+    for match in EVIDENT.finditer(identifiers.without_ids(text).replace("_", " ")):
         if match["named"] or has_hangul(match["mixed"].replace("에", "")):
             spans.append(match.span(match.lastgroup or 0))
     return _hide(composed, sorted(spans)) if spans else label
 
 
-def mask_cell(column: str, value: str) -> str:
-    """Mask a manifest's cell; under a heading such as `account`, a number of any shape."""
-    masked = mask_label(value)
-    if is_personal_column(column) and len(re.findall(r"\d", value)) >= SPELLED_DIGITS:
+def mask_cell(column: str, value: str, names: frozenset[str] = frozenset()) -> str:
+    """Mask a manifest's cell: all of it under a heading such as `email`, else what shows in it."""
+    if identifiers.is_detail_column(column):
+        return _SYMBOL.sub(MASK, compose(value))
+    masked = _mask_phrase(value, names)
+    if identifiers.is_personal_column(column) and len(re.findall(r"\d", value)) >= SPELLED_DIGITS:
         return re.sub(r"\d", MASK, masked)
     return masked
 
 
-def _places_after(
-    cues: Iterable[Word], seconds: float, words: Sequence[Word], starts: Sequence[int]
-) -> Iterator[tuple[int, int]]:
-    """For each cue, the places in the joined `words` that may answer it."""
+def _mask_phrase(label: str, names: frozenset[str]) -> str:
+    """A label that may be free text, or hold one of the call's `names`."""
+    # Most cells are one word, a date or a number, and need none of what is slow to load.
+    if not (names or re.search(r"[^\W\d_]\S*[ _:=]|[가-힣]{4}", label := compose(label))):
+        return mask_label(label)
+    from callgauge.language import details
+
+    written = (composed := compose(label)).replace("_", " ")
+    places = details.in_label(details.Text(prepare(written), written), names)
+    return mask_label(_hide(composed, sorted(places)))
+
+
+def _screen_words(
+    call: Call, known: Iterable[str] = (), bot: bool = False
+) -> tuple[Call, tuple[Span, ...], frozenset[str]]:
+    """The call with its words masked, when it must not be heard, and the parts of its names."""
+    known = [compose(name) for name in known]
+    if not (call.customer.words or call.agent.words or known):
+        return call, (), frozenset()
+    from callgauge.language import details
+
+    joined = {side: _Joined(words) for side, words in _on_a_clock(call).items()}
+    spoken = turns(call)
+    texts = []
+    for turn in spoken:
+        whole, part = joined[turn.side], joined[turn.side].of(turn)
+        texts.append((turn.side, details.Text(whole.text[part], whole.written[part])))
+    found = details.find(texts, known, own_names=not bot)
+
+    secrets = _numbers(joined)
+    private = {n for n, kinds in enumerate(found.asked) if kinds}
+    private |= {n for n, (side, text) in enumerate(texts) if _hints_at_secret(side, text.lower)}
+    for side in SIDES:
+        own = [n for n, turn in enumerate(spoken) if turn.side == side]
+        for start, _ in secrets[side]:
+            word = joined[side].index(start)
+            private.update(own[: bisect_right(own, word, key=lambda n: spoken[n].first)][-1:])
+    silenced = []
+    for detail in found.details:
+        turn = spoken[detail.turn]
+        whole = joined[turn.side]
+        start, end = (whole.starts[turn.first] + place for place in (detail.start, detail.end))
+        secrets[turn.side].append((start, end))
+        if turn.side == "agent" and detail.is_name:
+            # An agent says a name in passing, and the rest of its turn is what is being measured.
+            first = max(whole.index(start) - 1, turn.first)
+            last = min(whole.index(end - 1) + 1, turn.last - 1)
+            silenced.append((whole.words[first].start, whole.words[last].end))
+        else:
+            private.add(detail.turn)
+    silenced += [extent(call, spoken, n) for n in private]
+
+    tracks = []
+    for side in SIDES:
+        track, masked = call.track(side), joined[side].without(secrets[side])
+        words = list(track.words)
+        for n, text in enumerate(masked):
+            if text != words[n].text:
+                words[n] = words[n]._replace(text=text)
+                silenced.append(words[n][:2])
+        tracks.append(replace(track, words=tuple(words)))
+        silenced += [sound[:2] for sound in track.sounds if sound.kind == "redacted"]
+    call = replace(call, customer=tracks[0], agent=tracks[1])
+    return call, merge(silenced) if call.timed else (), found.names
+
+
+def _hints_at_secret(side: Side, text: str) -> bool:
+    """Whether a turn may hold a value that its words lack: redacted, or named but not caught."""
+    return bool(REDACTION.search(text) or (side == "customer" and CUE.search(text)))
+
+
+def _on_a_clock(call: Call) -> Mapping[Side, Sequence[Word]]:
+    if call.timed:
+        return {side: call.track(side).words for side in SIDES}
+    lines = sorted((word.start, side) for side in SIDES for word in call.track(side).words)
+    words: dict[Side, list[Word]] = {side: [] for side in SIDES}
+    for n, (_, side) in enumerate(lines):
+        text = call.track(side).words[len(words[side])].text
+        words[side].append(Word(n * _LINE_S, (n + 1) * _LINE_S, text))
+    return words
+
+
+def _numbers(joined: Mapping[Side, _Joined]) -> dict[Side, list[_Place]]:
+    """Where each side says a personal number."""
+    answers: dict[Side, list[_Place]] = {}
+    secrets: dict[Side, list[Numeral]] = {}
+    for side in SIDES:
+        own, asker = joined[side], joined[other(side)]
+        cues = [asker.words[asker.index(cue.start())] for cue in CUE.finditer(asker.text)]
+        answers[side] = list(_places_after(cues, ANSWER_S, own))
+        secrets[side] = personal_numerals(own.text, answers[side])
+    places = {}
+    for side in SIDES:
+        own, teller, found = joined[side], joined[other(side)], secrets[side]
+        if hidden := "".join(numeral.digits for numeral in secrets[other(side)]):
+            begun = {teller.words[teller.index(n.end - 1)] for n in secrets[other(side)]}
+            answers[side] += _places_after(begun, CARRY_ON_S, own)
+            found = personal_numerals(own.text, answers[side], hidden)
+        places[side] = [numeral[:2] for numeral in found]
+    return places
+
+
+def _places_after(cues: Iterable[Word], seconds: float, joined: _Joined) -> Iterator[_Place]:
+    """For each cue, the places in the joined words that may answer it."""
     for cue in cues:
-        first = bisect_left(words, cue.start, key=lambda word: word.start)
-        last = bisect_right(words, cue.end + seconds, key=lambda word: word.start)
-        yield starts[first], starts[last]
-
-
-def _rewritten(
-    words: Sequence[Word], texts: Iterable[str]
-) -> tuple[tuple[Word, ...], tuple[Span, ...]]:
-    masked, spoken = list(words), []
-    for n, text in enumerate(texts):
-        if text != words[n].text:
-            masked[n] = words[n]._replace(text=text)
-            spoken.append((words[n].start, words[n].end))
-    return tuple(masked), merge(spoken, BRIDGE_S)
+        first = bisect_left(joined.words, cue.start, key=lambda word: word.start)
+        last = bisect_right(joined.words, cue.end + seconds, key=lambda word: word.start)
+        yield joined.starts[first], joined.starts[last]
 
 
 def _hide(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -42,15 +42,20 @@ _MISHEARD = re.compile(rf",?(?: (?:{'|'.join(_SOUNDS_LIKE)}),?){{1,3}} ")
 _WORD = re.compile("[a-z]+")
 # Words that name a personal number.
 CUE = re.compile(
-    r"(?:카드|계좌|전화|폰|주민|등록|비밀|인증|보안|제) ?(?:번호|코드)|연락처|비번|생년월일"
+    r"(?:카드|계좌|전화|폰|주민|등록|비밀|인증|보안|제|여권|면허증?|고객|회원|받으?[은신])"
+    r" ?(?:번호|코드)|연락처|비번|생년월일|오티피|(?:여섯|6) ?자리|숫자 ?\w{1,2} ?자리"
     r"|씨브이[씨브]|(?:[앞뒷끝뒤][에의면쪽]?|마지막) ?(?:\w{1,2} ?)?(?:자리|번호)"
-    r"|\b(?:(?:card|account|phone|cell|mobile|routing|my) number"
+    r"|\b(?:(?:card|account|phone|cell|mobile|routing|my|contact|passport|licen[cs]e|policy"
+    r"|member|membership|customer|insurance) number|my (?:account|card|social) is"
     r"|(?:account|card) no(?= is\b| ?[^a-z ]|$)|ending"
     r"|ends (?:in|with)|(?:it|card|number) ends(?! at| on)"
     r"|(?:last|first) (?:two|three|four|five|six|[2-6](?= digits)|[46])"
     r"(?! (?:year|month|week|day|hour|minute|time|bill|payment))"
-    r"|(?:security|verification|access|pass) ?code|(?:code|digits|numbers?) on the back"
-    r"|social security|cv[vc]|pin|ssn)(?![a-z\d])"
+    r"|(?:security|verification|authentication|access|pass|sort|sms|text|time|digit) ?code"
+    r"|(?:the|your|my|that) code"
+    r"|code (?:that )?(?:we|i|you)(?:['’]ve)? (?:just )?(?:sent|texted|got)"
+    r"|(?:code|digits|numbers?) on the back|social security|your social|cv[vc]2?|pin|ssn|otp)"
+    r"(?![a-z\d])"
 )
 # All that may lie between a cue and the number that it names.
 _LEAD_IN = (
@@ -67,6 +72,22 @@ EVIDENT = re.compile(
 )
 _CUE_BEFORE = re.compile(rf"(?:{CUE.pattern})[^\d.?!]{{0,25}}[.?!]? ?$")
 _CUE_AFTER = re.compile(r" ?번? ?(?:으?로 ?(?:끝나|시작)|카드|계좌)")
+# Words that name the number of an order or the like, which tells nothing of a person.
+_REFERENCE_BEFORE = re.compile(
+    r"(?:\b(?:order|tracking|invoice|ticket|case|reference|booking|reservation|confirmation|flight"
+    r"|model|serial|error|part|item|room|extension|flight [a-z]{2})"
+    r"(?: (?:number|no|id|code|reference))?"
+    rf"|(?:주문|송장|접수|예약|상품|모델|오류|에러|승인) ?(?:번호|코드))(?![,.?!]){_LEAD_IN}"
+    r"(?:[a-z\d]{0,7}[a-z]-?)?$"
+)
+# A company's own line: Korea's representative numbers, and toll-free ones.
+_BUSINESS_LINE = re.compile(r"1[568]\d\d[- ]\d{4}|(?:1[- ])?8(?:00|88|77|66)[- ]\d{3}[- ]\d{4}")
+_PERSONAL_SHAPE = re.compile(r"01[016-9]\d{7,8}|[3-6]\d{14,15}")
+_ONE_REFERENCE = re.compile(r"(?!\d{3}[-.]\d{3}[-.]\d{4}$)\S+|\d{4} \d{4} \d{2,5}")
+_MENU_KEYS = re.compile(r"(?:\d ?번,? ?){2,}")
+# Korean counts aloud in native numerals, and doubles syllables into words: 사이사이, 삼삼오오.
+_IDIOM = re.compile(r"하나,? ?둘,? ?셋,? ?넷(?:,? ?다섯)?|([가-힣]{2})\1|([가-힣])\2([가-힣])\3")
+_PAYING = re.compile(r"\b(?:owe[ds]?|pa(?:y|id)|charged?|costs?|billed|refund)\b")
 _BIRTH_DATE = re.compile(rf"\d\d{MONTH_DAY}")
 
 
@@ -113,7 +134,7 @@ def _with_misheard(text: str, found: list[Numeral]) -> Iterator[Numeral]:
 
 
 def _select(text: str, bare: list[Numeral], answers: _Places) -> list[Numeral]:
-    runs = _joined_by(_CLOSE, text, bare)
+    runs = [run for run in _joined_by(_CLOSE, text, bare) if not _is_public(text, run, answers)]
     groups = _joined_by(_BETWEEN, text, _without_amounts(text, runs))
     pieces = [group for group in groups if _count(group) >= GROUP_DIGITS and _is_piece(text, group)]
     chains: list[list[_Group]] = []
@@ -123,9 +144,42 @@ def _select(text: str, bare: list[Numeral], answers: _Places) -> list[Numeral]:
         else:
             chains.append([piece])
     found = [piece for chain in chains if _is_personal(text, chain) for piece in chain]
-    found += [p for p in pieces if any(start <= p[0].start < end for start, end in answers)]
+    found += [p for p in pieces if _is_answer(p, answers) and not _is_price(text, p)]
     found += [run for run in runs if _is_named(text, run, answers)]
     return sorted({*_scattered(groups), *(numeral for piece in found for numeral in piece)})
+
+
+def _is_answer(group: _Group, answers: _Places) -> bool:
+    return any(start <= group[0].start < end for start, end in answers)
+
+
+def _is_price(text: str, piece: _Group) -> bool:
+    """Whether it is one short figure in talk of paying: "was it 450 that I owe?"."""
+    start, end = piece[0].start, piece[-1].end
+    is_short = len(piece) == 1 and len(piece[0].digits) == GROUP_DIGITS
+    return is_short and _PAYING.search(text, max(start - ASIDE, 0), end + ASIDE) is not None
+
+
+def _is_public(text: str, run: _Group, answers: _Places) -> bool:
+    """Whether it is a flight's code, a company's line, a menu's key or an order's number."""
+    start, end = run[0].start, run[-1].end
+    digits, before = "".join(numeral.digits for numeral in run), max(start - REACH, 0)
+    if _PERSONAL_SHAPE.fullmatch(digits) or _CUE_JUST_BEFORE.search(text, before, start):
+        return False
+    if len(digits) <= SPELLED_DIGITS and re.fullmatch(r"[a-z]\d", text[start - 1 : start + 1]):
+        return True
+    if _is_answer(run, answers):
+        return False
+    if len(digits) == 1:
+        keys = _MENU_KEYS.finditer(text, max(start - 6, 0), end + 8)
+        return any(match.start() <= start < match.end() for match in keys)
+    if _BUSINESS_LINE.fullmatch(text, start, end):
+        return CUE.search(text, before, start) is None
+    if len(run) > 1 and len(digits) in (PERSONAL_DIGITS, PERSONAL_DIGITS + 1):
+        return False  # It is grouped as a local phone number is.
+    # A personal number may follow an order's with only a space between.
+    is_one = len(digits) < SCATTERED_DIGITS or _ONE_REFERENCE.fullmatch(text, start, end)
+    return bool(is_one) and _REFERENCE_BEFORE.search(text, before, start) is not None
 
 
 def _is_named(text: str, group: _Group, answers: _Places) -> bool:
@@ -195,7 +249,8 @@ def _is_personal(text: str, chain: list[_Group]) -> bool:
         start, end = piece[0].start, piece[-1].end
         if _CUE_BEFORE.search(text, max(start - REACH, 0), start) or _CUE_AFTER.match(text, end):
             return True
-        if _count([numeral for numeral in piece if _is_single(numeral)]) >= SPELLED_DIGITS:
+        singles = _count([numeral for numeral in piece if _is_single(numeral)])
+        if singles >= SPELLED_DIGITS and not _IDIOM.fullmatch(text, start, end):
             return True
         if len(piece) == 1 and _BIRTH_DATE.fullmatch(piece[0].digits):
             return True

@@ -13,7 +13,8 @@ _LONGEST_AMOUNT = 9
 _MORE_GROUPS = re.compile(r"(?:[- ]\d{3,4}){2}(?![\d,.]\d)")
 _MONEY_BEFORE = re.compile(r"(?:[$₩€£¥]|\b(?:usd|krw)) ?$")
 _MONEY_AFTER = re.compile(
-    rf" ?(?:(?:원|달러|포인트){PARTICLE}|(?:dollar|buck|won|euro|pound|point|usd|krw)s?\b)"
+    rf" ?(?:(?:원|달러|위안|엔|유로|포인트){PARTICLE}"
+    r"|(?:dollar|buck|won|euro|pound|point|usd|krw)s?\b)"
 )
 _UNIT_AFTER = re.compile(
     rf" ?(?:%|(?:{SINO_COUNTER}|{NATIVE_COUNTER}){PARTICLE}"

@@ -14,6 +14,14 @@ _SOUND = (
 _TAG = re.compile(
     r"\[[^\[\]]{0,40}\]|<[^<>]{0,40}>|\{[^{}]{0,40}\}" rf"|\({_SOUND}\)|(?<!\*)\*{_SOUND}\*"
 )
+# What a vendor leaves of a value, in lower case: any tag that names no sound, as [pii] or
+# [credit_card_1], or a row of signs. Stars that touch letters are Markdown's, or hide an oath.
+REDACTION = re.compile(
+    rf"[\[<{{](?!{_SOUND}|unk|blank|crosstalk|bg|beep|/)[^\[\]<>{{}}]{{2,40}}[\]>}}]"
+    r"|(?<![a-z*])(?:[*#•●■○]{3,}|x{4,})(?![a-z*])|(?<!\S)[*#] [*#](?![^\s.,])"
+    r"|[가-힣][*○]+[가-힣]?(?<!\*\*[가-힣])"
+    r"(?= ?(?:고객|님|씨|입니|이에요|이요))|redacted"
+)
 _NOT_WORD = re.compile(r"[\W_]+")
 _APOSTROPHE = re.compile("['’\u200b\ufeff]")
 _HANGUL = re.compile("[가-힣]")

@@ -17,23 +17,6 @@ _ASKS = re.compile(
 )
 # Fewer letters than this are "네?" or "Sorry?".
 _FEWEST_LETTERS = 6
-# What people give of themselves besides the numbers that `mask_lines` knows.
-_PERSONAL = re.compile(
-    # An e-mail address.
-    r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
-    # A name, after the words that announce it.
-    r"|(?P<lead>(?i:my name(?: is|['’]s)) )[\w'’-]+(?: (?!(?i:and|i|can|could|how|what)\b)\w+)?"
-    r"|(?P<title>(?:[Tt]his is|I['’]m|I am|Mrs?\.?|Ms\.?) )[A-Z][a-z]+(?: [A-Z][a-z]+)?"
-    r"|(?P<korean>(?:이름|성함|명의)[은이는가]? |저는 |저 )[가-힣]{2,4}?"
-    r"(?=입니다|이에요|예요|인데|이고|이라|라고)"
-    # A street address.
-    r"|\b\d+ (?:[A-Z]\w+ ){1,3}(?i:street|st|avenue|ave|road|rd|lane|drive|boulevard)\b"
-    r"|[가-힣\d]+(?:대?로|길) ?\d+(?:-\d+)?(?=[ ,.]|번지|$|[인이으로에])(?! ?[원개번일시분])"
-    r"|\d+동 ?\d+호"
-    # A date of birth.
-    r"|\b(?:19\d\d|20[01]\d)(?:년 ?\d+월 ?\d+일|[-./]\d\d?[-./]\d\d?)"
-    r"|\b\d\d?/\d\d?/(?:19\d\d|20[01]\d)"
-)
 _NOTE = {
     "en": """\
 # A draft. Check that no personal detail is left, then write each question's checkpoints:
@@ -62,11 +45,7 @@ def customer_questions(lines: Sequence[tuple[Side, str]]) -> list[str]:
     asked = (
         text for text in said if _ASKS.search(text) and len(normalize(text)) >= _FEWEST_LETTERS
     )
-    return list(dict.fromkeys(_PERSONAL.sub(_hidden, text) for text in asked))
-
-
-def _hidden(match: re.Match[str]) -> str:
-    return f"{match['lead'] or match['title'] or match['korean'] or ''}***"
+    return list(dict.fromkeys(asked))
 
 
 def draft_yaml(questions: Sequence[str], language: Language) -> str:

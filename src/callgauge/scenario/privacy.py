@@ -5,23 +5,19 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from callgauge.call import SIDES, Call, Side, Track, Word
-from callgauge.language.masking import ANSWER_S, MASK, mask_call, mask_text
+from callgauge.language.masking import MASK, mask_call, mask_text
 from callgauge.language.personal import GROUP_DIGITS
 from callgauge.language.text import compose
 
-# Lines are laid on a timeline so that the other side's next two can answer "your card number?".
-_LINE_S = ANSWER_S / 3
 _GROUP = re.compile(rf"\d{{{GROUP_DIGITS},}}")
+_PROPER = re.compile(r"\b[A-Z][a-z]{2,}\b")
 
 
 def mask_lines(lines: Sequence[tuple[Side, str]]) -> list[str]:
-    """Each line without its personal numbers, in the light of what the other side said."""
-    words = [
-        (side, Word(n * _LINE_S, (n + 1) * _LINE_S, compose(text)))
-        for n, (side, text) in enumerate(lines)
-    ]
+    """Each line without its personal details, in the light of what the other side said."""
+    words = [(side, Word(n, n + 1, compose(text))) for n, (side, text) in enumerate(lines)]
     tracks = {side: Track(words=tuple(w for of, w in words if of == side)) for side in SIDES}
-    call, _ = mask_call(Call("", 0, tracks["customer"], tracks["agent"]))
+    call, _ = mask_call(Call("", 0, tracks["customer"], tracks["agent"], timed=False))
     return [word.text for word in sorted(call.customer.words + call.agent.words)]
 
 
@@ -36,11 +32,18 @@ def masker(lines: Sequence[tuple[Side, str]]) -> Callable[[str], str]:
                 secrets[r"\s+".join(map(re.escape, said.split()))] = shown
                 groups = set(_GROUP.findall(said)) - set(_GROUP.findall(shown))
                 secrets |= {group: MASK * len(group) for group in groups}
+                secrets |= dict.fromkeys(set(_PROPER.findall(said)) - set(shown.split()), MASK)
 
     def mask(text: str) -> str:
         masked = composed = compose(text)
         for said in sorted(secrets, key=len, reverse=True):
-            masked = re.sub(rf"(?<!\d){said}(?!\d)", secrets[said].replace("\\", r"\\"), masked)
+            masked = re.sub(_whole(said), secrets[said].replace("\\", r"\\"), masked)
         return mask_text(text if masked == composed else masked)
 
     return mask
+
+
+def _whole(said: str) -> str:
+    """A pattern that finds no figures within longer ones, and no name within a longer word."""
+    before, after = (r"\d" if edge.isdigit() else "[A-Za-z]" for edge in (said[:1], said[-1:]))
+    return rf"(?<!{before}){said}(?!{after})"

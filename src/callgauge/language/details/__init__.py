@@ -1,0 +1,147 @@
+"""Personal details other than plain numbers, found from what was asked and the answer's shape.
+
+Each kind is found in three ways: where a turn itself shows what it is ("my name is…", a street
+with its number), in the answer to a question for it, and where either side says it again.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from callgauge.call import Side
+from callgauge.language.details import addresses, dates, logins, names
+from callgauge.language.details.words import Place, Text, is_ordinary, tokens
+from callgauge.language.personal import CUE
+
+__all__ = ["Detail", "Findings", "Text", "find", "in_label"]
+
+_KINDS = (
+    *(names.NAME, names.OWN_NAME, dates.BIRTH, dates.EXPIRY),
+    *(addresses.ADDRESS, logins.EMAIL, logins.LOGIN),
+)
+# Numbers are found by `personal`, but an answer that should hold one is private even without it.
+_CUES = {kind.name: kind.cue for kind in _KINDS} | {"number": CUE}
+
+# A question stands within this many characters of its turn's end.
+_QUESTION = 400
+_SENTENCE = re.compile(r"[^.?!]+[.?!]?")
+_REQUEST = re.compile(
+    r"\?|\b(?:what|which|who|whom|where|when|can|could|may|would|please|need|confirm|verify|provide"
+    r"|tell|give|read|say|state|enter|spell|share|have|get|take|start)\b"
+    r"|말씀|알려|불러|어떻게|어디|주세요|주시|입력|확인|부탁|[나까]요|세요|[이은는]요\W*$"
+)
+# A turn of so few characters is a prompt whatever its words: "and your postcode".
+_PROMPT = 40
+_OWN = re.compile(r"(?:\bmy|\bour|(?<![가-힣])제|저희) (?:\w+ )?$")
+_GOES_ON = re.compile(
+    r"\b(?:spell\w*|repeat|again|catch|slow\w*|take your time|no (?:rush|problem)|go ahead|ready"
+    r"|the (?:rest|year|month|day|city|town))\b|다시|천천히|철자|나머지|한 ?번 더|기다리"
+)
+
+
+class Detail(NamedTuple):
+    turn: int
+    start: int
+    end: int
+    kind: str
+
+    @property
+    def is_name(self) -> bool:
+        return self.kind in (names.NAME.name, names.OWN_NAME.name)
+
+
+class Findings(NamedTuple):
+    """What a conversation holds.
+
+    Attributes:
+        asked: For each turn, the kinds that it was asked for.
+        names: The parts of each name, for `in_label`.
+    """
+
+    details: list[Detail]
+    asked: list[frozenset[str]]
+    names: frozenset[str]
+
+
+def find(
+    turns: Sequence[tuple[Side, Text]], known: Iterable[str] = (), own_names: bool = True
+) -> Findings:
+    """The details in the turns of a conversation.
+
+    Args:
+        known: Names that may come up in it.
+        own_names: Whether the names by which speakers introduce themselves count.
+    """
+    sought = [kind for kind in _KINDS if own_names or kind is not names.OWN_NAME]
+    details: list[Detail] = []
+    asked: list[frozenset[str]] = []
+    for n, (side, text) in enumerate(turns):
+        follows = n > 0 and turns[n - 1][0] != side
+        kinds = _asked_for(turns[n - 1][1]) if follows else frozenset()
+        if not kinds and n > 1 and asked[n - 2] and _GOES_ON.search(turns[n - 1][1].lower):
+            kinds = asked[n - 2]
+        asked.append(kinds)
+        before = [detail for detail in details[-8:] if detail.turn == n - 1]
+        for kind in sought:
+            places = [*kind.evident(text), *(kind.answer(text) if kind.name in kinds else ())]
+            details += [Detail(n, *place, kind.name) for place in places]
+        for detail in before:
+            said = turns[n - 1][1].lower[detail.start : detail.end]
+            details += [Detail(n, *place, detail.kind) for place in _again(text, said, detail.kind)]
+
+    said_names = (turns[d.turn][1].lower[d.start : d.end] for d in details if d.is_name)
+    parts = frozenset(part for name in (*known, *said_names) for part in names.parts(name))
+    values = {turns[d.turn][1].lower[d.start : d.end]: d.kind for d in details if d.kind == "login"}
+    if parts or values:
+        found = {place for detail in details for place in _spread(detail)}
+        for n, (_, text) in enumerate(turns):
+            again = [Detail(n, *place, "name") for place in names.again(text, parts)]
+            again += [
+                Detail(n, *match.span(), kind)
+                for value, kind in values.items()
+                if value in text.lower
+                for match in re.finditer(rf"(?<![a-z\d]){re.escape(value)}(?![a-z\d])", text.lower)
+            ]
+            details += [detail for detail in again if not found.issuperset(_spread(detail))]
+    return Findings(details, asked, parts)
+
+
+def in_label(text: Text, parts: frozenset[str]) -> Iterator[Place]:
+    """Where a cell or a node's name holds a detail, or one of its conversation's names."""
+    yield from names.again(text, parts)
+    for kind in _KINDS:
+        yield from kind.evident(text)
+
+
+def _spread(detail: Detail) -> Iterator[tuple[int, int]]:
+    return ((detail.turn, place) for place in range(detail.start, detail.end))
+
+
+def _asked_for(text: Text) -> frozenset[str]:
+    lower = text.lower[-_QUESTION:]
+    kinds = set()
+    for kind, cue in _CUES.items():
+        for match in cue.finditer(lower):
+            # The request may stand before a list of what is wanted, or after the cue.
+            stop = _SENTENCE.match(lower, match.end())
+            before = lower[: match.start()]
+            sentence = before[max(before.rfind(mark) for mark in (". ", "? ", "! ")) + 1 :]
+            sentence += match[0] + (stop[0] if stop else lower[match.end() : match.end() + 1])
+            is_own = match[0].startswith(("my ", "제")) or _OWN.search(before[-20:])
+            is_listed = ":" in before and _REQUEST.search(before)
+            if not is_own and (len(lower) <= _PROMPT or is_listed or _REQUEST.search(sentence)):
+                kinds.add(kind)
+    return frozenset(kinds)
+
+
+def _again(text: Text, said: str, kind: str) -> Iterator[Place]:
+    """A read-back of what the other side has just given."""
+    if kind in ("birth", "expiry"):
+        yield from dates.read_back(text, said)
+    elif kind in ("address", "email"):
+        words = re.findall(r"[a-z]{3,}|\d{2,}|[가-힣]{3,}", said)
+        rare = {word for word in words if not is_ordinary(word)}
+        yield from (t[:2] for t in tokens(text, 0, len(text.lower)) if t.word in rare)
+        for word in rare:
+            if not word.isascii():
+                yield from (match.span() for match in re.finditer(word, text.lower))

@@ -1,0 +1,219 @@
+"""Postal addresses, and postal codes."""
+
+import re
+from collections.abc import Iterator
+
+from callgauge.language.details.words import (
+    FUNCTION,
+    LINK,
+    Kind,
+    Place,
+    Text,
+    Token,
+    gap,
+    is_capitalised,
+    is_ordinary,
+    past_lead_in,
+    tokens,
+)
+from callgauge.language.numerals import numerals
+
+_ADDRESS = (
+    r"(?<!mail )(?<!mail_)(?<!ip )(?<!web )(?<!to )(?<![a-z])address(?! (?:this|that|the|your)\b)"
+)
+_POSTAL = r"(?<![a-z])(?:zip|post(?:al)?)[ _]?code|\bzip\b|우편 ?번호"
+_CUE = re.compile(
+    rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the) street"
+    r"|(?:house|apartment|flat) number)"
+    r"|\bwhere (?:do you live|(?:\w+ ){1,4}(?:send|sent|ship|deliver|mail)\w*)"
+    r"|(?<!메일 )(?<!메일)주소|배송지|거주지|[받사]으?[실시]는? ?곳|어디로 (?:보내|배송)|동 ?호수"
+)
+_NAMED = re.compile(
+    rf"(?:{_ADDRESS}|{_POSTAL})\d?(?P<link>{LINK})?"
+    r"|\b(?:i|we) (?:live|stay|reside|moved?) (?:at|on|to)\b"
+)
+# Words that end a street's name. Those of the second kind are also everyday words.
+_STREETS = (
+    "street|avenue|ave|road|rd|boulevard|blvd|highway|hwy|parkway|pkwy|crescent|terrace|lane|ln"
+)
+_ALSO_STREETS = (
+    "st|dr|drive|way|court|ct|place|pl|circle|square|close|gardens|grove|trail|plaza|row|mews|loop"
+)
+_STREET = re.compile(rf"\b(?:(?P<sure>{_STREETS})|{_ALSO_STREETS})\b|\bp\.? ?o\.? box \d+")
+_UNITS = frozenset(("apartment", "apt", "suite", "ste", "unit", "flat", "floor", "building", "box"))
+_BRITISH_CODE = re.compile(r"\b[a-z]{1,2}\d[a-z\d]? \d[abd-hjlnp-uw-z]{2}\b(?<![ap]m|st|nd|rd|th)")
+_MEASURES = re.compile(r"(?:minute|min|hour|mile|km|day|week|month|year|dollar|star|[ap]m)s?")
+_INSIDE = re.compile(r"[-,.#/ \n]{1,3}")
+_MOST_WORDS = 14
+
+_N = r"(?:\d+|[공일이삼사오육칠팔구십백천]+)"
+_LOT = rf"{_N}(?:(?:-| ?다시 ?|의 ?){_N})?"
+_AREA = (
+    r"(?:[가-힣]{1,7}\d?(?:시|도|군|구|읍|면|동|리|\d가)|서울|부산|대구|인천|광주|대전|울산|세종|경기|강원"
+    r"|제주|[충전경][남북]),? "
+)
+_BUILDING = (
+    r"[가-힣a-z\d]{0,12} ?(?:아파트|빌라|오피스텔|맨션|빌딩|타워|타운|주택|마을|\d+(?:단지|차))"
+)
+_ROOM = rf"(?:{_N}|[가나다a-d]) ?동,? ?{_N} ?호|{_N} ?층,? ?{_N} ?호"
+_NO_QUANTITY = r"(?![\d,.]?\d| ?(?:[원개번일시분명월년만천%]|기가|퍼센트|[a-z])(?!지))"
+_ROAD = (
+    rf"[가-힣][가-힣\d]{{1,8}}(?<![으걸것대바따새제말짜])(?:대?로|길)(?: ?{_N} ?번?[가-힣]?길)? ?"
+    rf"(?:\d{{1,4}}(?:-\d+)?{_NO_QUANTITY}|(?<= )(?=.?[십백천]){_LOT}"
+    rf"(?=이?요|입니|이에요|번지|[,.]|$| {_N}))"
+)
+_PLOT = rf"[가-힣]{{1,5}}\d?[동리] ?(?:{_LOT} ?번지|\d+-\d+)"
+_PART = rf"(?:{_ROOM}|{_BUILDING}|{_N} ?(?:동|호|층|번지)|번지)"
+_KOREAN = re.compile(
+    rf"(?<![가-힣\d])(?P<areas>(?:{_AREA}){{0,4}})"
+    rf"(?:(?P<road>{_ROAD})|{_PLOT}|(?:{_BUILDING},? ?)?(?:{_ROOM})|{_BUILDING},? ?{_N} ?[동호])"
+    rf"(?P<rest>(?:,? ?(?:[가-힣a-z]{{2,8}} (?={_N} ?[동층호]))?{_PART}){{0,4}})"
+)
+_KOREAN_THERE = re.compile("으?로 (?:보내|배송|이사)|에 (?:살|거주)")
+_KOREAN_SIGN = re.compile(
+    r"[로길동리] ?[\d일이삼사오육칠팔구십백천]|[\d일이삼사오육칠팔구십백천] ?[호동]"
+)
+_KOREAN_ANSWER = re.compile(
+    rf"(?<![가-힣\d])(?:{_AREA}|{_ROAD},? ?|{_PART},? ?|{_LOT},? (?={_PART}))+"
+    rf"(?:[가-힣]{{1,7}}[구동읍면로길](?=이?요|입니|이?[에예]요|\W|$)|{_LOT}(?![가-힣]{{4}}))?"
+    r"|(?<!\d)\d{5}(?!\d)"
+)
+_KOREAN_NAMED = re.compile(r"(?<!메일 )(?<!메일)(?:주소|배송지)지?(?:[는가]요?,?| ?:) ?")
+_KOREAN_PLACE = re.compile(rf"[시구군동읍로길],? .*[구동읍면로길\d]|\d|{_BUILDING}|{_N} ?[동호]")
+
+
+def _is_number(token: Token) -> bool:
+    return token.word[0].isdigit() or bool(numerals(token.word))
+
+
+def _run(text: Text, start: int) -> list[Token]:
+    """The words from `start` on that can be one address: up to a function word or a full stop."""
+    run: list[Token] = []
+    found = list(tokens(text, start))
+    for token, following in zip(found[:_MOST_WORDS], [*found[1:], None], strict=False):
+        between = gap(text, run[-1], token) if run else " "
+        if not _INSIDE.fullmatch(between) or ("." in between and len(run[-1].word) > 4):
+            break
+        if token.word in FUNCTION and not _joins(text, run, token, following):
+            break
+        run.append(token)
+    while run and is_ordinary(run[-1].word) and not _belongs(text, run[-1]):
+        run.pop()
+    return run
+
+
+def _joins(text: Text, run: list[Token], token: Token, following: Token | None) -> bool:
+    """Whether a function word is part of the address: "in Leeds", "four oh two", "OR 97201"."""
+    if not run:
+        return False
+    if token.word in ("a", "number", "oh", "and", "us") and (
+        _is_number(run[-1]) or run[-1].word in _UNITS or len(run[-1].word) == 1
+    ):
+        return token.word == "a" or (following is not None and _is_number(following))
+    if following is None or following.word in FUNCTION:
+        return False
+    if len(token.word) == 2 and re.fullmatch(r"\d{5}", following.word):
+        return True
+    return token.word in ("in", "of") and not is_ordinary(following.word)
+
+
+def _belongs(text: Text, token: Token) -> bool:
+    return (
+        _is_number(token)
+        or _STREET.fullmatch(token.word) is not None
+        or (is_capitalised(text, token) and token.word not in FUNCTION)
+        or token.word in ("city", "a")
+    )
+
+
+def _has_shape(text: Text, run: list[Token]) -> bool:
+    """Whether it holds a street, a postal code, or a number beside a word that is no unit."""
+    words = [token for token in run if not _is_number(token)]
+    if _STREET.search(text.lower, run[0].start, run[-1].end) and len(run) > 1:
+        return True
+    if len(words) == len(run) or any(_MEASURES.fullmatch(token.word) for token in words):
+        return False
+    has_code = any(len(token.word) >= 5 and token.word.isdigit() for token in run)
+    return has_code or any(t.word in _UNITS or not is_ordinary(t.word) for t in words)
+
+
+def _is_rare(run: list[Token]) -> bool:
+    return 2 * sum(is_ordinary(token.word) and not _is_number(token) for token in run) < len(run)
+
+
+def _house_number(text: Text, street: re.Match[str]) -> int | None:
+    """Where the number begins that stands a street's name before `street`."""
+    start = text.lower.rfind(" ", 0, max(street.start() - 60, 0)) + 1
+    before = list(tokens(text, max(start, street.start() - 90), street.start()))[::-1]
+    name: list[Token] = []
+    for token in before:
+        is_ordinal = re.fullmatch(r"\d+(?:st|nd|rd|th)|[a-z]+th|first|second|third", token.word)
+        if _is_number(token) and not (is_ordinal and not name):
+            break
+        if token.word in FUNCTION or _MEASURES.fullmatch(token.word) or len(name) == 3:
+            return None
+        name.append(token)
+    number = []
+    for token in before[len(name) :]:
+        if not _is_number(token):
+            break
+        number.append(token)
+    if not (name and number) or not re.fullmatch(",? ", gap(text, number[0], name[-1])):
+        return None
+    is_named = any(is_capitalised(text, t) or not is_ordinary(t.word) for t in name)
+    return number[-1].start if street["sure"] or is_named or name[0].word == "main" else None
+
+
+def _evident(text: Text) -> Iterator[Place]:
+    lower = text.lower
+    for street in _STREET.finditer(lower):
+        start = street.start() if street[0][-1].isdigit() else _house_number(text, street)
+        if start is not None:
+            run = _run(text, start)
+            yield start, max(street.end(), run[-1].end if run else 0)
+    for match in _NAMED.finditer(lower):
+        start = past_lead_in(text, match.end())
+        run = _run(text, start)
+        if not run or run[0].start > start:
+            continue
+        is_own = match["link"] and re.search(r"\bmy (?:\w+ )?$", lower[: match.start()][-20:])
+        is_code = "address" not in match[0] and _is_number(run[0]) and run[-1].end - start > 3
+        if _has_shape(text, run) or is_code or (is_own and _is_rare(run)):
+            yield run[0].start, run[-1].end
+    yield from (match.span() for match in _BRITISH_CODE.finditer(lower))
+    if not lower.isascii():
+        yield from _korean(text)
+
+
+def _korean(text: Text) -> Iterator[Place]:
+    for match in _KOREAN.finditer(text.lower) if _KOREAN_SIGN.search(text.lower) else ():
+        # 로 is also a particle, as in "카드로 3000", so a road needs more than its number.
+        road = match["road"]
+        is_plain = not road or match["areas"] or match["rest"] or re.search("대로|길", road)
+        if is_plain or "주소" in text.lower or _KOREAN_THERE.match(text.lower, match.end()):
+            yield match.span()
+    for named in _KOREAN_NAMED.finditer(text.lower):
+        given = _KOREAN_ANSWER.match(text.lower, named.end())
+        if given and _KOREAN_PLACE.search(given[0]):
+            yield given.span()
+
+
+def _answer(text: Text) -> Iterator[Place]:
+    opening, done = past_lead_in(text), 0
+    for token in tokens(text, 0):
+        if token.start < done or not (run := _run(text, token.start)):
+            continue
+        done = run[-1].end
+        before = text.lower[: token.start]
+        opens = token.start <= opening or re.search(r"(?:\bat|\bin|\bto|\bis)\W*$", before)
+        is_all = opens and not text.lower[done : done + 2].strip()[:1].isalpha()
+        is_named = re.search(r"address(?: is)?\W*$", before)
+        if _has_shape(text, run) or ((is_all or is_named) and _is_rare(run)):
+            yield token.start, done
+    if not text.lower.isascii():
+        for match in _KOREAN_ANSWER.finditer(text.lower, 0, 400):
+            if _KOREAN_PLACE.search(match[0]):
+                yield match.span()
+
+
+ADDRESS = Kind("address", _CUE, _evident, _answer)

@@ -1,0 +1,145 @@
+"""Dates of birth and cards' expiry dates, told from other dates by the words around them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from callgauge.language.calendar import MONTHS
+from callgauge.language.details.words import LINK, REACH, Kind, Place, Text, past_lead_in
+from callgauge.language.numerals import numerals
+
+# In characters.
+_SHORT_ANSWER = 60
+_MONTH = re.compile(
+    rf"\b(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?! (?:i|you|be)\b)"
+    r"|[유시](?=월)"
+)
+_MONTH_NUMBERS = {name[:3]: str(n) for n, name in enumerate(MONTHS, 1)} | {"유": "6", "시": "10"}
+_BETWEEN = re.compile(
+    r"(?:[\W_]|of|the|in|and|year|slash|dash|u+[hm]+|년도?|[월일생에어음]|다시)*+"
+)
+_KOREAN_UNIT = re.compile(r" ?(?:년도?|월|일)")
+_QUANTITY = re.compile(
+    r" ?(?:[:%]|[ap]\.?m\b|(?:dollar|time|minute|second|moment|hour|day|week|digit)s?\b"
+    r"|[원번분개시]|자리)"
+)
+_BIRTH = (
+    r"\b(?:date[ _]of[ _]birth|birth[ _]?(?:date|day|year)|d\.?o\.?b\b\.?|born)"
+    r"|생년월일|생일|생신|태어나"
+)
+_EXPIRY = (
+    r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until))|유효 ?기[간한]|만료"
+)
+_NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in)\b)?"
+_BIRTH_NAMED, _EXPIRY_NAMED = (re.compile(f"(?:{cue}){_NAMED}") for cue in (_BIRTH, _EXPIRY))
+_BORN_AFTER = re.compile(r"[년월일] ?생(?![가-힣])|[년월일] ?생[이입인]|에 태어")
+# With no cue, a whole date this long ago is far more often a birthday than anything else.
+_OLD_YEAR = re.compile(r"(?<![\d$])(?:19\d\d|200\d)(?!\d)|\bnineteen\b|천 ?구백")
+
+
+class _Date(NamedTuple):
+    """Numbers and months in a row, and the figures of each."""
+
+    start: int
+    end: int
+    parts: tuple[str, ...]
+    has_month: bool
+
+    @property
+    def is_date(self) -> bool:
+        return len(self.parts) > 1 or self.has_month or len(self.parts[0]) > 3
+
+
+def _dates(text: Text, start: int = 0, end: int | None = None) -> list[_Date]:
+    lower = text.lower[start:end]
+    found = [
+        _Date(n.start, n.end, (n.digits,), has_month=lower.startswith(("월", " 월"), n.end))
+        for n in numerals(lower)
+        if not _QUANTITY.match(lower, n.end) and lower[n.start - 1 : n.start] not in ("$", ":")
+    ]
+    found += [
+        _Date(*m.span(), (_MONTH_NUMBERS[m[0][:3]],), has_month=True)
+        for m in _MONTH.finditer(lower)
+    ]
+    dates: list[_Date] = []
+    for part in sorted(found):
+        unit = _KOREAN_UNIT.match(lower, part.end)
+        stop = start + (unit.end() if unit else part.end)
+        last = dates[-1] if dates else None
+        if last and _BETWEEN.fullmatch(lower, min(last.end - start, part.start), part.start):
+            has_month = last.has_month or part.has_month
+            dates[-1] = _Date(last.start, stop, last.parts + part.parts, has_month)
+        elif lower[part.start : part.end] not in ("oh", "o") or not lower.startswith(",", part.end):
+            dates.append(part._replace(start=start + part.start, end=stop))
+    return dates
+
+
+def _named(cue: re.Pattern[str], text: Text) -> Iterator[tuple[int, _Date]]:
+    for match in cue.finditer(text.lower):
+        start = past_lead_in(text, match.end())
+        for date in _dates(text, match.end(), match.end() + REACH)[:1]:
+            if date.start <= start and date.is_date:
+                yield match.start(), date
+
+
+def _around(text: Text, place: int) -> Iterator[_Date]:
+    start = text.lower.rfind(" ", 0, max(place - REACH // 2, 0)) + 1
+    dates = _dates(text, max(start, place - REACH), place + REACH // 2)
+    return (date for date in dates if date.start <= place <= date.end)
+
+
+def _birthdays(text: Text) -> Iterator[Place]:
+    yield from (date[:2] for _, date in _named(_BIRTH_NAMED, text))
+    for match in _BORN_AFTER.finditer(text.lower):
+        yield from (date[:2] for date in _around(text, match.start()))
+    for match in _OLD_YEAR.finditer(text.lower):
+        for date in _around(text, match.start()):
+            small = sum(len(part) <= 2 for part in date.parts)
+            written = re.search(r"\d[-./] ?\d\d?[-./] ?\d", text.lower[date.start : date.end])
+            is_old = any(re.fullmatch(r"19|19\d\d|200\d", part) for part in date.parts)
+            is_whole = small >= 2 and 3 + (match[0] == "nineteen") <= len(date.parts) <= 5
+            if is_whole and is_old and (date.has_month or written):
+                yield date[:2]
+
+
+def _expiries(text: Text) -> Iterator[Place]:
+    for at, date in _named(_EXPIRY_NAMED, text):
+        # A plan or a coupon expires too, and on a day; a card has only a month and a year.
+        before = text.lower[max(at - 30, 0) : at]
+        if not re.search(
+            r"plan|contract|coupon|offer|policy|warranty|trial|쿠폰|약정|계약", before
+        ):
+            yield date[:2]
+
+
+def _answer(text: Text) -> Iterator[Place]:
+    start, dates = past_lead_in(text), _dates(text, 0, 4 * REACH)
+    is_plain = len(text.lower) <= _SHORT_ANSWER and any(date.is_date for date in dates)
+    for date in dates:
+        is_last = len(text.lower[date.end :].strip(" .")) <= 2
+        opens = date.start <= start and (date.is_date or is_last)
+        # Amid other talk, a day with no year is more likely that of a visit or a trip.
+        has_year = len(date.parts) > 2 or any(len(part) > 3 for part in date.parts)
+        if is_plain or opens or has_year:
+            yield date[:2]
+
+
+def read_back(text: Text, known: str) -> Iterator[Place]:
+    """Where the date `known` is said again, perhaps in another form."""
+
+    def figures(date: _Date) -> set[str]:
+        return {part[-2:].lstrip("0") for part in date.parts}
+
+    parts = {part for date in _dates(Text(known, known)) for part in figures(date)}
+    parts |= {pair.lstrip("0") for run in re.findall(r"\d{4,}", known) for pair in _pairs(run)}
+    for date in _dates(text, 0, 4 * REACH):
+        if date.is_date and len(figures(date) & parts) >= min(len(parts), 2):
+            yield date[:2]
+
+
+def _pairs(digits: str) -> list[str]:
+    return re.findall(r"\d\d", digits)
+
+
+BIRTH = Kind("birth", re.compile(_BIRTH), _birthdays, _answer)
+EXPIRY = Kind("expiry", re.compile(_EXPIRY), _expiries, _answer)

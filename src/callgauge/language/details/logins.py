@@ -1,0 +1,116 @@
+"""E-mail addresses, user names, passwords and other identifiers with letters in them."""
+
+import re
+from collections.abc import Iterator
+
+from callgauge.language.details.words import (
+    FUNCTION,
+    LINK,
+    REACH,
+    Kind,
+    Place,
+    Text,
+    is_ordinary,
+    past_lead_in,
+    tokens,
+)
+from callgauge.language.identifiers import EMAIL_ADDRESS
+from callgauge.language.numerals import numerals
+
+_DOT = r"(?:\.|,? (?:dot|period|point) )"
+_PROVIDERS = "g ?mail|hotmail|outlook|yahoo|icloud|aol|naver|daum|hanmail|kakao|nate"
+_KOREAN_PROVIDERS = "네이버|지메일|쥐메일|한메일|다음|카카오|네이트|핫메일"
+_KOREAN_END = r" ?(?:닷|점|쩜|\.) ?(?:컴|콤|넷|com|net|(?:씨오|co) ?(?:닷|점|쩜|\.) ?(?:케이알|kr))"
+# From the "at" of a spoken address to its end. A recogniser may leave the "at" out.
+_DOMAIN = re.compile(
+    rf"(?:\bat(?: the rate(?: of)?)?,? |@ ?)(?:[a-z\d-]+ ){{0,2}}?[a-z\d-]+(?:{_DOT}[a-z]+){{0,2}}?"
+    rf"{_DOT}(?:com|net|org|edu|gov|io|me|info|biz|co(?:{_DOT}[a-z]{{2}})?|uk|kr|ca|de|in|us)(?![a-z])"
+    rf"|(?:\bat |@ ?)(?:{_PROVIDERS})\b(?: ?com\b)?|\b(?:{_PROVIDERS})(?:{_DOT}| ?)(?:com|net)\b"
+    rf"|(?:골뱅이|앳|@) ?(?:[가-힣a-z]{{1,10}}?{_KOREAN_END}|{_KOREAN_PROVIDERS}|[a-z.]+)"
+    rf"|(?:{_KOREAN_PROVIDERS}){_KOREAN_END}"
+)
+_SIGNS = frozenset(("dot", "underscore", "dash", "hyphen", "period", "plus", "double"))
+_KOREAN_LOCAL = re.compile(
+    r"(?:(?<![^ ])(?![네예아어음],? |\S*(?:[는은요]|메일이?|주소가?),? )\S+ ?){1,12}$"
+)
+_EMAIL = r"(?<![a-z])e-? ?mail|메일"
+
+_LOGIN = (
+    r"(?<![a-z])(?:pass ?(?:word|phrase)|user[ _]?(?:name|id)|login|passport"
+    r"|driv\w+['’]?s? licen[cs]e"
+    r"|(?:member(?:ship)?|customer|patient|policy|employee|national insurance|licen[cs]e)"
+    r"[ _](?:id|number)"
+    r"|iban|(?:verification|security|one[- ]time|access) code)(?:[ _](?:number|no\b))?"
+    r"|비밀 ?번호|패스워드|아이디(?!어)|여권(?: ?번호)?|(?:회원|고객) ?번호|인증 ?(?:번호|코드)"
+)
+_LOGIN_NAMED = re.compile(rf"(?:{_LOGIN})(?P<link>{LINK})?")
+_IDENTIFIER = re.compile(
+    r"(?<![a-z\d])(?=[a-z_.!@#$%&*-]{0,30}\d)[a-z\d][a-z\d_.!@#$%&*-]{2,40}[a-z\d!]"
+)
+_WORD = re.compile(r"[a-z][a-z_.!@#$%&-]{2,40}(?<!\.)(?=[.,]?$|[.,] |[가-힣\"])")
+_SPELLED = re.compile(r"[a-z]{2,3}[- ]\d{4,}|(?:(?:[a-z]|\d+)(?![\w'’])[-, ]{0,2}){4,}")
+
+
+def _local_part(text: Text, end: int) -> int | None:
+    """Where the words begin that stand before an address's "at"."""
+    lower = text.lower
+    if re.search("[가-힣] ?$", lower[max(end - 2, 0) : end]):
+        korean = _KOREAN_LOCAL.search(lower, max(end - REACH // 2, 0), end)
+        return korean.start() if korean else None
+    start, following, everyday = None, "", 0
+    for token in list(tokens(text, max(end - REACH, 0), end))[::-1]:
+        word, between = token.word, lower[token.end : end if start is None else start]
+        is_joined = between in (".", "_", "-") or following in _SIGNS
+        if not re.fullmatch(r"[-_,. ]{0,2}", between) or (between == ". " and len(word) > 1):
+            break
+        is_letter = len(word) == 1 and (word not in "ai" or len(following) < 2 or is_joined)
+        if not (is_joined or is_letter or word in _SIGNS or numerals(word)):
+            # One everyday word may be the whole of it, as in "sales at".
+            everyday += is_ordinary(word)
+            if word in FUNCTION or (is_ordinary(word) and start is not None) or everyday > 1:
+                break
+        start, following = token.start, word
+    return start
+
+
+def _emails(text: Text, asked: bool = False) -> Iterator[Place]:
+    lower = text.lower
+    if "@" in lower:
+        yield from (match.span() for match in EMAIL_ADDRESS.finditer(lower))
+    for domain in _DOMAIN.finditer(lower):
+        start = _local_part(text, domain.start())
+        local = lower[start : domain.start()].strip() if start is not None else ""
+        # "Look at example.com" names a site.
+        if local and (asked or not is_ordinary(local) or re.search(_EMAIL, lower)):
+            yield start or 0, domain.end()
+        elif asked:
+            yield domain.span()
+
+
+def _email_answer(text: Text) -> Iterator[Place]:
+    yield from _emails(text, asked=True)
+    yield from _identifier_at(text, past_lead_in(text), words=True)
+
+
+def _identifier_at(text: Text, start: int, words: bool) -> Iterator[Place]:
+    """A token with a digit, or one spelled out. With `words`, also a rare word on its own."""
+    lower = text.lower
+    if match := _SPELLED.match(lower, start) or _IDENTIFIER.match(lower, start):
+        if re.search("[a-z]", match[0]) or not re.match(r" ?(?:원|dollars)", lower[match.end() :]):
+            yield match.span()
+    elif words and (word := _WORD.match(lower, start)) and not is_ordinary(word[0]):
+        yield word.span()
+
+
+def _logins(text: Text) -> Iterator[Place]:
+    for match in _LOGIN_NAMED.finditer(text.lower):
+        is_word = match["link"] and re.match("pass ?[wp]|user|비밀|패스|아이디", match[0])
+        yield from _identifier_at(text, past_lead_in(text, match.end()), bool(is_word))
+
+
+def _login_answer(text: Text) -> Iterator[Place]:
+    yield from _identifier_at(text, past_lead_in(text), words=True)
+
+
+EMAIL = Kind("email", re.compile(_EMAIL), _emails, _email_answer)
+LOGIN = Kind("login", re.compile(_LOGIN), _logins, _login_answer)

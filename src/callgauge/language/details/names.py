@@ -1,0 +1,244 @@
+"""People's names: announced, given when asked for, spelled out, or said again."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from callgauge.language.details.words import (
+    EITHER,
+    FUNCTION,
+    GIVEN,
+    LINK,
+    SURNAMES,
+    Kind,
+    Place,
+    Text,
+    Token,
+    gap,
+    is_capitalised,
+    is_ordinary,
+    is_proper,
+    past_lead_in,
+    tokens,
+)
+
+_MOST_WORDS = 4
+_PERSON = (
+    "your|his|her|their|full|first|last|middle|family|given|legal|maiden|good|customer|patient"
+    "|passenger|guest|holder|cardholder|member|recipient|contact|caller"
+)
+_ON = r"(?: (?:on|for) (?:the|my|your|this|that) \w+)?"
+_CUE = re.compile(
+    rf"(?:\b(?:{_PERSON}|a|the|what|which|whose|and)(?:['’]s|s['’])? |^|[.?!,:*-] ?)names?\b"
+    rf"(?! is\b| of (?!(?:the|your) (?:account )?(?:{_PERSON}|person)))|\bsurname"
+    r"|\bwhom? (?:am i|i['’]?m|i am|do i have|is (?:this|calling|speaking)|['’]s calling)"
+    r"|\bwho['’]s (?:this|calling|speaking)|\bcall you\?"
+    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|명의자|예금주|누구[시신세]|예약자"
+)
+
+# After these, any word that is not an ordinary one is a name.
+_NAMED = re.compile(
+    rf"(?:\b(?:{_PERSON}|the)(?:['’]s)?[ _]|^|[.?!,\"*] ?)(?:sur)?name{_ON}{LINK}"
+    r"|(?:^|\b(?:first|last) )name(?= \w+(?:\W*$| \d| (?:and|last|ssn|\w+$)))"
+    r"|\b(?:under|by) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s)"
+    r"|\b(?:mrs?|ms|mister)\b\.?(?= )"
+)
+_OWN_NAME = re.compile(r"\bmy (?:\w+ )?(?:sur)?name(?:['’]?s| is)?\b|\bmyself(?= \w+(?: \w+)?$)")
+# After these it is one only with a capital, or if the sentence goes on as an introduction does.
+_INTRODUCED = re.compile(r"\b(?:this is|i['’]?m|i am|it['’]s(?= \w+(?: \w+)? (?:here|calling)))\b")
+_AFTER_INTRODUCTION = re.compile(r",? (?:speaking|calling|here)\b")
+_GREETING = re.compile(r"\b(?:hi|hello|hey|morning|afternoon|evening|yes|yeah)\W+$")
+_ADDRESSED = re.compile(
+    r"\b(?:(?:speak|talk)ing (?:with|to)|thanks?(?: you)?|hello|hi|dear|welcome back|miss|call me"
+    r"|my (?:wife|husband|son|daughter|mother|father|mom|dad|friend|partner)|on behalf of|named"
+    r"|(?:passenger|guest|patient|cardholder)s?\W{0,2}:\**"
+    r"|(?:booking|reservation|account|order|it)(?:['’]s| is)? under),?(?= )"
+)
+_SPELLED = re.compile(
+    r"(?<![\w'’])(?:(?:double )?[a-z](?: (?:as in|for|like) [a-z]{2,})?(?![\w'’])[-., ]{0,3}){3,}"
+)
+_NUMBER_AFTER = re.compile(r",? (?:and )?(\d{3,})(?![,.:]?\d| ?(?:dollars|[ap]m))")
+_NAME_GAP = re.compile(r"[- ]|\. ?")
+_PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
+
+_ENDS = r"(?=입니|이에요|예요|에요|이요|요(?![가-힣])|이?고|이?구요|인데|이?라고|이라|이?거든|이야)"
+_SURNAME = f"(?:남궁|황보|제갈|선우|독고|[{SURNAMES}])"
+_FULL = rf"(?<![가-힣]){_SURNAME} ?[{GIVEN}]{{2}}"
+_ANY = rf"(?<![가-힣]){_SURNAME} ?[가-힣]{{1,2}}?"
+# Nouns with the shape of a name end in a few syllables, which mean a machine, a ticket or a fee.
+_NOUN = re.compile(
+    r".*(?:[기권비도용제자일인원성화행실회관국]|[송소가]지|[중요]한|금만|선상|문의)$"
+    r"|고객|손님|사장|선생|기사|부모|어머|아버|상담|사모|여사|원장|주인|남편|정상|신규|이상|주문"
+)
+_KOREAN_NAMED = re.compile(
+    rf"(?:(?<![가-힣] )(?<![가-힣])이름|(?:제|내|저의|본인|님|분|아이|엄마|아빠) ?이름"
+    r"|성함|성명|명의자?"
+    rf"|예금주|예약자|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
+    rf"(?P<name>{_ANY}(?:{_ENDS}|(?=으?로 ))|{_FULL}(?![가-힣]))"
+    rf"|(?P<honoured>{_FULL})(?= ?(?:고객|회원|환자|선생|님|씨(?![앗름])|본인|명의|앞으로))"
+    rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)"
+)
+_KOREAN_OWN = re.compile(
+    rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})|(?P<bare>{_FULL}))"
+    r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)"
+)
+_KOREAN_ANSWER = re.compile(
+    rf"{_FULL}(?:{_ENDS}|(?![가-힣])|(?=으?로 ))|{_ANY}(?=입니|이에요|이요|이?라고|이?고요)"
+    r"|(?<![가-힣])(?:[가-힣] ){2}[가-힣](?=이?요|입니|\W|$)"
+)
+_KOREAN_ALONE = re.compile(
+    rf"({_SURNAME} ?[가-힣]{{1,2}}?|[{GIVEN}]{{2}})(?:이?요|입니다|이?[예에]요|인데요)?"
+    r"(?<![세까나네뭐데])(?=[.,!]|$| \d)"
+)
+_KOREAN_STALLING = re.compile(
+    r"잠[시깐]|여보|성함|이름|모르|몰라|어떤|어디|누구|안 ?[돼되]|[네예]+$|맞"
+)
+
+
+def _name_at(text: Text, start: int) -> list[Token]:
+    """The words of the name that begins at `start`; none if an ordinary phrase does."""
+    found = list(tokens(text, start))
+    if not found or text.lower[start : found[0].start].strip(" ,.:\"'*"):
+        return []
+    first, following = found[0], found[1:2]
+    if following and following[0].word == "name":
+        return []
+    if first.word in EITHER and following and gap(text, first, following[0]) == " ":
+        opens = not is_ordinary(following[0].word) or following[0].word == "and"
+    else:
+        opens = not is_ordinary(first.word) or is_proper(text, first)
+    if not (opens and _is_word(first)):
+        return []
+    name, cased = [first], is_capitalised(text, first) and not text.written.isupper()
+    for token in found[1:_MOST_WORDS]:
+        between = gap(text, name[-1], token)
+        if not (_NAME_GAP.fullmatch(between) and _is_word(token)):
+            break
+        if "." in between and len(name[-1].word) > 1 and name[-1].word not in ("mr", "mrs", "ms"):
+            break
+        # A surname may be an everyday word, so the second word need only be no function word.
+        goes_on = len(name) == 1 if cased else len(name) == 1 or not is_ordinary(token.word)
+        is_initial = len(token.word) == 1 and text.lower.startswith(".", token.end)
+        if not (
+            is_proper(text, token)
+            or is_initial
+            or (token.word in _PARTICLES and token is not found[-1])
+            or (token.word not in FUNCTION and goes_on)
+            or (token.word not in FUNCTION and is_capitalised(text, token))
+        ):
+            break
+        name.append(token)
+    return name
+
+
+def _is_word(token: Token) -> bool:
+    return not any(map(str.isdigit, token.word))
+
+
+def _place(name: list[Token]) -> Place:
+    return name[0].start, name[-1].end - 2 * name[-1].word.endswith("'s")
+
+
+def _after(cue: re.Pattern[str], text: Text) -> Iterator[Place]:
+    for match in cue.finditer(text.lower):
+        if name := _name_at(text, past_lead_in(text, match.end())):
+            yield _place(name)
+
+
+def _korean(pattern: re.Pattern[str], text: Text) -> Iterator[Place]:
+    for match in pattern.finditer(text.lower) if not text.lower.isascii() else ():
+        group = match.lastgroup or 0
+        if group == "name" or not _NOUN.match(match[group]) or match[group][0] in "김박최":
+            yield match.span(group)
+
+
+def _mentioned(text: Text) -> Iterator[Place]:
+    yield from _after(_NAMED, text)
+    for match in _ADDRESSED.finditer(text.lower):
+        name = _name_at(text, match.end())
+        if name and is_proper(text, name[0]) and not is_ordinary(name[0].word):
+            yield _place([token for token in name if is_capitalised(text, token)])
+    yield from _korean(_KOREAN_NAMED, text)
+
+
+def _introduced(text: Text) -> Iterator[Place]:
+    yield from _after(_OWN_NAME, text)
+    for match in _INTRODUCED.finditer(text.lower):
+        if not (name := _name_at(text, match.end())):
+            continue
+        if is_proper(text, name[0]):
+            if not all(is_ordinary(token.word) for token in name):
+                yield _place([token for token in name if is_capitalised(text, token)])
+        elif _AFTER_INTRODUCTION.match(text.lower, name[-1].end) or (
+            match[0] == "this is"
+            and _GREETING.search(text.lower, max(match.start() - 12, 0), match.start())
+        ):
+            yield _place(name)
+    yield from _korean(_KOREAN_OWN, text)
+
+
+def _answer(text: Text) -> Iterator[Place]:
+    lower = text.lower
+    clauses = re.finditer(r"^|[,.?!;:]\s|\b(?:it['’]?s|it is|i['’]?m|i am|name(?:['’]s)?)\b", lower)
+    for clause in clauses:
+        name = _name_at(text, past_lead_in(text, clause.end()))
+        if not name:
+            continue
+        # Past the answer's opening, a rare word is a name only if nothing but the name is said.
+        is_whole = not lower[name[-1].end : name[-1].end + 2].strip()[:1].isalpha()
+        if not clause.end() or is_proper(text, name[0]) or (is_whole and lower == text.written):
+            yield _place(name)
+            # People who are asked who they are go on to give their account's number.
+            if number := _NUMBER_AFTER.match(lower, name[-1].end):
+                yield number.span(1)
+    yield from (match.span() for match in _SPELLED.finditer(lower))
+    if not lower.isascii():
+        start = past_lead_in(text)
+        if (alone := _KOREAN_ALONE.match(lower, start)) and not _KOREAN_STALLING.match(alone[1]):
+            yield alone.span(1)
+        for match in _KOREAN_ANSWER.finditer(lower):
+            if not _KOREAN_STALLING.match(match[0]):
+                yield match.span()
+
+
+def parts(name: str) -> set[str]:
+    """What a name may be called by later: each of its words, and a Korean given name."""
+    name = re.sub(r"(?<=[가-힣]) (?=[가-힣])", "", name.lower())
+    found = {word for word in re.findall(r"[^\W\d_]{2,}", name) if word not in FUNCTION}
+    given = {word[1:] for word in found if len(word) == 3 and "가" <= word[0] <= "힣"}
+    return (found | given) - _PARTICLES - {"mr", "mrs", "ms", "dr", "double"}
+
+
+def _with_neighbours(text: Text, start: int, end: int) -> Place:
+    """With the rest of the name, where capitals show it: a relative's "Yara" before "Silva"."""
+    for token in tokens(text, text.lower.rfind(" ", 0, max(start - 1, 0)) + 1, end + 30):
+        if is_proper(text, token) and not is_ordinary(token.word):
+            if text.lower[token.end : start] == " ":
+                start = token.start
+            elif text.lower[end : token.start] == " ":
+                end = _place([token])[1]
+    return start, end
+
+
+def again(text: Text, known: Collection[str]) -> Iterator[Place]:
+    """Where a name that is already known, by its `parts`, is said or spelled."""
+    lower = text.lower
+    for part in known:
+        for match in re.finditer(re.escape(part), lower) if part in lower else ():
+            start, end = match.span()
+            if "가" <= part[0] <= "힣":
+                # Two syllables are also many an ordinary word.
+                if len(part) > 2 or re.match(r" ?(?:고객|님|씨|[이아야]\b)", lower[end : end + 4]):
+                    yield start, end
+            elif not re.search(r"[^\W\d_가-힣]", lower[start - 1 : start] + lower[end : end + 1]):
+                is_word = part in EITHER or is_ordinary(part)
+                if not is_word or is_proper(text, Token(start, end, part)):
+                    yield _with_neighbours(text, start, end)
+    for match in _SPELLED.finditer(lower):
+        letters = "".join(re.findall(r"\b[a-z]\b", match[0]))
+        if any(part[:3] in letters for part in known):
+            yield match.span()
+
+
+NAME = Kind("name", _CUE, _mentioned, _answer)
+# A speaker's own name is a kind apart, since a bot's is nobody's.
+OWN_NAME = Kind("own_name", re.compile(r"\A(?!)"), _introduced, lambda _: ())
