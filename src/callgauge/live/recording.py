@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from callgauge.audio import ArrayAudio, resample, write_blocks
+from callgauge.audio.blur import blur
 from callgauge.audio.pcm import decode
 from callgauge.call import Call, Language, Sound, Span, Track, Word
 from callgauge.call.spans import intersect, merge, touching
@@ -25,6 +26,8 @@ ECHO_DELAY_S = 0.16
 ECHO_DB = -16.0
 # Speech resumes within this of an utterance's text being noted, or the text belongs to none.
 TEXT_REACH_S = 1.0
+# An agent's text is timed only by its start, and may run on through pauses this long.
+TURN_PAUSE_S = 1.5
 
 
 class Played(NamedTuple):
@@ -103,16 +106,25 @@ class Recording:
             row[: len(samples)] = samples
         return ArrayAudio(sides[0], sides[1], rate)
 
-    def save(self, path: Path, secrets: Iterable[Span] = (), both: bool = False) -> None:
+    def save(
+        self, path: Path, secrets: Iterable[Span] = (), both: bool = False, screened: bool = True
+    ) -> None:
         """Write an audio file, with the caller on the left.
 
         Each stretch of the agent's sound that holds one of `secrets` is left out, with its echo.
-        With `both`, so is the caller's side, where they too may have said one.
+        With `both`, so is the caller's side, where they too may have said one. An agent that was
+        not `screened`, since its words are unknown, is blurred, and so is its echo.
         """
         audio = self.audio
         sides = np.stack([audio.customer, audio.agent])
+        if not screened:
+            blur(sides[1], audio.rate, "agent")
+            if self.speakerphone:
+                start_s, end_s = self.speakerphone
+                blur(sides[0], audio.rate, "customer", [(0, start_s), (end_s, self.duration_s)])
+        turns = merge(self.agent_sound, TURN_PAUSE_S)
         for secret in secrets:
-            spans = [secret, *touching(self.agent_sound, *secret)]
+            spans = [secret, *touching(turns, *secret)]
             start_s = max(min(span.start for span in spans) - FRAME_S, 0)
             end_s = max(span.end for span in spans) + FRAME_S + ECHO_DELAY_S
             sides[

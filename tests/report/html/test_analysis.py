@@ -149,7 +149,7 @@ def test_audio_is_kept_for_the_worst_calls_or_all_or_none(tmp_path):
 def test_a_long_call_keeps_only_what_is_played_and_each_player_finds_its_part(tmp_path):
     waits = [2.5, *[1] * 55, 3, *[1] * 9, 4]
     long = call("long", *waits, start_s=100)
-    report = write(store(tmp_path / "run", [recorded(long, tmp_path)]))
+    report = write(store(tmp_path / "run", [recorded(long, tmp_path)], mask=False))
     assert len(players(report)) == 4
     for start, end, shift, path in players(report):
         samples, _ = audio.read(path)
@@ -165,7 +165,7 @@ def test_masked_numbers_and_key_presses_are_silenced_in_every_file(tmp_path, cho
     plain = call("a", 3, 1, start_s=57)
     keyed = replace(plain, customer=replace(plain.customer, sounds=(Sound(58, 58.1, "dtmf"),)))
     secrets = [(59.5, 62.5), (58, 58.1)]
-    run = store(tmp_path / "run", [recorded(keyed, tmp_path, masked=secrets[:1])])
+    run = store(tmp_path / "run", [recorded(keyed, tmp_path, masked=secrets[:1])], mask=False)
     write(run, audio=choice)
     assert len(clips(run)) == 3
     for clip in clips(run):
@@ -176,7 +176,7 @@ def test_masked_numbers_and_key_presses_are_silenced_in_every_file(tmp_path, cho
 
 
 def test_each_sample_holds_one_side_alone(tmp_path):
-    run = store(tmp_path / "run", [recorded(call("a", 1), tmp_path)])
+    run = store(tmp_path / "run", [recorded(call("a", 1), tmp_path)], mask=False)
     write(run)
     _, customer, agent = clips(run)
     assert (customer[0, 0] * 1000, agent[0, 0] * 1000) == pytest.approx((1, -4), abs=0.04)

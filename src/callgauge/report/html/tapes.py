@@ -1,22 +1,23 @@
-"""The audio that lies beside a page: only what is played, silenced where it tells a secret."""
+"""The audio that lies beside a page: only what is played, and of that only what was screened."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
+from callgauge.addresses import RemotePath
 from callgauge.audio import Channel, FileAudio, clips, open_audio, write_blocks
-from callgauge.call import CallAudio, Samples, Side, Span, spans
+from callgauge.audio.blur import blur
+from callgauge.call import SIDES, CallAudio, Samples, Side, Span, spans
 from callgauge.errors import InputError
 from callgauge.report.html.timeline import Playback
+from callgauge.runs.contents import AUDIO, remove_report
 
 # Which calls can be played: those that the page shows, every one, or none.
 AudioChoice = Literal["worst", "all", "none"]
 
-FOLDER = "audio"
 # The telephone's own rate.
 RATE = 8000
 # Audio is held in memory this many seconds at a time.
@@ -28,7 +29,8 @@ MARGIN_S = 0.35
 # FLAC seeks to the sample and has no encoder delay, so the playhead is true; it keeps the two
 # sides apart, and encodes three times as fast as MP3 or Opus. A name never holds a call's id.
 _NAME = "clip-{:06}.flac"
-_ANY_NAME = re.compile(r"clip-\d{6,}\.flac")
+# What browsers play. Where one cannot after all, the page turns to the clip.
+_PLAYABLE = (".wav", ".wave", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".mp4", ".webm")
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,9 @@ class Tapes:
 
     def __init__(self, folder: Path, choice: AudioChoice) -> None:
         self._choice = choice
-        self._folder = folder / FOLDER
+        self._folder = folder / AUDIO
         self.number = 1
-        for path in self._folder.glob("*.flac"):
-            if _ANY_NAME.fullmatch(path.name):
-                path.unlink()
-        with suppress(OSError):  # it is absent, or holds files that are not ours
-            self._folder.rmdir()
+        remove_report(folder)
 
     def record(
         self,
@@ -67,14 +65,35 @@ class Tapes:
         windows: Sequence[Span],
         silenced: Sequence[Span] = (),
         side: Side | None = None,
+        clear: Mapping[Side, Sequence[Span]] | None = None,
     ) -> Tape:
-        """Write `windows` of both sides, the customer on the left, or of one `side` alone."""
+        """Write `windows` of both sides, the customer on the left, or of one `side` alone.
+
+        Args:
+            clear: When each side may be understood; the rest is blurred. None is always.
+        """
         kept = spans.merge(windows)
         name = _NAME.format(self.number)
         self._folder.mkdir(exist_ok=True)
-        write_blocks(self._folder / name, _blocks(audio, side, kept, silenced), RATE)
+        write_blocks(self._folder / name, _blocks(audio, side, kept, silenced, clear), RATE)
         self.number += 1
-        return Tape(f"{FOLDER}/{name}", kept)
+        return Tape(f"{AUDIO}/{name}", kept)
+
+    def link(self, audio: CallAudio) -> str | None:
+        """The way from the page to a call's own file, if it is one file that a browser plays."""
+        if not isinstance(audio, FileAudio):
+            return None
+        customer, agent = audio.customer, audio.agent
+        path = customer.file.path
+        if agent.file.path != path or customer.offset_s or agent.offset_s:
+            return None
+        if path.suffix.lower() not in _PLAYABLE or isinstance(path, RemotePath):
+            return None
+        try:
+            way = os.path.relpath(path.resolve(), self._folder.parent.resolve())
+        except ValueError:  # It is on another drive.
+            return None
+        return Path(way).as_posix()
 
     def of_files(
         self, paths: Sequence[Path], window: Span, silenced: Sequence[Span] = ()
@@ -91,15 +110,23 @@ class Tapes:
 
 
 def secrets(found: Sequence[Sequence[float]]) -> tuple[Span, ...]:
-    """What to silence, given when each masked number or keypad tone is heard."""
+    """What to silence, given when each masked value or keypad tone is heard."""
     return spans.merge((max(start - MARGIN_S, 0), end + MARGIN_S) for start, end in found)
 
 
 def _blocks(
-    audio: CallAudio, side: Side | None, kept: Sequence[Span], silenced: Sequence[Span]
+    audio: CallAudio,
+    side: Side | None,
+    kept: Sequence[Span],
+    silenced: Sequence[Span],
+    clear: Mapping[Side, Sequence[Span]] | None,
 ) -> Iterator[Samples]:
     pieces = [piece for span in kept for piece in _pieces(span)]
     for piece, samples in zip(pieces, clips(audio, side, pieces, RATE), strict=True):
+        if clear is not None:
+            for row, whose in [(samples, side)] if side else zip(samples, SIDES, strict=True):
+                found = spans.touching(clear[whose], *piece)
+                blur(row, RATE, whose, [(a - piece[0], b - piece[0]) for a, b in found])
         for hole in spans.touching(silenced, *piece):
             first, last = (max(round((edge - piece[0]) * RATE), 0) for edge in hole)
             samples[..., first:last] = 0

@@ -1,12 +1,16 @@
 """What the report plays: the worst moments, the worst calls, and a sample of each side."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
-from callgauge.call import SIDES, Event, Side, Signal, Span, spans
+from callgauge.call import SIDES, Call, Event, Side, Signal, Span, other, spans
 from callgauge.errors import CallgaugeError
+from callgauge.language.coverage import screened_speech
 from callgauge.report.html.analysis.survey import Finding, Survey, fault_of
 from callgauge.report.html.tapes import AudioChoice, Tape, Tapes, secrets
 from callgauge.report.html.timeline import (
@@ -28,6 +32,10 @@ BEFORE_S, AFTER_S = 3.5, 3.0
 MOMENT_S, CALL_S = 45.0, 300.0
 # A side's sample is about this long, enough to know a voice, and runs on through pauses this short.
 SAMPLE_S, SAMPLE_PAUSE_S = 6.0, 0.6
+# A sample this long is enough to choose it over a later one; less than a word is not missed.
+PHRASE_S, WORD_S = 1.5, 0.2
+# An echo that begins within this of a silenced stretch may be that stretch's.
+LATE_ECHO_S = 1.0
 
 
 class Card(NamedTuple):
@@ -48,6 +56,33 @@ class Sample(NamedTuple):
     playback: Playback | None
 
 
+class _Shown(NamedTuple):
+    """What may be read and heard of a call.
+
+    Attributes:
+        clear: When each side may be understood; None where masking is off.
+    """
+
+    call: Call
+    silenced: tuple[Span, ...]
+    clear: Mapping[Side, Sequence[Span]] | None
+
+    @property
+    def is_unscreened(self) -> bool:
+        return self.clear is not None and not any(self.clear.values())
+
+    def is_blurred(self, window: Span) -> bool:
+        """Whether a word's worth of speech in `window` is neither clear nor silenced."""
+        if self.clear is None:
+            return False
+        for side in SIDES:
+            speech = spans.intersect(self.call.track(side).speech, [window])
+            rest = spans.subtract(spans.subtract(speech, self.clear[side]), self.silenced)
+            if spans.total(rest) > WORD_S:
+                return True
+        return False
+
+
 class Listening:
     """Chooses what is played, and writes its audio.
 
@@ -66,6 +101,7 @@ class Listening:
         self.choice = audio
         self.tapes: dict[str, Tape] = {}
         self.unreadable: set[str] = set()
+        self._originals: dict[str, str] = {}
 
         ranked = [list(survey.moments[finding.fault]) for finding in findings if finding.calls]
         worst = list(survey.worst)
@@ -100,14 +136,34 @@ class Listening:
         if tape := self._record(record, windows):
             self.tapes[record["id"]] = tape
 
+    def _shown(self, record: Record) -> _Shown:
+        call = replace(drawn(record), separate_sides=record["separate_sides"])
+        masked = record["masked"]
+        if not self._run.settings.get("mask", True):
+            return _Shown(call, _silenced(record, masked), None)
+        if "excluded" not in record and (call.customer.words or call.agent.words):
+            # Version 0.2.0 stored it, and masked only numbers.
+            from callgauge.language.masking import mask_call
+
+            call, more = mask_call(call)
+            masked = [*masked, *more]
+        silenced = _silenced(record, masked)
+        return _Shown(call, silenced, screened_speech(call, silenced))
+
     def _record(
         self, record: Record, windows: Sequence[Span], side: Side | None = None
     ) -> Tape | None:
         if self.choice == "none" or not record["has_audio"] or not spans.total(windows):
             return None
+        shown = self._shown(record)
         try:
             if audio := reopen_audio(self._run, record):
-                return self._folder.record(audio, windows, _silenced(record), side)
+                tape = self._folder.record(audio, windows, shown.silenced, side, shown.clear)
+                way = self._folder.link(audio) if shown.is_unscreened else None
+                # The page must not tell a phone number by the name of a file.
+                if way and self._run.shown(way) == way:
+                    self._originals[record["id"]] = quote(os.fsencode(way))
+                return tape
         except CallgaugeError:
             pass  # the figures stand without it, and the page says that it is missing
         self.unreadable.add(record["id"])
@@ -138,26 +194,32 @@ class Listening:
         return Card(self._view(record, window), title, " · ".join(facts), f"call-{rank}")
 
     def _view(self, record: Record, window: Span, focus: Span | None = None) -> Timeline:
-        tape = self.tapes.get(record["id"])
+        tape, shown = self.tapes.get(record["id"]), self._shown(record)
+        playback = None
+        if tape:
+            playback = self._with_original(record, tape.playback(window))
+            playback = playback._replace(blurred=shown.is_blurred(window))
         return timeline(
-            drawn(record),
+            shown.call,
             _marks(record, self._t),
             window,
             focus=focus,
-            silenced=_silenced(record),
-            playback=tape.playback(window) if tape else None,
+            silenced=shown.silenced,
+            playback=playback,
         )
 
+    def _with_original(self, record: Record, clip: Playback, shift_s: float = 0.0) -> Playback:
+        url = self._originals.get(record["id"])
+        return clip._replace(original=Playback(url, shift_s)) if url else clip
+
     def _samples(self, record: Record) -> Iterator[Sample]:
+        shown = self._shown(record)
         for side in SIDES:
-            track = drawn(record).track(side)
-            windows = list(_first_speech(track.speech))
-            if tape := self._record(record, windows, side):
-                playback: Playback | None = Playback(tape.url)
-            else:
+            if window := _phrase(shown, side):
                 playback = None
-            text = " ".join(track.text(*window) for window in windows).strip()
-            yield Sample(side, text, spans.total(windows), playback)
+                if tape := self._record(record, [window], side):
+                    playback = self._with_original(record, Playback(tape.url), window.start)
+                yield Sample(side, shown.call.track(side).text(*window), window.length, playback)
 
 
 def _marks(record: Record, t: Wording) -> Iterator[Mark]:
@@ -169,10 +231,15 @@ def _marks(record: Record, t: Wording) -> Iterator[Mark]:
         yield Mark(transfer_s, transfer_s, t("calls.transfer"), "good")
 
 
-def _silenced(record: Record) -> tuple[Span, ...]:
+def _silenced(record: Record, masked: Sequence[Sequence[float]]) -> tuple[Span, ...]:
     sounds = [sound for side in SIDES for sound in record["sounds"][side]]
-    keys = [(start, end) for start, end, kind in sounds if kind == "dtmf"]
-    return secrets([*record["masked"], *keys])
+    found = secrets([*masked, *(sound[:2] for sound in sounds if sound[2] == "dtmf")])
+    echoes = (
+        (start, end)
+        for start, end, kind in sounds
+        if kind == "echo" and spans.touching(found, start - LATE_ECHO_S, start)
+    )
+    return spans.merge([*found, *echoes])
 
 
 def _moment_window(record: Record, event: Mapping[str, Any]) -> Span:
@@ -188,11 +255,11 @@ def _call_window(record: Record) -> Span:
     return Span(start, min(start + CALL_S, record["duration_s"]))
 
 
-def _first_speech(speech: Sequence[Span]) -> Iterator[Span]:
-    """A side's first few seconds of speech, each phrase with a breath after it."""
-    left_s = SAMPLE_S
-    for start, end in spans.merge(speech, SAMPLE_PAUSE_S):
-        yield Span(start, min(end + SAMPLE_PAUSE_S / 2, start + SAMPLE_S))
-        left_s -= end - start
-        if left_s < SAMPLE_S / 2:
-            return
+def _phrase(shown: _Shown, side: Side) -> Span | None:
+    """A side's first long phrase, with a breath after it: if it can be, clear and alone."""
+    speech = spans.merge(shown.call.track(side).speech, SAMPLE_PAUSE_S)
+    audible = spans.subtract(speech, shown.silenced)
+    clear = spans.intersect(audible, shown.clear[side]) if shown.clear else ()
+    alone = spans.subtract(clear or audible, shown.call.track(other(side)).speech)
+    best = max(alone or speech, key=lambda span: min(span.length, PHRASE_S), default=None)
+    return best and Span(best.start, min(best.end + SAMPLE_PAUSE_S / 2, best.start + SAMPLE_S))

@@ -12,12 +12,30 @@ function clock(seconds) {
 }
 
 function wire(player) {
-  const [start, end, shift] = ["start", "end", "shift"].map((key) => Number(player.dataset[key]));
+  const [start, end] = ["start", "end"].map((key) => Number(player.dataset[key]));
   const [audio, button, slider, time] = ["audio", ".play", "input", "time"].map((selector) =>
     player.querySelector(selector),
   );
   const lines = player.querySelectorAll("[data-from]");
+  const clip = audio.getAttribute("src");
   let position = start;
+  let shift = Number(player.dataset.shift);
+
+  // The clip of a call without words is blurred, so its own file is played where it can be reached.
+  function preferOriginal() {
+    const trial = new Audio();
+    trial.preload = "metadata";
+    trial.addEventListener("loadedmetadata", () => {
+      if (audio.paused) use(player.dataset.original, player.dataset.originalShift);
+    });
+    trial.src = player.dataset.original;
+  }
+
+  function use(url, shiftS) {
+    player.classList.toggle("original", url !== clip);
+    shift = Number(shiftS);
+    audio.src = url;
+  }
 
   function show(at) {
     position = Math.min(Math.max(at, start), end);
@@ -66,7 +84,11 @@ function wire(player) {
   // A tab in the background gets no animation frames, yet must stop at the end.
   audio.addEventListener("timeupdate", follow);
   audio.addEventListener("ended", () => show(end));
-  audio.addEventListener("error", () => disable(player));
+  audio.addEventListener("error", () => {
+    if (player.classList.contains("original")) use(clip, player.dataset.shift);
+    else disable(player);
+  });
+  if (player.dataset.original) preferOriginal();
   button.addEventListener("click", toggle);
   slider?.addEventListener("input", () => seek(slider.valueAsNumber));
   slider?.addEventListener("keydown", (event) => {
