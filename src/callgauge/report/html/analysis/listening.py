@@ -103,7 +103,7 @@ class Listening:
         self.unreadable: set[str] = set()
         self._originals: dict[str, str] = {}
 
-        ranked = [list(survey.moments[finding.fault]) for finding in findings if finding.calls]
+        ranked = [list(top) for one in findings if (top := survey.moments.get(one.fault))]
         worst = list(survey.worst)
         # Calls with no fault are not "the worst"; one of them still shows what a call is like.
         worst = [record for record in worst if any(map(fault_of, record["events"]))] or worst[:1]
