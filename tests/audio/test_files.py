@@ -66,6 +66,37 @@ def test_wav_codings(tmp_path, codec):
     assert_same_sound(audio.read(encode(tmp_path / "a.wav", codec))[0])
 
 
+@pytest.mark.parametrize(
+    ("suffix", "codec", "container"),
+    [(".wave", "pcm_s16le", "wav"), (".mov", "aac", None), (".3gp", "aac", None)],
+)
+def test_other_containers(tmp_path, suffix, codec, container):
+    assert_same_sound(audio.read(encode(tmp_path / f"a{suffix}", codec, container))[0])
+
+
+@pytest.mark.parametrize(
+    ("magic", "speech_bytes", "noise_type", "rate"),
+    [(b"#!AMR\n", 12, 8, 8000), (b"#!AMR-WB\n", 17, 9, 16000)],
+)
+def test_amrs_pauses_are_silence_of_their_length(tmp_path, magic, speech_bytes, noise_type, rate):
+    speech = (b"\x04" + b"\x5a" * speech_bytes) * 25
+    pause = bytes([noise_type << 3 | 4, 0, 0, 0, 0, 0]) + b"\x7c" * 49
+    path = saved(tmp_path, "a.amr", magic + (pause + speech) * 2 + pause)
+    (samples,), _ = audio.read(path)
+    heard = [bool(half.any()) for half in samples.reshape(-1, rate // 2)]
+    assert heard == [False, False, True] * 2 + [False, False]
+    assert audio.open_audio(path).duration_s == pytest.approx(4, abs=0.03)
+
+
+def test_vox_is_adpcm_at_8_khz_unless_told(tmp_path):
+    # Each code 3 steps up by 7/8 of the smallest step, which is 16 of 2048.
+    path = saved(tmp_path, "a.vox", b"\x33\xbb" * 3000)
+    (samples,), rate = audio.read(path)
+    assert (len(samples), rate) == (12000, 8000)
+    assert list(samples[:4] * 2048) == [14, 28, 14, 0]
+    assert audio.open_audio(path, "vox:6000").duration_s == 2
+
+
 def test_gsm_with_and_without_a_header(tmp_path):
     layout = struct.pack("<HHIIHHHH", 49, 1, RATE, 1625, 65, 0, 2, 320)
     never_closed = b"RIFF\0\0\0\0WAVEfmt \x14\0\0\0" + layout + b"data\0\0\0\0" + bytes(65 * 25)

@@ -36,6 +36,24 @@ def test_a_folder_is_walked_without_what_is_no_call():
     assert list(found("d/**/*.wav")) == ["a"]
 
 
+def test_whatever_is_skipped_is_listed():
+    make("a.wav", "a.vtt", "b.xyz", "notes.txt", "meta.json", "prices.csv", ".hidden", "README.md")
+    make("c-in.wav", "c-out.wav", "c.wav", channels=1)
+    make("d.wave", "e.3gp", "f.MOV", "g.vox")
+    skipped = []
+    sources, errors = discover(["."], skipped=skipped)
+    assert ([source.id for source in sources], errors) == (list("acdefg"), [])
+    names = ["README.md", "b.xyz", "c.wav", "meta.json", "notes.txt", "prices.csv"]
+    assert [error.source for error in skipped] == names
+
+
+@pytest.mark.parametrize(("name", "path"), [("manifest.txt", "."), ("calls.txt", "calls.txt")])
+def test_a_manifest_saved_as_unicode_text(name, path):
+    make("a.wav")
+    Path(name).write_text("파일\t팀\na.wav\t서울\n", "utf-16")
+    assert [source.metadata for source in discover([path])[0]] == [{"팀": "서울"}]
+
+
 def test_a_file_named_twice_counts_once():
     make("d/a[1].wav")
     assert list(found("d/a[1].wav", "d", "d/*.wav", Path("d/../d/a[1].wav").absolute())) == ["a[1]"]

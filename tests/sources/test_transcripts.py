@@ -54,6 +54,11 @@ def returnzero(entry, speaker):
     }
 
 
+def azure(entry, unit, per_s, **more):
+    start, end = entry[0] * per_s, entry[1] * per_s
+    return {f"offset{unit}": start, f"duration{unit}": end - start, **more}
+
+
 def vapi(entry, role, **more):
     timed = word(entry, "time", "endTime", "message", lambda s: EPOCH + ms(s))
     return {**timed, "role": role, "secondsFromStart": entry[0], "duration": 40, **more}
@@ -135,6 +140,41 @@ DOCUMENTS = {
         "results": [
             google(*(google_word(e, "_time", speaker_tag=0, speaker_label=f"{n}") for e, n in BOTH))
         ]
+    },
+    "assemblyai channels": {
+        "id": "1",
+        "status": "completed",
+        "text": "…",
+        "utterances": [
+            word(e, text="text", time=ms, channel=f"{2 - n}", words=[word(e, text="text", time=ms)])
+            for e, n in BOTH
+        ],
+    },
+    "azure batch channels": {
+        "recognizedPhrases": [
+            azure(e, "InTicks", 10**7, channel=1 - n, nBest=[{"displayWords": [spoken]}])
+            for e, n in BOTH
+            for spoken in [azure(e, "InTicks", 10**7, displayText=e[2])]
+        ]
+    },
+    "azure fast": {
+        "combinedPhrases": [],
+        "phrases": [azure(e, "Milliseconds", 1000, speaker=n + 1, text=e[2]) for e, n in BOTH],
+    },
+    "speechmatics channels": {
+        "results": [
+            {"start_time": e[0], "end_time": e[1], "channel": f"channel_{2 - n}", "type": "word"}
+            | {"alternatives": [{"content": e[2], "speaker": "UU"}]}
+            for e, n in BOTH
+        ]
+    },
+    "elevenlabs scribe": {
+        "language_code": "kor",
+        "words": [word(e, text="text", type="word", speaker_id=f"speaker_{n}") for e, n in BOTH]
+        + [word((2.5, 3, " "), text="text", type="spacing", speaker_id="speaker_0")],
+    },
+    "timed turns": {
+        "turns": [word(e, "start_s", "end_s", "text", role=("bot", "user")[n]) for e, n in BOTH]
     },
     "whisper.cpp": {
         "transcription": [
