@@ -6,6 +6,7 @@ import json
 import openpyxl
 import pytest
 
+from callgauge.call import Track
 from callgauge.errors import InputError
 from callgauge.grading.lines import lines_of, read_conversation
 from callgauge.sources import ReadOptions, discover, load
@@ -25,7 +26,7 @@ TIMES = [(0.5, 3.0), (4.0, 6.0), (7.2, 10.0)]
 def typed(style, lines=LINES, agent="Agent", customer="Customer"):
     names = {"agent": agent, "customer": customer}
     return "".join(
-        style.format(who=names[side], text=text, n=n + 1) + "\n"
+        style.format(who=names[side], text=text, n=min(n + 1, 9)) + "\n"
         for n, (side, text) in enumerate(lines)
     )
 
@@ -123,6 +124,13 @@ def test_what_is_no_turn(tmp_path, text):
     assert lines_of(call_of(saved(tmp_path, text, "a.txt"))) == LINES
 
 
+@pytest.mark.parametrize("style", ["{who}: {text}", "[{who}] {text}", "{who} - {text}"])
+@pytest.mark.parametrize("text", ["3:30 is free", "4.5점입니다", "Yours:\n- Model: X\nMember: Lee"])
+def test_words_that_look_like_a_time_or_a_speaker_are_kept(tmp_path, style, text):
+    call = call_of(saved(tmp_path, typed(style, [*LINES[:2], ("agent", text)]), "a.txt"))
+    assert lines_of(call)[2:] == [("agent", text.replace("\n", " "))]
+
+
 @pytest.mark.parametrize("encoding", ["cp949", "utf-16", "utf-8-sig"])
 def test_as_notepad_saves_it(tmp_path, encoding):
     text = typed(STYLES[0], KOREAN, "상담사", "고객").replace("\n", "\r\n")
@@ -207,6 +215,11 @@ def test_timed_turns(tmp_path, keys, written, suffix):
     assert call.customer.speech[0].length == pytest.approx(2)
 
 
+def test_a_timed_turn_with_no_words_is_still_speech(tmp_path):
+    path = saved(tmp_path, "speaker,start,end,text\nuser,1,2,Hi\nbot,3,4.5,\n", "a.csv")
+    assert call_of(path).agent == Track(((3, 4.5),))
+
+
 def test_typed_turns_with_both_edges_are_timed(tmp_path):
     text = "".join(f"[{a} - {b}] {s}: {t}\n" for (a, b), (s, t) in zip(TIMES, LINES, strict=True))
     assert call_of(saved(tmp_path, text, "a.txt")).agent.speech == (TIMES[0], TIMES[2])
@@ -238,6 +251,7 @@ TABLES = {
     ],
     "clock": [("일시", "화자", "내용"), *(("오후 2:03", *turn) for turn in TURNS)],
     "a column a side": [("고객", "상담사"), ("", TURNS[0][1]), (TURNS[1][1], TURNS[2][1])],
+    "the call's times": [("start", "end", "role", "text"), *((0, 95, *turn) for turn in TURNS)],
     "no header": TURNS,
     "one column": [(": ".join(turn),) for turn in TURNS],
 }

@@ -5,9 +5,10 @@ import pickle
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from callgauge import sample
+from callgauge import audio, sample
 from callgauge.errors import InputError
 from callgauge.sources import discover, load, transcripts
 from callgauge.timing.measure import measure
@@ -240,3 +241,15 @@ def test_typed_words_beside_a_recording_are_noted_and_not_used(tmp_path):
     call = call_of(tmp_path)
     assert (call.timed, call.agent.words) == (True, ())
     assert call.notes == ("a.txt was not used: it has no words with a start and an end.",)
+
+
+def test_a_mono_recording_with_untimed_words_is_measured_by_its_words(tmp_path):
+    audio.write(tmp_path / "a.wav", np.zeros((1, 800)), 8000)
+    saved(tmp_path, ELEVENLABS)
+    call = call_of(tmp_path)
+    assert (call.timed, len(call.agent.words), call.audio) == (False, 2, None)
+
+
+@pytest.mark.parametrize("turns", [RETELL["transcript_object"], VAPI["artifact"]["messages"]])
+def test_a_platforms_turns_keep_their_times_without_their_record(tmp_path, turns):
+    assert waits(call_of(saved(tmp_path, turns)))[0] == 1200

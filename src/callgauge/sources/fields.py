@@ -9,6 +9,7 @@ from typing import Any
 from callgauge.audio.files import MAX_DURATION_S
 from callgauge.call import Word
 from callgauge.errors import InputError
+from callgauge.sources import names
 from callgauge.sources.text import MAX_NUMBER
 
 MILLISECONDS = 0.001
@@ -91,6 +92,10 @@ class Field:
             return str(int(value))
         return "" if value is None else self.text()
 
+    def keyword(self) -> str:
+        """A label that is one of a fixed few, such as a role, in lower case."""
+        return names.keyword(self.label())
+
     def number(self) -> float:
         """A number, also one written as text."""
         try:
@@ -128,7 +133,7 @@ class Field:
 
     def check_finished(self) -> None:
         """Refuse the document where this field is the status of an unfinished job."""
-        if self and self.label().lower() != "completed":
+        if self and self.keyword() != "completed":
             raise self.error(f"is {self.label()!r}: the transcription did not finish")
 
     def wrong(self, expected: str) -> InputError:

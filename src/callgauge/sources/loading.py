@@ -46,6 +46,11 @@ def load(source: CallSource) -> Call:
 def _load(source: CallSource) -> Call:
     found, log, notes = _companions(source)
     transcript, unused = _chosen(found, source)
+    if transcript and not transcript.timed and source.audio:
+        notes.append(
+            f"{source.audio[0].name} was not used: it is mono, and its words have no times."
+        )
+        source = replace(source, audio=())
     call = Call(
         source.id,
         0.0,
@@ -81,7 +86,7 @@ def _chosen(found: list[Transcript], source: CallSource) -> tuple[Transcript | N
     spoken = [transcript for transcript in found if any(transcript.words.values())]
     if timed := [transcript for transcript in spoken if transcript.timed]:
         return combine(timed, _has_two_channels(source)) if timed[1:] else timed[0], []
-    if not source.audio:
+    if not source.audio or (spoken and not _has_two_channels(source)):
         return next(iter(spoken), None), []
     files = (transcript.path.name for transcript in found if not transcript.is_log)
     return None, [

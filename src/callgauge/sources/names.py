@@ -67,12 +67,12 @@ def plain(name: str) -> str:
 
 def role(name: str) -> Side | None:
     """The side that a speaker's name stands for, if it is a usual name for one."""
-    return _SIDES.get(_keyword(name))
+    return _SIDES.get(keyword(name))
 
 
 def speaker_role(label: str) -> Side | None:
     """The side that a speaker's whole label names, but for any number after it."""
-    name = _keyword(label).rstrip("0123456789 _#-")
+    name = keyword(label).rstrip("0123456789 _#-")
     if title := _TITLE.search(name):
         return "customer" if title[1] == "고객" else "agent"
     return SPEAKERS.get(name)
@@ -87,7 +87,7 @@ def speaker_roles(labels: Collection[str]) -> dict[str, Side]:
     """The sides that speakers' labels name, with or without more: `Agent`, `상담사 2`."""
     found = {}
     for label in labels:
-        sides = set(filter(None, map(role, re.split(r"[\W\d_]+", _keyword(label)))))
+        sides = set(filter(None, map(role, re.split(r"[\W\d_]+", keyword(label)))))
         if len(sides) == 1:
             found[label] = sides.pop()
     # "Agent 1" and "Agent 2" are only numbered, and "Customer Service" or "Guest User" may well be
@@ -105,12 +105,12 @@ def speaker_roles(labels: Collection[str]) -> dict[str, Side]:
 
 def position(name: str) -> str:
     """Any usual way to say left or right, as that word; any other name unchanged."""
-    return keyword if (keyword := _keyword(name)) in POSITIONS else _POSITIONS.get(keyword, name)
+    return word if (word := keyword(name)) in POSITIONS else _POSITIONS.get(word, name)
 
 
 def language(name: str) -> Language | None:
     """The language that a code such as "ko-KR" or a name stands for, if callgauge knows it."""
-    return _LANGUAGES.get(re.split("[-_]", _keyword(name))[0])
+    return _LANGUAGES.get(re.split("[-_]", keyword(name))[0])
 
 
 def half(file: Path) -> Half | None:
@@ -140,7 +140,8 @@ def pairs(files: Iterable[Path]) -> dict[Path, tuple[Path, ...]]:
     }
 
 
-def _keyword(name: str) -> str:
+def keyword(name: str) -> str:
+    """A word that is one of a fixed few, however it was typed."""
     return unicodedata.normalize("NFKC", name).strip().lower().removesuffix(".")
 
 

@@ -71,7 +71,14 @@ def turn_columns(rows: Sequence[Row]) -> Columns | None:
     if not (text and (speaker := next(by_role, None) or _first(known, present))):
         return None
     start = _first((*_START, *_MOMENT), present)
-    return Columns(speaker, text, start, _first(_END, present), _first(_LENGTH, present))
+    # Beside a chat's timestamp, a duration is that of the whole chat, or of some work.
+    length = _first(_LENGTH, present) if start in _START or "offset" in start else ""
+    return Columns(speaker, text, start, _first(_END, present), length)
+
+
+def has_speakers(rows: Sequence[Row]) -> bool:
+    """Whether a column's heading says that it names speakers."""
+    return bool(_first(_SPEAKER, _present(rows)))
 
 
 def side_columns(rows: Sequence[Row]) -> list[str]:

@@ -89,15 +89,16 @@ def entries_in(path: Path) -> list[Entry]:
     is_typed = suffix in TYPED_SUFFIXES
     try:
         tabular = not is_typed or table.is_unicode_text(path, columns.HEADINGS)
-        if tabular and (found := _of_table(read_table(path, columns.HEADINGS))):
+        rows = read_table(path, columns.HEADINGS) if tabular else []
+        if (found := _of_table(rows)) or columns.has_speakers(rows):
             return found
     except NoHeaderError:
         pass
     except InputError:
         # What was taken for a header may be a first turn, such as `agent,Hello`.
-        if not (rows := _of_lines(text, path, is_typed)):
+        if not (found := _of_lines(text, path, is_typed)):
             raise
-        return rows
+        return found
     return _of_lines(text, path, is_typed)
 
 
@@ -158,7 +159,11 @@ def _in_object(node: Field, depth: int) -> list[Entry]:
     ]
     if not held:
         found = found[:1]
-    return [replace(found[0], ids=found[0].ids or _ids(node))] if len(found) == 1 else found
+    return [replace(found[0], ids=_ids(node))] if len(found) == 1 and not found[0].ids else found
+
+
+def _named(name: str) -> tuple[str, ...]:
+    return (name,) if name else ()
 
 
 def _ids(node: Field) -> tuple[str, ...]:
@@ -166,7 +171,7 @@ def _ids(node: Field) -> tuple[str, ...]:
         return ()
     plain = {key: value for key, value in node.value.items() if isinstance(value, str | int)}
     row = _row(plain, node.path, 0)
-    return (row.text(column),) if (column := columns.call_column([row], a_row_each=True)) else ()
+    return _named(row.text(columns.call_column([row], a_row_each=True)))
 
 
 def _row(item: dict[str, Any], path: Path, place: int) -> Row:
@@ -201,7 +206,7 @@ def _of_table(rows: list[Row]) -> list[Entry]:
         return found
     call = columns.call_column(rows, a_row_each=True)
     return [
-        Entry(row.path, typed.rows(row.text(column), row.path), ids=(row.text(call),))
+        Entry(row.path, typed.rows(row.text(column), row.path), ids=_named(row.text(call)))
         for row in rows
     ]
 
@@ -211,13 +216,22 @@ def _of_turns(rows: list[Row]) -> list[Entry]:
         texts = [row.cells[layout.text] for row in rows[:SAMPLE] if layout.text in row.cells]
         if sum(map(typed.is_conversation, texts)) > len(texts) / 2:
             return []
-        return [Entry(part[0].path, part, layout, (name,)) for name, part in _by_call(rows)]
+        return [
+            Entry(part[0].path, part, layout, _named(name))
+            for name, part in _by_call(rows)
+            if any(layout.text in row.cells for row in part)
+        ]
     sides = columns.side_columns(rows)
     return [
         Entry(
             part[0].path,
-            [turns.turn(row, side, row.text(side)) for row in part for side in sides],
-            ids=(name,),
+            [
+                turns.turn(row, side, row.text(side))
+                for row in part
+                for side in row.cells
+                if side in sides
+            ],
+            ids=_named(name),
         )
         for name, part in (_by_call(rows) if sides else ())
     ]

@@ -1,5 +1,6 @@
 """What every importer produces: timed words by speaker, before speakers are given sides."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -61,7 +62,8 @@ class Transcript:
     of_one_file: bool = False
 
     def add(self, speaker: str, word: Word) -> None:
-        self.words.setdefault(speaker, []).append(word)
+        text = unicodedata.normalize("NFC", word.text).replace("\xa0", " ")
+        self.words.setdefault(speaker, []).append(Word(word.start, word.end, text))
 
     def add_utterance(self, speaker: str, utterance: Word) -> None:
         """Add speech whose words have no times of their own."""

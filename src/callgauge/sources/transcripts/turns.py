@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from callgauge.audio.files import MAX_DURATION_S
 from callgauge.call import Word
 from callgauge.errors import InputError
 from callgauge.sources import names
@@ -30,8 +29,10 @@ UNHEARD = frozenset(
 )
 # No call's first turn comes this many seconds in, so such times are those of the wall clock.
 _WALL_CLOCK_S = 3600
+_DAY_S = 86_400
 # Nobody takes this long over one letter, so such times are not in seconds.
 _SLOWEST_LETTER_S = 3.0
+_SHORTEST_TEXT = 10
 
 
 def turn(row: Row, speaker: str, text: str, **times: str) -> Row:
@@ -54,14 +55,18 @@ def read(rows: Sequence[Row], columns: Columns) -> Transcript:
     """The conversation, which is timed only if its turns have both a start and an end."""
     turns = _spoken(rows, columns)
     path = rows[0].path
-    if any(columns.start in row.cells and _has_end(row, columns) for row, _, _ in turns):
+    # A start and an end that every row repeats are those of the whole conversation.
+    repeated = len({row.text(columns.start) for row, _, _ in turns}) == 1 < len(turns)
+    edged = (columns.start in row.cells and _has_end(row, columns) for row, _, _ in turns)
+    if any(edged) and not repeated:
         return _timed(path, turns, columns)
+    turns = [turn for turn in turns if turn[2]]
     starts = None
     # A chat's clock gives only the order, so one that cannot be read does no harm.
     with suppress(InputError):
         starts = [stamp(row, columns.start).seconds for row, _, _ in turns]
     spoken = [(speaker, text) for _, speaker, text in turns]
-    if starts and starts[0] > MAX_DURATION_S * 4 and starts[0] > starts[-1]:  # newest first
+    if starts and starts[0] > max(starts[-1], _DAY_S):  # dated, and the newest first
         spoken.reverse()
     return untimed(path, spoken, starts)
 
@@ -71,7 +76,9 @@ def untimed(
 ) -> Transcript:
     """Utterances that only follow each other. They keep their `starts`, if those are usable."""
     spoken = list(spoken)
-    if not (starts and list(starts) == sorted(starts) and 0 <= starts[0] < starts[-1] < 3600):
+    if not (
+        starts and list(starts) == sorted(starts) and 0 <= starts[0] < starts[-1] < _WALL_CLOCK_S
+    ):
         starts = range(len(spoken))
     edges: list[float] = []
     for start in starts:
@@ -84,7 +91,7 @@ def untimed(
 
 
 def _spoken(rows: Sequence[Row], columns: Columns) -> list[tuple[Row, str, str]]:
-    """Each turn in which something is said, with its speaker and text."""
+    """Each turn with its speaker and text. One that has an end is speech, even with no text."""
     turns, speaker = [], ""
     for row in rows:
         text = said(row.cells.get(columns.text))
@@ -92,7 +99,7 @@ def _spoken(rows: Sequence[Row], columns: Columns) -> list[tuple[Row, str, str]]
         speaker = _label(row.cells.get(columns.speaker)) or (speaker if row.delimiter else "")
         if text and not speaker:
             raise row.error(f"{columns.speaker} is missing")
-        if text:
+        if text or (speaker and _has_end(row, columns)):
             turns.append((row, speaker, text))
     speakers = [names.plain(speaker) for _, speaker, _ in turns]
     heard = {speaker for speaker in speakers if speaker not in UNHEARD}
@@ -126,7 +133,7 @@ def _timed(path: Path, turns: list[tuple[Row, str, str]], columns: Columns) -> T
                 raise row.error(f"{column} is missing")
     stamps = [(stamp(row, columns.start), stamp(row, closing)) for row, _, _ in turns]
     paces = (
-        (last.seconds - (first.seconds if columns.end else 0)) / len(text)
+        (last.seconds - (first.seconds if columns.end else 0)) / max(len(text), _SHORTEST_TEXT)
         for (first, last), (_, _, text) in zip(stamps, turns, strict=True)
     )
     unit_s = MILLISECONDS if median(paces) > _SLOWEST_LETTER_S else 1.0

@@ -20,6 +20,7 @@ _CLOCK = r"(?:오[전후] ?)?\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z|\+\d\d:\d\d|
 _MOMENT = rf"(?:{_DATE})?{_CLOCK}|\d+(?:\.\d+)?s\b|\d+\.\d+"
 _STAMP = re.compile(rf"[\[(]?({_MOMENT})(?: ?(?:-{{0,2}}>|[-–~]) ?({_MOMENT}))?[\])]?")
 _LEAD = re.compile(r"[\s>*•·▶#_-]*(?:\d{1,3}(?:[.)]\s+|\t))?[*_]*")
+_ITEM = re.compile(r"([-*•·]|\d{1,3}[.)])\s")
 _AFTER_STAMP = re.compile(r"[\s,|:*_–—-]*")
 # A name in brackets, or else up to four words with perhaps an aside, as in `Agent (Kim)`.
 _NAME = re.compile(
@@ -32,6 +33,8 @@ _MARK = re.compile(r"[ *_]*(?:([:：\t])|[-–—](?=\s)|[>)|;]+|$)(?:\*\*|__)?\
 _INLINE = re.compile(r"(?<=\s)(?=([^\W\d_]{1,12}) ?:\s)")
 # A ruled line, a heading between rules, or a stage direction.
 _UNSAID = re.compile(r"[\W_]*|[-=*]{3}.*|\[[^\]]*\]|\([^)]*\)")
+# What comes along when text is copied: marks of no width, and a terminal's colours.
+_UNSEEN = re.compile("[\ufeff\u200b\u200e]|\x1b\\[[0-9;]*m")
 _INITIALS = ({"a": "agent", "c": "customer"}, {"상": "상담사", "고": "고객"})
 # No title and details above a conversation take more lines than this.
 _HEADING_LINES = 15
@@ -54,9 +57,9 @@ class _Line(NamedTuple):
 
 def rows(text: str, path: Path, fewest: int = 2) -> list[Row]:
     """The turns, with the columns `turns.PLAIN`; none where fewer than `fewest` people speak."""
-    written = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\ufeff", "")
+    written = _UNSEEN.sub("", unicodedata.normalize("NFC", text).replace("\xa0", " "))
     parts = written.split("\n") if "\n" in written.strip() else _parted(written)
-    parsed = [_parse(number, line.strip()) for number, line in enumerate(parts, 1)]
+    parsed = _unlisted([_parse(number, line.strip()) for number, line in enumerate(parts, 1)])
     if len(speakers := _speakers(parsed)) < fewest:
         return []
     turns: list[tuple[_Line, list[str]]] = []
@@ -104,7 +107,7 @@ def _parse(number: int, line: str) -> _Line:
     if not (found := _NAME.match(line, at)):
         return _Line(number, line)
     at = found.end()
-    if later := None if stamp else _STAMP.match(line, _past(_GAP, line, at)):
+    if later := None if stamp else _stamp_after(found):
         stamp, at = later, later.end()
     mark = _MARK.match(line, at)
     if not (mark or later or found["boxed"]):
@@ -119,12 +122,34 @@ def _parse(number: int, line: str) -> _Line:
     return _Line(number, line, name, text, stamp.groups() if stamp else (), marked)
 
 
+def _unlisted(lines: list[_Line]) -> list[_Line]:
+    """Unless turns are written as a list, an item such as `- Passenger: Kim` begins none."""
+    turns = [line for line in lines if names.is_speaker(line.name)]
+    if not turns or _ITEM.match(turns[0].whole):
+        return lines
+    return [_Line(*line[:2]) if _ITEM.match(line.whole) else line for line in lines]
+
+
+def _stamp_after(name: re.Match[str]) -> re.Match[str] | None:
+    """The time after a name. In `[Agent] 3:30 is free`, it is part of what was said."""
+    line = name.string
+    if not (stamp := _STAMP.match(line, _past(_GAP, line, name.end()))):
+        return None
+    spaced = name["bare"] and line[name.end() : stamp.start()].isspace() and ":" in stamp[0]
+    return stamp if spaced or stamp[0][0] in "[(" or _MARK.match(line, stamp.end()) else None
+
+
 def _speakers(lines: list[_Line]) -> dict[str, str]:
     """The names that are speakers', by their plain form. Any other is only text with a colon."""
     spelt = {names.plain(line.name): line.name for line in reversed(lines) if line.name}
     usual = {name for name in spelt if names.is_speaker(name)}
     marked = [line for line in lines if line.marked and not _UNSAID.fullmatch(line.whole)]
     counts = Counter(names.plain(line.name) for line in marked)
+    # There is one customer. Beside "Customer", "Passenger" and "Member" are labels in the text.
+    if any(names.role(name) == "customer" for name in usual):
+        usual = {
+            name for name in usual if names.SPEAKERS.get(name) != "customer" or names.role(name)
+        }
     for initials in _INITIALS:
         if {name for name, _ in counts.most_common(2)} == initials.keys() and "b" not in counts:
             return initials

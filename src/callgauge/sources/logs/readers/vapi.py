@@ -44,7 +44,7 @@ def _log(call: Field) -> RawLog:
         time = message["secondsFromStart"].number_or_none()
         for tool in message["toolCalls"].each():
             log.mark(time, "tool_start", tool["function"]["name"].label())
-        if message["role"].label() == "tool_call_result":
+        if message["role"].keyword() == "tool_call_result":
             log.mark(time, "tool_end", message["name"].label())
     if call["endedReason"].label() == "assistant-forwarded-call":
         log.mark(_transfer_s(call), "transfer")
@@ -58,7 +58,7 @@ def _transfer_s(call: Field) -> float | None:
     """The last tool call, unless the bot went on to answer the customer: it was another tool's."""
     called, asked = None, False
     for message in messages(call):
-        speaker = SPEAKERS.get(message["role"].label())
+        speaker = SPEAKERS.get(message["role"].keyword())
         if message["toolCalls"]:
             called, asked = message["secondsFromStart"].number_or_none(), False
         elif speaker == "bot" and asked:

@@ -17,7 +17,7 @@ def read(document: Field) -> Transcript:
     phrases = [
         phrase
         for phrase in document.either("recognizedPhrases", "phrases")
-        if phrase["recognitionStatus"].value in (None, "Success")
+        if phrase["nBest"] or not phrase["recognitionStatus"]
     ]
     channels = {phrase["channel"].label() for phrase in phrases}
     transcript = Transcript(document.path, ALIGNED_S, mixed=len(channels) < 2)

@@ -26,7 +26,7 @@ def read(document: Field) -> Transcript:
     said = [
         (item, role, text)
         for item in items
-        if (role := item["role"].label()) in ("user", "assistant")
+        if (role := item["role"].keyword()) in ("user", "assistant")
         and (text := turns.said(item["content"].value))
     ]
     timed = [

@@ -22,6 +22,8 @@ _REPORTED_S = 1.0
 
 
 def matches(document: Field) -> bool:
+    if document.has(0, "content") and document.has(0, "words", 0, "word"):  # only its turns
+        return document.has(0, "role")
     ended = ("call_status", "disconnection_reason")
     return any(map(document.has, TURNS)) or (
         document.has("call_id")
@@ -31,11 +33,13 @@ def matches(document: Field) -> bool:
 
 
 def read(call: Field) -> Transcript:
-    transcript = Transcript(call.path, ROUGH_S, is_log=True)
+    if bare := call.has(0):
+        call = Field({"transcript_object": call.value}, call.path)
+    transcript = Transcript(call.path, ROUGH_S, is_log=not bare)
     # Only here is an utterance never split by a tool call.
     turns = (call["transcript_object"] or call.either(*TURNS)).each()
     for turn in turns:
-        if speaker := _SPEAKERS.get(turn["role"].text()):
+        if speaker := _SPEAKERS.get(turn["role"].keyword()):
             for item in turn["words"].each():
                 if item["start"] or item["end"]:
                     _add(transcript, speaker, item.word("start", "end", "word"))
@@ -47,7 +51,7 @@ def read(call: Field) -> Transcript:
         lines = (
             f"{speaker}: {turn['content'].label()}"
             for turn in turns
-            if (speaker := _SPEAKERS.get(turn["role"].text()))
+            if (speaker := _SPEAKERS.get(turn["role"].keyword()))
         )
         texts = (Field("\n".join(lines), call.path), call["transcript"])
         transcript = platforms.from_text(transcript, texts)
@@ -80,19 +84,21 @@ def _add(transcript: Transcript, speaker: str, word: Word) -> None:
 
 def transfer_s(call: Field) -> float | None:
     """When the bot's part of a transferred call ends: with its last word before a person speaks."""
-    turns = [turn for turn in call.either(*TURNS).each() if turn["role"].label() in _SPEAKERS]
-    roles = "".join(turn["role"].label()[0] for turn in turns)
+    turns = [turn for turn in call.either(*TURNS).each() if turn["role"].keyword() in _SPEAKERS]
+    roles = "".join(turn["role"].keyword()[0] for turn in turns)
     # Where the bot answers the customer again after a person has spoken, that attempt failed.
     joined = re.search("t(?!.*ua)", roles)
     if not (joined or call["disconnection_reason"].label() in _TRANSFERRED):
         return None
     before = turns[: joined.start()] if joined else turns
-    words = (w for turn in before if turn["role"].label() == "agent" for w in turn["words"].each())
+    words = (
+        w for turn in before if turn["role"].keyword() == "agent" for w in turn["words"].each()
+    )
     return max((word["end"].seconds() for word in words if word["end"]), default=0) or None
 
 
 def ids(call: Field) -> tuple[str, ...]:
-    return (call["call_id"].label(),)
+    return (call["call_id"].label(),) if call.has("call_id") else ()
 
 
 FORMAT = JsonFormat(matches, read, ids)

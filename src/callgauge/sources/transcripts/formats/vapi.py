@@ -5,6 +5,7 @@ milliseconds, and its word list may be that of the first utterance alone.
 """
 
 import re
+from dataclasses import replace
 
 from callgauge.call import Word
 from callgauge.sources.fields import MILLISECONDS, Field, epoch_seconds
@@ -13,6 +14,7 @@ from callgauge.sources.transcripts.model import ROUGH_S, JsonFormat, Transcript
 
 SPEAKERS = {"bot": "bot", "assistant": "bot", "user": "user"}
 _TYPES = ("inboundPhoneCall", "outboundPhoneCall", "webCall", "vapi.websocketCall")
+_REPORT = "end-of-call-report"
 _TEXTS = ("transcript", "rawTranscript")
 _UNCONNECTED = re.compile(
     r"^call[.-](start|ringing)|failed-to-connect|did-not-(answer|give|receive)|^customer-busy"
@@ -24,21 +26,30 @@ _UNCONNECTED = re.compile(
 def matches(document: Field) -> bool:
     if document.has("artifact") or document.has("messages", 0, "secondsFromStart"):
         return True
-    typed = document.has("type") and document["type"].value in _TYPES
-    return document.has("endedReason") or (typed and document.has("id"))
+    if document.has(0, "secondsFromStart"):  # only its messages
+        return True
+    # A call that never began has neither.
+    kind = document["type"].value if document.has("type") else None
+    owned = document.has("orgId") or document.has("assistantId")
+    return kind in _TYPES or (document.has("endedReason") and (owned or kind == _REPORT))
 
 
 def read(call: Field) -> Transcript:
+    if call.has(0):
+        return replace(read(Field({"messages": call.value}, call.path)), is_log=False)
     transcript = Transcript(call.path, ROUGH_S)
-    said = [message for message in messages(call) if message["role"].text() in SPEAKERS]
+    said = [message for message in messages(call) if message["role"].keyword() in SPEAKERS]
     if any(message["secondsFromStart"] for message in said):
         for message in said:
             utterance = _utterance(message)
             words = _words(message, utterance)
             for word in [*words, *_rest(message, utterance, words)] if words else [utterance]:
-                transcript.add(SPEAKERS[message["role"].text()], word)
+                transcript.add(SPEAKERS[message["role"].keyword()], word)
     elif said := said or call["artifact"]["messagesOpenAIFormatted"].each():
-        texts = ((m["role"].text(), turns.said(m.either("message", "content").value)) for m in said)
+        texts = (
+            (m["role"].keyword(), turns.said(m.either("message", "content", "text").value))
+            for m in said
+        )
         spoken = [(SPEAKERS[role], text) for role, text in texts if text and role in SPEAKERS]
         transcript = turns.untimed(call.path, spoken)
     texts_of = [holder[key] for holder in (call["artifact"], call) for key in _TEXTS]
@@ -48,12 +59,13 @@ def read(call: Field) -> Transcript:
     )
     reason = call["endedReason"].label()
     listed = call.has("artifact", "messages") or call.has("messages")
+    never_began = call.has("createdAt") and not call.has("startedAt")
     transcript.excluded = platforms.exclusion(
         transcript,
         reason,
         machine=reason == "voicemail",
         unconnected=bool(_UNCONNECTED.search(reason)),
-        kept=listed or any(text.value == "" for text in texts_of) or not call["startedAt"],
+        kept=listed or any(text.value == "" for text in texts_of) or never_began,
     )
     return transcript
 
@@ -63,6 +75,8 @@ def messages(call: Field) -> list[Field]:
 
 
 def ids(call: Field) -> tuple[str, ...]:
+    if call.has(0):
+        return ("",)
     return ((call["call"]["id"] or call.either("id", "call_id")).label(),)
 
 
