@@ -6,8 +6,16 @@ from typing import NamedTuple
 from callgauge.call.spans import Span
 
 
+class Hole(NamedTuple):
+    """A silence with a broken word on either side. It is `spliced` if that is one sound."""
+
+    start: float
+    end: float
+    spliced: bool
+
+
 class Likeness(NamedTuple):
-    """Speech at `again` that sounds like the same words as that at `first`."""
+    """The speech at `again` says the same as that at `first`."""
 
     first: Span
     again: Span
@@ -18,13 +26,17 @@ class Voice:
     """What the sound shows of a side's speech. Every field is sorted by time.
 
     Attributes:
-        broken_starts: When speech began at full strength, as in mid-word.
-        broken_ends: When speech stopped so.
-        dropouts: The holes within its words.
-        repeats: What was said again.
+        broken_starts: When speech began in mid-word.
+        broken_ends: When it stopped in mid-word.
+        holes: Where its sound dropped out.
+        repeats: What was said twice running.
+        sounds_at_end: Whether speech is still heard as the recording ends.
+        from_pickup: Whether the recording is known to start with the call, as a live one does.
     """
 
     broken_starts: tuple[float, ...] = ()
     broken_ends: tuple[float, ...] = ()
-    dropouts: tuple[Span, ...] = ()
+    holes: tuple[Hole, ...] = ()
     repeats: tuple[Likeness, ...] = ()
+    sounds_at_end: bool = False
+    from_pickup: bool = False

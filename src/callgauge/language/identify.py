@@ -17,16 +17,19 @@ _HANGUL = re.compile("[가-힣]")
 _OTHER_SCRIPT = re.compile("[\u0370-\u10ff\u1200-\u1dff\u3040-\u30ff\u3400-\u9fff]")
 # So many letters of such a script weigh as much as a function word.
 _LETTERS_A_WORD = 3
-# A language shows in this many function words, or Korean syllables.
-_FEWEST = 2
 # English has a function word in every two or three. With under a tenth in so many different
 # words, text is a list or in a language that has no list here.
 _LONG, _SCARCE = 12, 0.1
 
 
 @lru_cache(maxsize=1024)
-def language_of(text: str) -> Spoken | None:
-    """The language that most of `text` is in; None where there is too little to tell."""
+def language_of(text: str, fewest: int = 2) -> Spoken | None:
+    """The language that most of `text` is in; None where there is too little to tell.
+
+    Args:
+        text: Any words.
+        fewest: How many function words, or Korean syllables, it takes to tell.
+    """
     text = _ADDRESS.sub(" ", compose(text))
     plain = strip_tags(text)
     words = [word.replace("’", "'") for word in _WORD.findall(plain)]
@@ -36,19 +39,19 @@ def language_of(text: str) -> Spoken | None:
     telling = [word for word in words if word not in own and word not in names]
     different = set(telling)
     foreign = max(
-        (sum(w in known for w in telling) for known in others if len(known & different) >= _FEWEST),
+        (sum(w in known for w in telling) for known in others if len(known & different) >= fewest),
         default=0,
     )
     foreign += len(_OTHER_SCRIPT.findall(plain)) // _LETTERS_A_WORD
     korean = len(_HANGUL.findall(plain))
-    if korean >= max(_FEWEST, english, foreign):
+    if korean >= max(fewest, english, foreign):
         return "ko"
     # Other languages use some of English's shortest words too: a, no, in, is, me.
-    if foreign >= max(_FEWEST, english):
+    if foreign >= max(fewest, english):
         return "other"
     if len(different) >= _LONG and english < _SCARCE * len(words):
         return "other" if _is_foreign(" ".join(telling)) else None
-    return "en" if english >= _FEWEST and english > foreign else None
+    return "en" if english >= fewest and english > foreign else None
 
 
 def _names(text: str) -> set[str]:

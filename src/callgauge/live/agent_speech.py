@@ -74,7 +74,8 @@ def agent_track(
         sent = "sent sound but no speech: check its sample rate and codec"
         raise LineFault(f"the agent {sent if sounds else 'never spoke'}")
     blips = [_exact(audio, s) for s in sounds if not found(s) and cleared(clears, s.end)]
-    return replace(track, speech=merge([*track.speech, *blips])), ()
+    voice = track.voice and replace(track.voice, from_pickup=True)
+    return replace(track, speech=merge([*track.speech, *blips]), voice=voice), ()
 
 
 def _samples(audio: ArrayAudio, span: Span) -> Samples:

@@ -2,17 +2,66 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from callgauge.call import Span
 from callgauge.call.voice import Voice
+from callgauge.speech.breaks import find_breaks
 from callgauge.speech.channel import Channel
+from callgauge.speech.frames import decibels, pool, quantile, to_mask
+from callgauge.speech.likeness import SLICE, find_repeats
+from callgauge.speech.spectrum import FRAME_S, Floats, frames
+from callgauge.speech.steps import Steps, find_steps
+
+# A voice's loud syllables are those at this quantile of its level.
+_LOUD = 0.95
+# Speech is still heard at the end if it comes this close, and is within this of those syllables.
+_END_S, _HEARD_DB = 0.015, -38
 
 
 class VoiceReader:
-    """Keeps what is needed of each window, until the side's speech is settled."""
+    """Keeps what is needed of each window, 9 MB an hour, until the side's speech is settled."""
+
+    def __init__(self) -> None:
+        self._levels: list[Floats] = []
+        self._slices: list[Floats] = []
+        self._starts: list[Steps] = []
+        self._ends: list[Steps] = []
+        self._end_s = 0.0
 
     def add(self, channel: Channel, start_s: float, own: Span) -> None:
         """Take in a window that begins at `start_s`, keeping what lies in its `own` part."""
+        level_db = decibels(channel.bands.sum(axis=0))
+        peak_db = quantile(level_db, 0.99)
+        for outward, found in ((-1, self._starts), (1, self._ends)):
+            steps = find_steps(channel, level_db, peak_db, outward)
+            at_s = steps.at_s + start_s
+            found.append(steps._replace(at_s=at_s).where((at_s >= own.start) & (at_s < own.end)))
+        kept = slice(frames(own.start - start_s), frames(own.end - start_s))
+        self._levels.append(level_db[kept])
+        self._slices.append(pool(channel.bands[:, kept], SLICE))
+        self._end_s = own.end
 
     def voice(self, speech: Sequence[Span]) -> Voice:
         """What the sound shows of `speech`."""
-        return Voice()
+        if not speech:
+            return Voice()
+        level_db = np.concatenate(self._levels)
+        spoken = to_mask(np.round(np.array(speech) / FRAME_S).astype(np.intp), len(level_db))
+        if not spoken.any():
+            return Voice()
+        loud_db = np.float32(quantile(level_db[spoken], _LOUD))
+        starts, ends = (
+            Steps._make(map(np.concatenate, zip(*found, strict=True)))
+            for found in (self._starts, self._ends)
+        )
+        starts, ends = (s._replace(level_db=s.level_db - loud_db) for s in (starts, ends))
+        slices = np.concatenate(self._slices, axis=1)
+        repeats = find_repeats(
+            decibels(slices.T) - loud_db, decibels(slices.sum(axis=0)) - loud_db, speech
+        )
+        return Voice(
+            *find_breaks(starts, ends, speech),
+            tuple(repeats),
+            self._end_s - speech[-1].end <= _END_S and bool(level_db[-2:].max() - loud_db > _HEARD_DB),
+        )

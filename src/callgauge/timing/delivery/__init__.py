@@ -1,9 +1,13 @@
 """Faults of the agent's own speech. `docs/agent-speech.md` gives the rules in words."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from callgauge.call import Call, Event
 from callgauge.language.phrases import Phrases
+from callgauge.timing.delivery.breaks import broken_speech, choppy_stretches
+from callgauge.timing.delivery.repeats import repeats
+from callgauge.timing.delivery.scene import Scene, measurable
 from callgauge.timing.thresholds import Thresholds
 from callgauge.timing.turns import Turn
 
@@ -26,4 +30,15 @@ def delivery_events(
         limits: The thresholds.
         phrases: The phrase lists.
     """
-    return []
+    kinds = measurable(call)
+    if not (kinds and turns):
+        return []
+    scene = Scene(call, [turn.parts for turn in turns], events, end_s, limits, phrases)
+    choppy = list(choppy_stretches(scene))
+    found = [*choppy, *broken_speech(scene, choppy), *repeats(scene)]
+    if call.agent.words:
+        from callgauge.timing.delivery import wording
+
+        found += wording.double_replies(scene, found)
+        found += [*wording.markup(scene), *wording.language_changes(scene)]
+    return sorted((event for event in found if event.kind in kinds), key=attrgetter("start_s"))

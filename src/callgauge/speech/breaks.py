@@ -1,0 +1,79 @@
+"""Which steps in a voice break a word.
+
+Many stacks trim each utterance, and many lines have a noise gate, so a step alone is no fault.
+It is one where it is much louder than the steps at which this voice's utterances usually end.
+Levels here are in dB from the voice's loud syllables.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from callgauge.call import Span, spans
+from callgauge.call.voice import Hole
+from callgauge.speech.frames import quantile
+from callgauge.speech.spectrum import Floats
+from callgauge.speech.steps import Steps
+
+# A step this close to the edge of speech is that edge.
+_NEAR_S = 0.06
+# Speech between longer silences is an utterance.
+_UTTERANCE_GAP_S = 1.4
+# A voice that closes its own lips jumps by up to 20 dB. A step that jumps by less than `_SHARP_DB`
+# counts as `_BLUR_COST` times that much weaker.
+_SUDDEN_DB, _SHARP_DB, _BLUR_COST = 20, 24, 2.5
+# The habit is the lower quartile of the utterances' last levels, within these limits. An end is
+# broken above this share of it: -21 dB for a voice that fades, and -8 dB for one trimmed hard.
+_HABIT_DB, _HABIT_SHARE = (-34.0, -13.0), 0.62
+# Two sudden steps make a hole from this level, if it is shorter than any pause. So do those that
+# are this far above the habit, where the sound goes on as it stopped.
+_HOLE_DB, _PAUSE_S, _RESUMED_DB = -26, 0.1, 7
+# It does so if its bands differ by no more than this. Those 25 dB under the strongest are noise.
+_ALIKE_DB, _SHAPE_RANGE_DB = 4.5, 25
+# A start is broken only above this level, and not in a voice that is usually trimmed this hard.
+_START_DB, _TRIMMED_DB = -14.5, -24
+
+
+def find_breaks(
+    starts: Steps, ends: Steps, speech: Sequence[Span]
+) -> tuple[tuple[float, ...], tuple[float, ...], tuple[Hole, ...]]:
+    """The broken starts, the broken ends, and the holes within words."""
+    utterances = np.array(spans.merge(speech, _UTTERANCE_GAP_S))
+    near = np.array(spans.merge((start - _NEAR_S, end + _NEAR_S) for start, end in speech)).ravel()
+    starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
+
+    habit_db = float(np.clip(_usual_db(ends, utterances[:, 1], 0.25), *_HABIT_DB))
+    strength_db = ends.level_db - _BLUR_COST * np.maximum(_SHARP_DB - ends.jump_db, 0)
+    broken = strength_db > _HABIT_SHARE * habit_db
+    holes = []
+    for end in np.flatnonzero((ends.jump_db > _SUDDEN_DB) & (ends.level_db > _HOLE_DB)).tolist():
+        start = int(np.searchsorted(starts.at_s, ends.at_s[end]))
+        if start < len(starts.at_s) and starts.jump_db[start] > _SUDDEN_DB:
+            stopped, resumed = _times([ends.at_s[end], starts.at_s[start]])
+            unusual = broken[end] or ends.level_db[end] > habit_db + _RESUMED_DB
+            spliced = bool(unusual) and _is_alike(ends.shape_db[end], starts.shape_db[start])
+            if spliced or broken[end] or resumed - stopped < _PAUSE_S:
+                holes.append(Hole(stopped, resumed, spliced))
+
+    clipped = starts.steady & (starts.jump_db > _SHARP_DB) & (starts.level_db > _START_DB)
+    clipped &= _usual_db(starts, utterances[:, 0], 0.5) < _TRIMMED_DB
+    return _times(starts.at_s[clipped]), _times(ends.at_s[broken]), tuple(holes)
+
+
+def _times(seconds: Sequence[float] | NDArray[np.float64]) -> tuple[float, ...]:
+    return tuple(np.round(seconds, 3).tolist())
+
+
+def _usual_db(steps: Steps, edges_s: NDArray[np.float64], share: float) -> float:
+    """A quantile of the levels at some edges of speech. One with no sudden step has faded out."""
+    steps = steps.where(steps.jump_db > _SUDDEN_DB)
+    first, stop = (np.searchsorted(steps.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
+    levels = np.append(steps.level_db, np.float32(-np.inf))
+    return quantile(levels[np.where(stop > first, first, -1)], share) if len(edges_s) > 1 else -99
+
+
+def _is_alike(before_db: Floats, after_db: Floats) -> bool:
+    floor_db = max(before_db.max(), after_db.max()) - _SHAPE_RANGE_DB
+    apart_db = np.maximum(before_db, floor_db) - np.maximum(after_db, floor_db)
+    return bool(np.abs(apart_db).mean() < _ALIKE_DB)

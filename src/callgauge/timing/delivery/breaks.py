@@ -1,0 +1,173 @@
+"""Speech that breaks: `choppy`, `stall` and `cut_short`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Literal
+
+from callgauge.call import Event, Span, spans
+from callgauge.language.text import has_hangul, normalize, strip_tags
+from callgauge.timing.delivery.scene import Scene, begins_in_speech
+from callgauge.timing.endings import EDGE_S, ending_of_words, is_near, last_sentence, sentences
+from callgauge.timing.stretches import Stretch
+
+# Sound is choppy from this many dropouts, with no more speech than this between two, which take
+# this long together. Any line loses a packet now and then.
+_DROPOUTS, _BETWEEN_S, _LOST_S = 3, 2.0, 0.08
+# Speech that follows a broken word within this is taken to go on with it. Later, it is a prompt.
+_RESUMES_S = 5.0
+# Less speech than this, as the call ends, is "bye".
+_BYE_S = 0.6
+# A recogniser may put a word or two on the wrong side of a silence.
+_STRAY_WORDS = 2
+_FIGURE = r"\d+|[a-z]|zero|oh|one|two|three|four|five|six|seven|eight|nine|[공영일이삼사오육칠팔구]+"
+
+
+def choppy_stretches(scene: Scene) -> Iterator[Event]:
+    """Where the agent's sound keeps dropping out, and not for the customer's speaking."""
+    limits, voice = scene.limits, scene.voice
+    # A broken word may be followed by a start too soft to show.
+    pauses = [
+        Span(pause.start, pause.end)
+        for pause in spans.gaps(scene.call.agent.speech)
+        if is_near(voice.broken_ends, pause.start)
+    ]
+    holes = spans.merge(hole[:2] for hole in (*voice.holes, *pauses) if _is_short(hole[:2], scene))
+    own = [
+        hole
+        for hole in holes
+        if hole.end <= scene.end_s
+        and not scene.customer_between(hole.start - limits.false_barge_in_s / 2, hole.end)
+    ]
+    for stretch in spans.merge(own, _BETWEEN_S):
+        within = spans.touching(own, *stretch)
+        if len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S:
+            yield Event("choppy", *stretch)
+
+
+def _is_short(hole: tuple[float, float], scene: Scene) -> bool:
+    return hole[1] - hole[0] < scene.limits.stall_s
+
+
+def broken_speech(scene: Scene, choppy: Sequence[Event]) -> Iterator[Event]:
+    """Stalls, and utterances that lack their start or their end."""
+    # Lost packets take the ends of utterances too, and that is one fault.
+    lossy = spans.merge((e.start_s - _BETWEEN_S, e.end_s + _BETWEEN_S) for e in choppy)
+    punctuated = _is_punctuated(scene.said)
+    before: Stretch | None = None
+    resumes = False
+    for part, following in zip_longest(scene.said, scene.said[1:]):
+        if not resumes and _is_clipped(scene, before, part) and not _within(lossy, part.start):
+            yield _cut_short(scene, part, "start")
+        before, resumes = part, False
+        if following and following.start - part.end < scene.limits.stall_s:
+            continue
+        if scene.is_disturbed(part.end):
+            resumes = is_near(scene.voice.broken_ends, part.end)
+        elif following and (resumes := _resumes(scene, part, following, punctuated)):
+            spoke = scene.customer_between(part.end, following.start)
+            silence = Span(part.end, spoke[0].start if spoke else following.start)
+            if silence.length >= scene.limits.stall_s:
+                yield Event("stall", *silence)
+        elif (is_near(scene.voice.broken_ends, part.end) and not _within(lossy, part.end)) or (
+            not following and _ends_the_call(scene, part, punctuated)
+        ):
+            yield _cut_short(scene, part, "end")
+
+
+def _within(stretches: Sequence[Span], at_s: float) -> bool:
+    return bool(spans.touching(stretches, at_s, at_s + spans.EPSILON_S))
+
+
+def _cut_short(scene: Scene, part: Stretch, edge: Literal["start", "end"]) -> Event:
+    return Event("cut_short", *scene.utterances(part.start, part.end)[0], edge=edge)
+
+
+def _is_clipped(scene: Scene, before: Stretch | None, part: Stretch) -> bool:
+    """Whether an utterance begins in mid-word, and the recording or the customer is not why."""
+    if not is_near(scene.voice.broken_starts, part.start):
+        return False
+    if scene.customer_between(part.start - scene.limits.silence_s, part.start + EDGE_S):
+        return False
+    if before is None:
+        return not begins_in_speech(scene.call)
+    return part.start - before.end >= scene.limits.stall_s
+
+
+def _resumes(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) -> bool:
+    """Whether `following` goes on with a sentence that `part` left unfinished."""
+    broken = is_near(scene.voice.broken_ends, part.end)
+    holes = scene.voice.holes
+    spliced = is_near([hole.start for hole in holes if hole.spliced], part.end) and is_near(
+        [hole.end for hole in holes if hole.spliced], following.start
+    )
+    if spliced or (broken and is_near(scene.voice.broken_starts, following.start)):
+        return True
+    if _words_run_on(scene, part.text, following.text, punctuated):
+        return True
+    new_sentence = ending_of_words(part.text, scene.phrases) == "finished" and following.text
+    soon = following.start - part.end <= _RESUMES_S
+    return (
+        broken
+        and soon
+        and not (new_sentence or scene.customer_between(part.end, following.start))
+    )
+
+
+def _words_run_on(scene: Scene, text: str, following: str, punctuated: bool) -> bool:
+    if not (following and _is_unfinished(scene, text, punctuated)):
+        return False
+    first, *rest = sentences(following)
+    last_word, next_words = normalize(text).split()[-1], normalize(first).split()
+    if not next_words or (rest and len(next_words) <= _STRAY_WORDS):
+        return False
+    if re.fullmatch(_FIGURE, last_word) and re.fullmatch(_FIGURE, next_words[0]):
+        return False
+    if scene.phrases.is_hello(first):
+        return False
+    return ending_of_words(text, scene.phrases) == "broken" or (
+        not first.lstrip()[0].isupper() and not has_hangul(text)
+    )
+
+
+def _is_unfinished(scene: Scene, text: str, punctuated: bool) -> bool:
+    """Whether words stop short: by their grammar, or for want of the usual full stop."""
+    from callgauge.language.replies import promises_more
+
+    ending = ending_of_words(text, scene.phrases)
+    if not text or ending == "finished":
+        return False
+    last = last_sentence(text)
+    fewest = _STRAY_WORDS + (len(sentences(text)) > 1)
+    if len(last.split()) < fewest or scene.phrases.is_backchannel(last):
+        return False
+    if strip_tags(text).rstrip().endswith((",", "...", ":")) and promises_more(last):
+        return False
+    return ending == "broken" or punctuated
+
+
+def _is_punctuated(said: Sequence[Stretch]) -> bool:
+    """Whether this transcript ends sentences with a stop, as far as the agent's words show."""
+    texts = [part.text.rstrip() for part in said if part.text]
+    return 2 * sum(text.endswith((".", "?", "!")) for text in texts) >= len(texts) > 0
+
+
+def _ends_the_call(scene: Scene, part: Stretch, punctuated: bool) -> bool:
+    """Whether the call ends in the agent's mid-sentence, before either side has taken leave."""
+    call, limits = scene.call, scene.limits
+    if scene.end_s < call.duration_s or scene.customer_between(part.end, call.duration_s):
+        return False
+    if call.agent.voice and begins_in_speech(call):
+        return False
+    last_heard = spans.merge(scene.heard, limits.hold_s)[-1:]
+    closing = (part.text, *(scene.customer_text(*said) for said in last_heard))
+    if any(map(scene.phrases.is_goodbye, closing)):
+        return False
+    if _is_unfinished(scene, part.text, punctuated):
+        soon = call.duration_s - part.end <= limits.hold_s
+        return soon or ending_of_words(part.text, scene.phrases) == "broken"
+    return (
+        scene.voice.sounds_at_end
+        and part.end - part.start >= _BYE_S
+        and ending_of_words(part.text, scene.phrases) != "finished"
+    )

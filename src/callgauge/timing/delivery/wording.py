@@ -1,0 +1,182 @@
+"""Faults that only the agent's words show: two replies, markup and a change of language."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from callgauge.call import Event, Span, spans
+from callgauge.call.voice import Likeness
+from callgauge.language import replies
+from callgauge.language.identify import Spoken, language_of
+from callgauge.language.markup import has_markup
+from callgauge.language.text import has_hangul, normalize
+from callgauge.timing.delivery.scene import Scene
+from callgauge.timing.endings import ending_of_words, last_sentence, sentences
+from callgauge.timing.stretches import Stretch
+
+# A repeat holds from this many letters to that many words. A Korean syllable counts as two letters.
+_FEWEST_LETTERS, _MOST_WORDS = 20, 80
+# An answer has this many words, and two that share this much of their longer words say one thing.
+_ANSWER_WORDS, _SHARED = 4, 0.6
+# A sentence shows its language in this many words, or in a script without spaces, letters.
+_TELLING_WORDS, _TELLING_LETTERS = 5, 8
+
+
+class _Token(NamedTuple):
+    """A word. `source` numbers the word or utterance of the transcript that it is part of."""
+
+    start: float
+    end: float
+    text: str
+    source: int
+
+
+def with_words(scene: Scene, heard: Sequence[Likeness]) -> list[Likeness]:
+    """The repeats `heard` in the sound that the words bear out, and those in the words alone."""
+    kept = [pair for pair in heard if not _differ(*map(scene.agent_text, pair))]
+    taken = spans.merge(pair.again for pair in kept)
+    # A live bot's text lies on the start of its utterance, so a repeat in it is timed too early.
+    twice = spans.merge(pair.first for pair in kept)
+    for pair, in_one_text in _written_twice(scene):
+        if not (spans.touching(taken, *pair.again) or (in_one_text and spans.touching(twice, *pair.again))):
+            kept.append(pair)
+    return sorted(kept, key=lambda pair: pair.again)
+
+
+def _differ(first: str, again: str) -> bool:
+    """Whether two texts are known and differ by more than a recogniser's slip or two."""
+    one, other = (set(normalize(text).split()) for text in (first, again))
+    figures = any(letter.isdigit() for word in one ^ other for letter in word)
+    return bool(one and other) and (figures or len(one & other) < _SHARED * len(one | other))
+
+
+def _written_twice(scene: Scene) -> Iterator[tuple[Likeness, bool]]:
+    """Runs of words that follow their own copy, and whether both lie in one timed text."""
+    tokens = list(_tokens(scene))
+    texts = [token.text for token in tokens]
+    seen: dict[str, list[int]] = {}
+    free = 0
+    for at, text in enumerate(texts):
+        earlier = seen.setdefault(text, [])
+        for first in reversed(earlier[bisect_left(earlier, at - _MOST_WORDS) :] * (at >= free)):
+            run = texts[first:at]
+            if run == texts[at : 2 * at - first] and _says_something(run):
+                free = 2 * at - first
+                yield (
+                    Likeness(
+                        Span(tokens[first].start, tokens[at - 1].end),
+                        Span(tokens[at].start, tokens[free - 1].end),
+                    ),
+                    tokens[at - 1].source == tokens[at].source,
+                )
+                break
+        earlier.append(at)
+
+
+def _tokens(scene: Scene) -> Iterator[_Token]:
+    for source, (start, end, text) in enumerate(scene.call.agent.words):
+        words = normalize(text).split()
+        step = (end - start) / max(len(words), 1)
+        for n, word in enumerate(words):
+            yield _Token(round(start + n * step, 3), round(start + (n + 1) * step, 3), word, source)
+
+
+def _says_something(run: Sequence[str]) -> bool:
+    """Whether words are more than a stock phrase, or a number that is read out twice."""
+    from callgauge.language.numbers import find_values
+
+    text = " ".join(dict.fromkeys(run))
+    letters = len(text.replace(" ", "")) * (1 + has_hangul(text))
+    return letters >= _FEWEST_LETTERS and not any(
+        value.end - value.start > _SHARED * len(text) for value in find_values(text)
+    )
+
+
+def double_replies(scene: Scene, found: Sequence[Event]) -> list[Event]:
+    """Second answers to one turn. What is `found` to be a stall or a repeat is not one too."""
+    limits = scene.limits
+    other = spans.merge(
+        (e.start_s, e.end_s + limits.silence_s) for e in found if e.kind in ("stall", "agent_repeat")
+    )
+    utterances = [_joined(list(parts)) for _, parts in groupby(scene.said, lambda part: scene.utterances(*part[:2])[0])]
+    events, answers, ended_s = [], False, 0.0
+    for first, second in pairwise(utterances):
+        # The greeting answers nobody, and a prompt after a silence starts afresh.
+        if scene.customer_between(ended_s, first.start):
+            answers = ended_s > 0
+        elif first.start - ended_s >= limits.no_response_s:
+            answers = False
+        ended_s = first.end
+        if (
+            answers
+            and second.start - first.end < limits.no_response_s
+            and not scene.customer_between(first.end, second.start)
+            and not scene.is_disturbed(first.end)
+            and not spans.touching(other, second.start, second.start + limits.reaction_s)
+            and _answers_anew(scene, first, second)
+        ):
+            events.append(Event("double_reply", second.start, second.end))
+    return events
+
+
+def _joined(parts: Sequence[Stretch]) -> Stretch:
+    texts = (text for text, _ in groupby(part.text for part in parts) if text)
+    return parts[0]._replace(end=parts[-1].end, text=" ".join(texts))
+
+
+def _answers_anew(scene: Scene, first: Stretch, second: Stretch) -> bool:
+    phrases = scene.phrases
+    if min(_size(first.text), _size(second.text)) < _ANSWER_WORDS:
+        return False
+    if replies.goes_on(second.text) or phrases.is_hello(second.text):
+        return False
+    if any(phrases.is_filler(s.text) or phrases.is_goodbye(s.text) for s in (first, second)):
+        return False
+    asked, opens = phrases.is_question(first.text), replies.opens_reply(second.text)
+    if second.start - first.end <= scene.limits.hold_s:
+        return asked and opens
+    if asked:
+        return not replies.promises_more(last_sentence(first.text)) or opens
+    if replies.promises_more(first.text) or ending_of_words(first.text, phrases) == "broken":
+        return False
+    one, other = ({w for w in normalize(s.text).split() if len(w) > 3 or has_hangul(w)} for s in (first, second))
+    return opens or len(one & other) >= max(_SHARED * min(len(one), len(other)), 3)
+
+
+def _size(text: str) -> int:
+    """How many words `text` holds. A Korean word holds as much as two English ones."""
+    return len(normalize(text).split()) * (1 + has_hangul(text))
+
+
+def markup(scene: Scene) -> Iterator[Event]:
+    """The turns that hold markup."""
+    for turn in map(_joined, scene.turns):
+        if has_markup(turn.text):
+            yield Event("markup", turn.start, turn.end)
+
+
+def language_changes(scene: Scene) -> Iterator[Event]:
+    """The turns that leave the language that both sides were speaking."""
+    current: Spoken | None = None
+    invited: set[Spoken | None] = set()
+    ended_s, asked = 0.0, ""
+    for turn in map(_joined, scene.turns):
+        if scene.customer_between(ended_s, turn.start):
+            asked = scene.customer_text(ended_s, turn.start)
+            current = language_of(asked) or current
+        ended_s = turn.end
+        spoken = {language_of(s) for s in (turn.text, *sentences(turn.text)) if _is_telling(s)}
+        spoken.discard(None)
+        if replies.names_language(asked):
+            invited |= spoken
+        # A greeting may be in two languages, and a customer with no words may have led the way.
+        unprompted = asked and not replies.names_language(turn.text)
+        if current and unprompted and spoken - {current, language_of(asked, 1)} - invited:
+            yield Event("language_change", turn.start, turn.end)
+        current = current or language_of(turn.text)
+
+
+def _is_telling(text: str) -> bool:
+    letters = sum(letter.isalpha() and letter > "\u036f" for letter in text)
+    return len(text.split()) >= _TELLING_WORDS or letters >= _TELLING_LETTERS
