@@ -1,7 +1,7 @@
 """How a side's speech sounds: what is kept of its audio for judging its delivery."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from callgauge.call.spans import Span
 
@@ -30,7 +30,7 @@ class Voice:
         broken_ends: When it stopped in mid-word.
         holes: Where its sound dropped out.
         repeats: What was said twice running.
-        sounds_at_end: Whether speech is still heard as the recording ends.
+        at_end: How the speech stands as the recording ends.
         from_pickup: Whether the recording is known to start with the call, as a live one does.
     """
 
@@ -38,5 +38,5 @@ class Voice:
     broken_ends: tuple[float, ...] = ()
     holes: tuple[Hole, ...] = ()
     repeats: tuple[Likeness, ...] = ()
-    sounds_at_end: bool = False
+    at_end: Literal["over", "fading", "loud"] = "over"
     from_pickup: bool = False

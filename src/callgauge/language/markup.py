@@ -1,4 +1,4 @@
-"""Markup, JSON and tool calls in what was spoken, as a bot wrote them or a recogniser spells them."""
+"""Markup, JSON and tool calls in speech, as a bot wrote them or a recogniser spells them."""
 
 import re
 
@@ -23,10 +23,13 @@ _SPELLED = "|".join(
     (
         # A menu or a password may name one mark; Markdown has them in pairs.
         rf"(?<!\w){_MARK} ?{_MARK}|\bhash hash\b|\bbackslash n\b",
-        r"\bstar star (?!\d|star|one|two|three|four|five|six|seven|eight|nine|zero).{1,80} star star\b",
+        r"\bstar star (?!\d|star|one|two|three|four|five|six|seven|eight|nine|zero)"
+        r".{1,80} star star\b",
         r"\basterisk (?!key|button|or |and |sign|symbol)(?:\w+ ){1,8}asterisk\b",
-        rf"\b(?:open(?:ing)?|left|clos(?:e|ing)|right) (?:{_BRACKET}|brace)|{_BRACKET} ?(?:열고|닫고|quote)",
-        r"\bquote colon\b|\bcolon quote\b|\b(?:tool|function) (?:underscore call|call \w+ underscore)",
+        rf"\b(?:open(?:ing)?|left|clos(?:e|ing)|right) (?:{_BRACKET}|brace)",
+        rf"{_BRACKET} ?(?:열고|닫고|quote)",
+        r"\bquote colon\b|\bcolon quote\b",
+        r"\b(?:tool|function) (?:underscore call|call \w+ underscore)",
         r"\bfunctions dot \w+",
     )
 )

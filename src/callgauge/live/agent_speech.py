@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from callgauge.audio import ArrayAudio
 from callgauge.call import Samples, Span, Track
 from callgauge.call.spans import merge, subtract, total, touching
+from callgauge.call.voice import Voice
 from callgauge.live.slow_speech import is_slowed
 from callgauge.live.transport import FRAME_S, LineFault
 from callgauge.speech.activity import SameChannelsError, detect
@@ -36,7 +37,7 @@ def cleared(clears: Sequence[float], end_s: float) -> bool:
 
 
 def agent_track(
-    audio: ArrayAudio, sounds: Sequence[Span], clears: Sequence[float]
+    audio: ArrayAudio, sounds: Sequence[Span], clears: Sequence[float], hung_up: bool = False
 ) -> tuple[Track, tuple[str, ...]]:
     """The agent's side, and notes on it.
 
@@ -46,6 +47,7 @@ def agent_track(
     Args:
         sounds: What the caller's ear took for the agent's speech.
         clears: When the agent dropped audio that was playing.
+        hung_up: Whether the agent ended the call. If not, the end did not cut it short.
 
     Raises:
         LineFault: The agent never spoke, or its sound was not speech at the right rate.
@@ -74,7 +76,8 @@ def agent_track(
         sent = "sent sound but no speech: check its sample rate and codec"
         raise LineFault(f"the agent {sent if sounds else 'never spoke'}")
     blips = [_exact(audio, s) for s in sounds if not found(s) and cleared(clears, s.end)]
-    voice = track.voice and replace(track.voice, from_pickup=True)
+    voice = track.voice or Voice()
+    voice = replace(voice, from_pickup=True, at_end=voice.at_end if hung_up else "over")
     return replace(track, speech=merge([*track.speech, *blips]), voice=voice), ()
 
 

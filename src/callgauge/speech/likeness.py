@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from callgauge.call import Span, spans
+from callgauge.call import Span
 from callgauge.call.voice import Likeness
 from callgauge.speech.frames import Runs, runs, smooth, to_mask
 from callgauge.speech.spectrum import BANDS, FRAME_S, Floats
@@ -65,9 +65,13 @@ def _pairs(bounds: Runs) -> Runs:
     first, again = first[first >= 0], again[first >= 0]
     length = bounds[again] - bounds[first]
     longer = np.minimum(np.searchsorted(bounds, bounds[again] + length), len(bounds) - 1)
-    pairs = np.concatenate([np.stack([first, again, stop], axis=1) for stop in (longer, longer - 1)])
+    pairs = np.concatenate(
+        [np.stack([first, again, stop], axis=1) for stop in (longer, longer - 1)]
+    )
     short, long = np.sort(np.diff(bounds[pairs]), axis=1).T
-    return np.asarray(pairs[(short >= _SHORTEST) & (long <= np.minimum(_STRETCH * short, _LONGEST))])
+    return np.asarray(
+        pairs[(short >= _SHORTEST) & (long <= np.minimum(_STRETCH * short, _LONGEST))]
+    )
 
 
 def _coarse_likeness(cepstra: Floats, edges: Runs) -> Floats:
@@ -86,7 +90,9 @@ def _match(first: Floats, again: Floats) -> bool:
     total[0, 2:5] = alike[0, :3]
     for row in range(1, len(first)):
         above = total[row - 1]
-        total[row, 2:] = alike[row] + np.maximum(np.maximum(above[2:], above[:-2]) - 0.1, above[1:-1])
+        total[row, 2:] = alike[row] + np.maximum(
+            np.maximum(above[2:], above[:-2]) - 0.1, above[1:-1]
+        )
     column = len(again) - 1 + int(total[-1, -3:].argmax())
     if total[-1, column] < (_MEAN - 0.1) * len(first):
         return False

@@ -54,7 +54,7 @@ def find_steps(channel: Channel, level_db: Floats, peak_db: float, outward: int)
     quiet = outside < np.minimum(inside - _CHANGE_DB, peak_db - _QUIET_DB)
     frame = runs(quiet & (inside > peak_db - _RANGE_DB), 1)[:, 1]
     if outward < 0:
-        frame = len(levels) - 1 - frame[::-1]
+        frame = np.append(0, len(levels) - 1 - frame[::-1])
     at = _steepest(channel.samples, frame * HOP, outward)
     at, level, jump = _exact(channel.samples, at, outward)
     within = np.clip(np.round(at / HOP - 1.25 * outward).astype(np.intp), 0, len(levels) - 1)

@@ -1,6 +1,7 @@
 """How the agent's speech sounds, gathered window by window."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from callgauge.speech.steps import Steps, find_steps
 
 # A voice's loud syllables are those at this quantile of its level.
 _LOUD = 0.95
-# Speech is still heard at the end if it comes this close, and is within this of those syllables.
-_END_S, _HEARD_DB = 0.015, -38
+# Speech that comes this close to the end is still heard, or still loud, within so much of those.
+_END_S, _FADING_DB, _LOUD_DB = 0.015, -38, -14
 
 
 class VoiceReader:
@@ -35,7 +36,7 @@ class VoiceReader:
         peak_db = quantile(level_db, 0.99)
         for outward, found in ((-1, self._starts), (1, self._ends)):
             steps = find_steps(channel, level_db, peak_db, outward)
-            at_s = steps.at_s + start_s
+            at_s = np.maximum(steps.at_s, 0) + start_s
             found.append(steps._replace(at_s=at_s).where((at_s >= own.start) & (at_s < own.end)))
         kept = slice(frames(own.start - start_s), frames(own.end - start_s))
         self._levels.append(level_db[kept])
@@ -60,8 +61,8 @@ class VoiceReader:
         repeats = find_repeats(
             decibels(slices.T) - loud_db, decibels(slices.sum(axis=0)) - loud_db, speech
         )
-        return Voice(
-            *find_breaks(starts, ends, speech),
-            tuple(repeats),
-            self._end_s - speech[-1].end <= _END_S and bool(level_db[-2:].max() - loud_db > _HEARD_DB),
-        )
+        voice = Voice(*find_breaks(starts, ends, speech), tuple(repeats))
+        last_db = level_db[-2:].max() - loud_db
+        if self._end_s - speech[-1].end > _END_S or last_db < _FADING_DB:
+            return voice
+        return replace(voice, at_end="loud" if last_db > _LOUD_DB else "fading")

@@ -11,16 +11,20 @@ from callgauge.timing.delivery.scene import Scene, begins_in_speech
 from callgauge.timing.endings import EDGE_S, ending_of_words, is_near, last_sentence, sentences
 from callgauge.timing.stretches import Stretch
 
-# Sound is choppy from this many dropouts, with no more speech than this between two, which take
-# this long together. Any line loses a packet now and then.
+# Sound is choppy where so many dropouts, with no more speech than this between them, take so long
+# together. Any line loses a packet now and then.
 _DROPOUTS, _BETWEEN_S, _LOST_S = 3, 2.0, 0.08
+# A word that is split for this long is choppy by itself, if the call has another.
+_SPLIT_S = 0.25
 # Speech that follows a broken word within this is taken to go on with it. Later, it is a prompt.
 _RESUMES_S = 5.0
 # Less speech than this, as the call ends, is "bye".
 _BYE_S = 0.6
 # A recogniser may put a word or two on the wrong side of a silence.
 _STRAY_WORDS = 2
-_FIGURE = r"\d+|[a-z]|zero|oh|one|two|three|four|five|six|seven|eight|nine|[공영일이삼사오육칠팔구]+"
+_FIGURE = (
+    r"\d+|[a-z]|zero|oh|one|two|three|four|five|six|seven|eight|nine|[공영일이삼사오육칠팔구]+"
+)
 
 
 def choppy_stretches(scene: Scene) -> Iterator[Event]:
@@ -39,9 +43,12 @@ def choppy_stretches(scene: Scene) -> Iterator[Event]:
         if hole.end <= scene.end_s
         and not scene.customer_between(hole.start - limits.false_barge_in_s / 2, hole.end)
     ]
+    splits = spans.intersect([Span(h.start, h.end) for h in voice.holes if h.spliced], own)
+    splits = tuple(split for split in splits if split.length >= _SPLIT_S)
     for stretch in spans.merge(own, _BETWEEN_S):
         within = spans.touching(own, *stretch)
-        if len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S:
+        dense = len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S
+        if dense or (len(splits) > 1 and spans.touching(splits, *stretch)):
             yield Event("choppy", *stretch)
 
 
@@ -108,9 +115,7 @@ def _resumes(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) 
     new_sentence = ending_of_words(part.text, scene.phrases) == "finished" and following.text
     soon = following.start - part.end <= _RESUMES_S
     return (
-        broken
-        and soon
-        and not (new_sentence or scene.customer_between(part.end, following.start))
+        broken and soon and not (new_sentence or scene.customer_between(part.end, following.start))
     )
 
 
@@ -163,11 +168,10 @@ def _ends_the_call(scene: Scene, part: Stretch, punctuated: bool) -> bool:
     closing = (part.text, *(scene.customer_text(*said) for said in last_heard))
     if any(map(scene.phrases.is_goodbye, closing)):
         return False
-    if _is_unfinished(scene, part.text, punctuated):
+    # A live agent's words are those that it meant to say, and the caller may have hung up.
+    if _is_unfinished(scene, part.text, punctuated) and not scene.voice.from_pickup:
         soon = call.duration_s - part.end <= limits.hold_s
         return soon or ending_of_words(part.text, scene.phrases) == "broken"
-    return (
-        scene.voice.sounds_at_end
-        and part.end - part.start >= _BYE_S
-        and ending_of_words(part.text, scene.phrases) != "finished"
-    )
+    if scene.voice.at_end == "over" or part.end - part.start < _BYE_S:
+        return False
+    return scene.voice.at_end == "loud" or ending_of_words(part.text, scene.phrases) != "finished"

@@ -19,38 +19,45 @@ def repeats(scene: Scene) -> Iterator[Event]:
 
         found = with_words(scene, found)
     turns = [Span(turn[0].start, turn[-1].end) for turn in scene.turns]
-    said_twice: list[Span] = []
-    for first, again in found:
-        third_time = bool(spans.touching(said_twice[-1:], *first))
-        if again.end <= scene.end_s + scene.limits.silence_s and _is_unasked(
-            scene, Likeness(first, again), turns, third_time
-        ):
+    last: list[Span] = []
+    for pair in found:
+        first, again = pair
+        if again.end > scene.end_s + scene.limits.silence_s or _is_excused(scene, pair):
+            continue
+        third_time = bool(spans.touching(last, *first))
+        if scene.customer_between(first.start, again.start):
+            if not (_is_whole(again, turns) and (third_time or _is_whole(first, turns))):
+                continue
+            unasked = _is_unasked(scene, pair, third_time)
+        else:
+            unasked = again.start - first.end < scene.limits.no_response_s
+            if not unasked:
+                continue  # A prompt for a silent customer.
+        last = [again]
+        if unasked:
             yield Event("agent_repeat", *_on_speech(scene, again))
-        if _is_whole(again, turns) or not scene.customer_between(first.end, again.start):
-            if not _is_prompt(scene, Likeness(first, again)) and not scene.is_disturbed(first.end):
-                said_twice.append(again)
 
 
-def _is_unasked(scene: Scene, pair: Likeness, turns: list[Span], third_time: bool) -> bool:
+def _is_excused(scene: Scene, pair: Likeness) -> bool:
+    """Whether it only asks for patience, was interrupted, or said something else in between."""
     first, again = pair
-    text = scene.agent_text(first)
-    if scene.phrases.is_filler(text) or _is_prompt(scene, pair) or scene.is_disturbed(first.end):
+    between = spans.intersect(scene.call.agent.speech, [Span(first.end, again.start)])
+    return (
+        scene.phrases.is_filler(scene.agent_text(first))
+        or scene.is_disturbed(first.end)
+        or spans.total(between) > scene.limits.backchannel_s
+    )
+
+
+def _is_unasked(scene: Scene, pair: Likeness, third_time: bool) -> bool:
+    """Whether what the customer said in between was no request to hear it again."""
+    asked, phrases = scene.customer_text(pair.first.start, pair.again.start), scene.phrases
+    if replies.asks_again(asked) or phrases.is_hello(asked):
         return False
-    if not scene.customer_between(first.start, again.start):
-        return not spans.merge(p[:2] for p in scene.said if first.end < p.start < p.end < again.start)
-    if not (_is_whole(again, turns) and (third_time or _is_whole(first, turns))):
-        return False
-    asked = scene.customer_text(first.start, again.start)
-    if replies.asks_again(asked) or scene.phrases.is_hello(asked) or scene.phrases.is_goodbye(text):
+    if phrases.is_goodbye(scene.agent_text(pair.first)):
         return False
     # Sound cannot tell "sorry, what?" from a new question, but few people ask for a third time.
     return third_time or not replies.may_check(asked)
-
-
-def _is_prompt(scene: Scene, pair: Likeness) -> bool:
-    """Whether the agent spoke again because the customer had kept silent."""
-    spoke = scene.customer_between(pair.first.end, pair.again.start)
-    return not spoke and pair.again.start - pair.first.end >= scene.limits.no_response_s
 
 
 def _is_whole(said: Span, turns: list[Span]) -> bool:

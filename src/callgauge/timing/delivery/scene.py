@@ -89,7 +89,9 @@ class Scene:
     def is_disturbed(self, stopped_s: float) -> bool:
         """Whether something on the customer's side may have made the agent stop then."""
         limits = self.limits
-        began_s = next((run.start for run in self.utterances(stopped_s - 0.1, stopped_s)), stopped_s)
+        began_s = next(
+            (run.start for run in self.utterances(stopped_s - 0.1, stopped_s)), stopped_s
+        )
         since_s = max(stopped_s - limits.yield_s, began_s - limits.reaction_s)
         return bool(
             spans.touching(self.heard, since_s, stopped_s)

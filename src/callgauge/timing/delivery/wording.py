@@ -39,7 +39,10 @@ def with_words(scene: Scene, heard: Sequence[Likeness]) -> list[Likeness]:
     # A live bot's text lies on the start of its utterance, so a repeat in it is timed too early.
     twice = spans.merge(pair.first for pair in kept)
     for pair, in_one_text in _written_twice(scene):
-        if not (spans.touching(taken, *pair.again) or (in_one_text and spans.touching(twice, *pair.again))):
+        if not (
+            spans.touching(taken, *pair.again)
+            or (in_one_text and spans.touching(twice, *pair.again))
+        ):
             kept.append(pair)
     return sorted(kept, key=lambda pair: pair.again)
 
@@ -97,9 +100,14 @@ def double_replies(scene: Scene, found: Sequence[Event]) -> list[Event]:
     """Second answers to one turn. What is `found` to be a stall or a repeat is not one too."""
     limits = scene.limits
     other = spans.merge(
-        (e.start_s, e.end_s + limits.silence_s) for e in found if e.kind in ("stall", "agent_repeat")
+        (e.start_s, e.end_s + limits.silence_s)
+        for e in found
+        if e.kind in ("stall", "agent_repeat")
     )
-    utterances = [_joined(list(parts)) for _, parts in groupby(scene.said, lambda part: scene.utterances(*part[:2])[0])]
+    utterances = [
+        _joined(list(parts))
+        for _, parts in groupby(scene.said, lambda part: scene.utterances(*part[:2])[0])
+    ]
     events, answers, ended_s = [], False, 0.0
     for first, second in pairwise(utterances):
         # The greeting answers nobody, and a prompt after a silence starts afresh.
@@ -140,7 +148,10 @@ def _answers_anew(scene: Scene, first: Stretch, second: Stretch) -> bool:
         return not replies.promises_more(last_sentence(first.text)) or opens
     if replies.promises_more(first.text) or ending_of_words(first.text, phrases) == "broken":
         return False
-    one, other = ({w for w in normalize(s.text).split() if len(w) > 3 or has_hangul(w)} for s in (first, second))
+    one, other = (
+        {w for w in normalize(s.text).split() if len(w) > 3 or has_hangul(w)}
+        for s in (first, second)
+    )
     return opens or len(one & other) >= max(_SHARED * min(len(one), len(other)), 3)
 
 
