@@ -3,6 +3,7 @@
 import pytest
 
 from callgauge.call import Call, Span, Track, Word
+from callgauge.language.details.words import Sign
 from callgauge.language.masking import mask_call, mask_cell, mask_label, mask_words, screen
 from callgauge.scenario.privacy import mask_lines, masker
 
@@ -12,38 +13,44 @@ def lines(talk):
     return [(("agent", "customer")[n % 2], text) for n, text in said if text]
 
 
-@pytest.mark.parametrize(
-    "talk",
-    [
-        "Who am I speaking with?|Uh, {Priya Raman}.|Thanks {Priya}, is that {R-A-M-A-N}?",
-        "Can I take your surname?|{O'Brien-Smith}|Could you spell that?|{o b r i e n}",
-        "May I have your name?|{Will Turner}|I will check, {Will}.",
-        "and your name|yeah it's {bill okafor} calling about the bill",
-        "|hi this is {tom baker} from acme",
-        "Hello Mrs. {Okafor}, how are you?|It's for my sister, {Ada Okafor}.",
-        "성함이 어떻게 되세요?|{김민지}요|네 {김민지} 고객님, {민지} 님 맞으시죠",
-        "성함이요?|{최 하 늘} 이요",
-        "|저 {한도윤}인데요 배송 때문에요",
-        "date of birth?|{march fourteenth nineteen eighty seven}|so {3/14/87}; you fly on June 2nd",
-        "date of birth?|hang on|Take your time.|{oh three fourteen eighty seven}",
-        "생년월일이요?|{팔십칠 년 삼월 십사 일}이요|{1987년 3월 14일} 맞으세요?",
-        "|my birthday is {March 14}",
-        "|{87년}생이에요",
-        "expiry?|{oh eight twenty seven}",
-        "|exp {08/27} cvv {382}",
-        "read me the code we sent|{738 291}",
-        "문자로 받으신 번호 불러 주세요|{칠삼팔 이구일이}요",
-        "|I live at {42 Elm Street, apartment 3B, Springfield, IL 62704} and I need help",
-        "|{forty two elm street apartment three b}",
-        "what's your postcode?|{S W one A one A A}",
-        "|{서울시 마포구 월드컵북로 396 누리꿈스퀘어 12층}이요",
-        "주소가 어떻게 되세요?|{대전 유성구 대학로 구십구 한빛빌라 이백일 호}요",
-        "|my email is {m a r l a underscore q eighty seven at gmail dot com} thanks",
-        "|메일 주소는 {엠아이엔 골뱅이 네이버 닷컴}이요",
-        "|my password is {hunter2}",
-        "your user ID, please|{ada_ok_77}|Found {ada_ok_77}.",
-    ],
-)
+PERSONAL = [
+    "Who am I speaking with?|Uh, {Priya Raman}.|Thanks {Priya}, is that {R-A-M-A-N}?",
+    "Can I take your surname?|{O'Brien-Smith}|Could you spell that?|{o b r i e n}",
+    "May I have your name?|{Will Turner}|I will check, {Will}.",
+    "and your name|yeah it's {bill okafor} calling about the bill",
+    "|hi this is {tom baker} from acme",
+    "Hello Mrs. {Okafor}, how are you?|It's for my sister, {Ada Okafor}.",
+    "성함이 어떻게 되세요?|{김민지}요|네 {김민지} 고객님, {민지} 님 맞으시죠",
+    "성함이요?|{최 하 늘} 이요",
+    "|저 {한도윤}인데요 배송 때문에요",
+    "date of birth?|{march fourteenth nineteen eighty seven}|so {3/14/87}; you fly on June 2nd",
+    "date of birth?|hang on|Take your time.|{oh three fourteen eighty seven}",
+    "생년월일이요?|{팔십칠 년 삼월 십사 일}이요|{1987년 3월 14일} 맞으세요?",
+    "|my birthday is {March 14}",
+    "|{87년}생이에요",
+    "expiry?|{oh eight twenty seven}",
+    "|exp {08/27} cvv {382}",
+    "read me the code we sent|{738 291}",
+    "문자로 받으신 번호 불러 주세요|{칠삼팔 이구일이}요",
+    "|I live at {42 Elm Street, apartment 3B, Springfield, IL 62704} and I need help",
+    "|{forty two elm street apartment three b}",
+    "what's your postcode?|{S W one A one A A}",
+    "|{서울시 마포구 월드컵북로 396 누리꿈스퀘어 12층}이요",
+    "주소가 어떻게 되세요?|{대전 유성구 대학로 구십구 한빛빌라 이백일 호}요",
+    "|my email is {m a r l a underscore q eighty seven at gmail dot com} thanks",
+    "|메일 주소는 {엠아이엔 골뱅이 네이버 닷컴}이요",
+    "|my password is {hunter2}",
+    "|{Marla Quintrell} speaking",
+    "|that's {Quintrell, Q-U-I-N-T-R-E-L-L}",
+    "|{팔십칠년 삼월 십사일}생이요",
+    "|the text says {738291}",
+    "|my NI number is {QQ 12 34 56 C}",
+    "|{apartment 4B, 220 Birchwood}",
+    "your user ID, please|{ada_ok_77}|Found {ada_ok_77}.",
+]
+
+
+@pytest.mark.parametrize("talk", PERSONAL)
 def test_what_is_in_braces_is_masked_and_nothing_else(talk):
     plain = lines(talk.replace("{", "").replace("}", ""))
     for (_, marked), masked in zip(lines(talk), mask_lines(plain), strict=True):
@@ -51,27 +58,29 @@ def test_what_is_in_braces_is_masked_and_nothing_else(talk):
         assert [*filter(str.isalnum, masked)] == [*filter(str.isalnum, outside)], masked
 
 
-@pytest.mark.parametrize(
-    "talk",
-    [
-        "May I have your name?|why do you need that",
-        "May I have your name?|I'd like to speak to a human",
-        "What's the name of the restaurant?|Golden Dragon",
-        "성함이요?|잠시만요 왜 필요해요?",
-        "|this is ridiculous, I'm Korean",
-        "|정수기인데요 이용권이에요",
-        "date of birth?|I already told you 2 times",
-        "When would you like to come?|March 14, 2027",
-        "|my plan expires on March 3",
-        "|it's a 5 minute drive, one way ticket, 2 blocks down the road",
-        "what's your address?|same as before",
-        "|카드로 3000 결제했고 새로 2개 보내 주세요",
-        "|have a look at example.com",
-        "|my password is not working",
-        "|flight UA 1234, order 112-4827391-5550173, room 1204, error code 5003",
-        "|1588-0000에서 1번 2번 3번 4번 다 눌렀어요",
-    ],
-)
+HARMLESS = [
+    "May I have your name?|why do you need that",
+    "May I have your name?|I'd like to speak to a human",
+    "What's the name of the restaurant?|Golden Dragon",
+    "성함이요?|잠시만요 왜 필요해요?",
+    "|this is ridiculous, I'm Korean",
+    "|정수기인데요 이용권이에요",
+    "date of birth?|I already told you 2 times",
+    "When would you like to come?|March 14, 2027",
+    "|my plan expires on March 3",
+    "|it's a 5 minute drive, one way ticket, 2 blocks down the road",
+    "what's your address?|same as before",
+    "|카드로 3000 결제했고 새로 2개 보내 주세요",
+    "|have a look at example.com",
+    "|my password is not working",
+    "hello this is harper valley national bank|I've been with you since March 3, 2005",
+    "|the price went from 1299 to 1499",
+    "|flight UA 1234, order 112-4827391-5550173, room 1204, error code 5003",
+    "|1588-0000에서 1번 2번 3번 4번 다 눌렀어요",
+]
+
+
+@pytest.mark.parametrize("talk", HARMLESS)
 def test_other_talk_stays(talk):
     assert mask_lines(lines(talk)) == [text for _, text in lines(talk)]
 
@@ -149,3 +158,11 @@ def test_cells(column, value, masked):
 
 def test_a_file_name_loses_an_address():
     assert mask_label("calls/marla@example.com 2027-01-02.wav") == "calls/*@*.* 2027-01-02.wav"
+
+
+def test_key_words_only_save_time(monkeypatch):
+    """A pattern is skipped on a text without its key words, so each must list all of its own."""
+    talks = [lines(talk.replace("{", "").replace("}", "")) for talk in (*PERSONAL, *HARMLESS)]
+    quick = list(map(mask_lines, talks))
+    monkeypatch.setattr(Sign, "may_be_in", lambda sign, _: bool(sign._source))
+    assert list(map(mask_lines, talks)) == quick

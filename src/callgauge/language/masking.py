@@ -14,7 +14,7 @@ from callgauge.language import identifiers
 from callgauge.language.dialogue import Turn, extent, turns
 from callgauge.language.numerals import Numeral, prepare
 from callgauge.language.personal import CUE, EVIDENT, SPELLED_DIGITS, personal_numerals
-from callgauge.language.text import REDACTION, compose, has_hangul
+from callgauge.language.text import compose, has_hangul, is_redacted
 
 MASK = "*"
 # A value's silence runs through pauses this long, since word times are not exact.
@@ -49,10 +49,14 @@ class _Joined:
 
     def __init__(self, words: Sequence[Word]) -> None:
         self.words = words
-        self._composed = [compose(word.text) for word in words]
-        self.written = " ".join(self._composed)
+        self._composed = [word.text for word in words]
+        self.written = compose(plain := " ".join(self._composed))
+        if self.written != plain:
+            self._composed = list(map(compose, self._composed))
+            self.written = " ".join(self._composed)
         self.text = prepare(self.written)
-        self.starts = list(accumulate((len(text) + 1 for text in self._composed), initial=0))
+        self.starts = list(accumulate([len(text) + 1 for text in self._composed], initial=0))
+        self.cues = [cue.span() for cue in CUE.finditer(self.text)]
 
     def index(self, place: int) -> int:
         """Which of the words holds a place in the whole."""
@@ -61,17 +65,15 @@ class _Joined:
     def of(self, turn: Turn) -> slice:
         return slice(self.starts[turn.first], self.starts[turn.last] - 1)
 
-    def without(self, secrets: Iterable[_Place]) -> list[str]:
-        """The words' texts, with `secrets` hidden."""
+    def without(self, secrets: Iterable[_Place]) -> dict[int, str]:
+        """The text of each word that holds some of `secrets`, with those hidden."""
         places: dict[int, list[_Place]] = {}
         for first, last in secrets:
             for n in range(self.index(first), self.index(last - 1) + 1):
                 start, end = first - self.starts[n], last - self.starts[n]
                 places.setdefault(n, []).append((max(start, 0), end))
-        masked = [word.text for word in self.words]
-        for n, spans in places.items():
-            masked[n] = _hide(self._composed[n], sorted(spans))
-        return masked
+        masked = {n: _hide(self._composed[n], sorted(spans)) for n, spans in places.items()}
+        return {n: text for n, text in masked.items() if text != self._composed[n]}
 
 
 def screen(call: Call) -> Screened:
@@ -146,7 +148,7 @@ def _mask_phrase(label: str, names: frozenset[str]) -> str:
     from callgauge.language import details
 
     written = (composed := compose(label)).replace("_", " ")
-    places = details.in_label(details.Text(prepare(written), written), names)
+    places = details.in_label(details.Text.of(prepare(written), written), names)
     return mask_label(_hide(composed, sorted(places)))
 
 
@@ -164,17 +166,24 @@ def _screen_words(
     texts = []
     for turn in spoken:
         whole, part = joined[turn.side], joined[turn.side].of(turn)
-        texts.append((turn.side, details.Text(whole.text[part], whole.written[part])))
+        texts.append((turn.side, details.Text.of(whole.text[part], whole.written[part])))
     found = details.find(texts, known, own_names=not bot)
 
     secrets = _numbers(joined)
     private = {n for n, kinds in enumerate(found.asked) if kinds}
-    private |= {n for n, (side, text) in enumerate(texts) if _hints_at_secret(side, text.lower)}
-    for side in SIDES:
-        own = [n for n, turn in enumerate(spoken) if turn.side == side]
-        for start, _ in secrets[side]:
-            word = joined[side].index(start)
-            private.update(own[: bisect_right(own, word, key=lambda n: spoken[n].first)][-1:])
+    for n, turn in enumerate(spoken):
+        whole = joined[turn.side]
+        part, lower = whole.of(turn), texts[n][1].lower
+        cues = [(a - part.start, b - part.start) for a, b in _within(whole.cues, part)]
+        # A number that is named or asked for may have been said, though the words lack it.
+        if (
+            (cues and turn.side == "customer")
+            or _within(secrets[turn.side], part)
+            or is_redacted(lower)
+        ):
+            private.add(n)
+        if n + 1 < len(spoken) and any(details.is_request(lower, *cue) for cue in cues):
+            private.add(n + 1)
     silenced = []
     for detail in found.details:
         turn = spoken[detail.turn]
@@ -192,21 +201,20 @@ def _screen_words(
 
     tracks = []
     for side in SIDES:
-        track, masked = call.track(side), joined[side].without(secrets[side])
+        track = call.track(side)
         words = list(track.words)
-        for n, text in enumerate(masked):
-            if text != words[n].text:
-                words[n] = words[n]._replace(text=text)
-                silenced.append(words[n][:2])
+        for n, text in joined[side].without(secrets[side]).items():
+            words[n] = Word(words[n].start, words[n].end, text)
+            silenced.append(words[n][:2])
         tracks.append(replace(track, words=tuple(words)))
         silenced += [sound[:2] for sound in track.sounds if sound.kind == "redacted"]
     call = replace(call, customer=tracks[0], agent=tracks[1])
     return call, merge(silenced) if call.timed else (), found.names
 
 
-def _hints_at_secret(side: Side, text: str) -> bool:
-    """Whether a turn may hold a value that its words lack: redacted, or named but not caught."""
-    return bool(REDACTION.search(text) or (side == "customer" and CUE.search(text)))
+def _within(places: Sequence[_Place], part: slice) -> Sequence[_Place]:
+    """Those of the sorted `places` that begin in `part`."""
+    return places[bisect_left(places, (part.start,)) : bisect_left(places, (part.stop,))]
 
 
 def _on_a_clock(call: Call) -> Mapping[Side, Sequence[Word]]:
@@ -226,7 +234,7 @@ def _numbers(joined: Mapping[Side, _Joined]) -> dict[Side, list[_Place]]:
     secrets: dict[Side, list[Numeral]] = {}
     for side in SIDES:
         own, asker = joined[side], joined[other(side)]
-        cues = [asker.words[asker.index(cue.start())] for cue in CUE.finditer(asker.text)]
+        cues = [asker.words[asker.index(start)] for start, _ in asker.cues]
         answers[side] = list(_places_after(cues, ANSWER_S, own))
         secrets[side] = personal_numerals(own.text, answers[side])
     places = {}

@@ -23,6 +23,8 @@ ASIDE = 25
 SCATTERED_DIGITS = 10
 # What comes straight after a cue is personal from this many digits: a card's PIN is asked for two.
 NAMED_DIGITS = 2
+# The length of a one-time code.
+CODE_DIGITS = 6
 
 _Group = list[Numeral]
 _Places = Sequence[tuple[int, int]]
@@ -54,7 +56,8 @@ CUE = re.compile(
     r"|(?:security|verification|authentication|access|pass|sort|sms|text|time|digit) ?code"
     r"|(?:the|your|my|that) code"
     r"|code (?:that )?(?:we|i|you)(?:['’]ve)? (?:just )?(?:sent|texted|got)"
-    r"|(?:code|digits|numbers?) on the back|social security|your social|cv[vc]2?|pin|ssn|otp)"
+    r"|(?:code|digits|numbers?) on the back|digits (?:are|is)"
+    r"|social security|your social|cv[vc]2?|pin|ssn|otp)"
     r"(?![a-z\d])"
 )
 # All that may lie between a cue and the number that it names.
@@ -74,7 +77,7 @@ _CUE_BEFORE = re.compile(rf"(?:{CUE.pattern})[^\d.?!]{{0,25}}[.?!]? ?$")
 _CUE_AFTER = re.compile(r" ?번? ?(?:으?로 ?(?:끝나|시작)|카드|계좌)")
 # Words that name the number of an order or the like, which tells nothing of a person.
 _REFERENCE_BEFORE = re.compile(
-    r"(?:\b(?:order|tracking|invoice|ticket|case|reference|booking|reservation|confirmation|flight"
+    r"(?:\b(?:order|tracking|invoice|ticket|case|reference|booking|reservation|confirmation|flight|version|build"
     r"|model|serial|error|part|item|room|extension|flight [a-z]{2})"
     r"(?: (?:number|no|id|code|reference))?"
     rf"|(?:주문|송장|접수|예약|상품|모델|오류|에러|승인) ?(?:번호|코드))(?![,.?!]){_LEAD_IN}"
@@ -87,6 +90,12 @@ _ONE_REFERENCE = re.compile(r"(?!\d{3}[-.]\d{3}[-.]\d{4}$)\S+|\d{4} \d{4} \d{2,5
 _MENU_KEYS = re.compile(r"(?:\d ?번,? ?){2,}")
 # Korean counts aloud in native numerals, and doubles syllables into words: 사이사이, 삼삼오오.
 _IDIOM = re.compile(r"하나,? ?둘,? ?셋,? ?넷(?:,? ?다섯)?|([가-힣]{2})\1|([가-힣])\2([가-힣])\3")
+_MESSAGE = re.compile(r"\b(?:code|text|sms)\b(?<!error code)|문자|인증")
+# "From 1299 to 1499", "flights 1482 and 2291".
+_RANGE = re.compile(r"\b(?:from|between|either|was it|flights|rooms|routes|prices?|costs?)\b")
+_FEW_VALUES = re.compile(
+    r"[1-9]\d{2,3}(?:(?:, |,? (?:to|or|and) )[1-9]\d{2,3})??,? (?:to|or|and) [1-9]\d{2,3}"
+)
 _PAYING = re.compile(r"\b(?:owe[ds]?|pa(?:y|id)|charged?|costs?|billed|refund)\b")
 _BIRTH_DATE = re.compile(rf"\d\d{MONTH_DAY}")
 
@@ -146,7 +155,7 @@ def _select(text: str, bare: list[Numeral], answers: _Places) -> list[Numeral]:
     found = [piece for chain in chains if _is_personal(text, chain) for piece in chain]
     found += [p for p in pieces if _is_answer(p, answers) and not _is_price(text, p)]
     found += [run for run in runs if _is_named(text, run, answers)]
-    return sorted({*_scattered(groups), *(numeral for piece in found for numeral in piece)})
+    return sorted({*_scattered(text, groups), *(numeral for piece in found for numeral in piece)})
 
 
 def _is_answer(group: _Group, answers: _Places) -> bool:
@@ -158,6 +167,11 @@ def _is_price(text: str, piece: _Group) -> bool:
     start, end = piece[0].start, piece[-1].end
     is_short = len(piece) == 1 and len(piece[0].digits) == GROUP_DIGITS
     return is_short and _PAYING.search(text, max(start - ASIDE, 0), end + ASIDE) is not None
+
+
+def _is_range(text: str, start: int, end: int) -> bool:
+    is_few = _FEW_VALUES.fullmatch(text, start, end)
+    return bool(is_few and _RANGE.search(text, max(start - ASIDE, 0), start))
 
 
 def _is_public(text: str, run: _Group, answers: _Places) -> bool:
@@ -206,11 +220,12 @@ def _without_amounts(text: str, runs: list[_Group]) -> Iterator[Numeral]:
         yield from (numeral for numeral in run if numeral not in amounts)
 
 
-def _scattered(groups: list[_Group]) -> Iterator[Numeral]:
+def _scattered(text: str, groups: list[_Group]) -> Iterator[Numeral]:
     """A long number read in pairs, with any few words between: "12, hold on, 34, let me see…"."""
     pairs = [n for group in groups if _count(group) > 1 and not is_everyday(group) for n in group]
     for run in _within(ASIDE, pairs):
-        if _count(run) >= SCATTERED_DIGITS and len({numeral.digits for numeral in run}) > 2:
+        is_long = _count(run) >= SCATTERED_DIGITS and len({n.digits for n in run}) > 2
+        if is_long and not _is_range(text, run[0].start, run[-1].end):
             yield from run
 
 
@@ -252,8 +267,14 @@ def _is_personal(text: str, chain: list[_Group]) -> bool:
         singles = _count([numeral for numeral in piece if _is_single(numeral)])
         if singles >= SPELLED_DIGITS and not _IDIOM.fullmatch(text, start, end):
             return True
+        before = max(start - REACH // 2, 0)
+        is_code = _count(piece) == CODE_DIGITS and not is_everyday(piece)
+        if is_code and _MESSAGE.search(text, before, start):
+            return True
         if len(piece) == 1 and _BIRTH_DATE.fullmatch(piece[0].digits):
             return True
+    if _is_range(text, chain[0][0].start, chain[-1][-1].end):
+        return False
     # A piece that is said twice is still one piece.
     pieces = {"".join(n.digits for n in piece) for piece in chain if not is_everyday(piece)}
     return sum(map(len, pieces)) >= PERSONAL_DIGITS

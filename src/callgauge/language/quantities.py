@@ -18,7 +18,7 @@ _MONEY_AFTER = re.compile(
 )
 _UNIT_AFTER = re.compile(
     rf" ?(?:%|(?:{SINO_COUNTER}|{NATIVE_COUNTER}){PARTICLE}"
-    r"|(?:cent|percent|year|month|week|day|hour|minute|second|time|digit|mile|[gm]b|ms|kg)s?\b)"
+    r"|(?:cent|percent|year|month|week|day|hour|minute|second|time|digit|mile|[gm]b|ms|kg|gram)s?\b)"
 )
 _AMOUNT_CUE = re.compile(
     r"(?:잔액|금액|요금|한도|가격|총액|합계|\b(?:balance|amount|total|price|limit))"
@@ -30,14 +30,14 @@ _COMPACT_DATE = re.compile(rf"(?:19|20)\d\d{MONTH_DAY}")
 
 
 def is_everyday(piece: Sequence[Numeral]) -> bool:
-    """Whether it is only a few years, a round number or two, or a date such as 20270304."""
+    """Whether it is only a few years, a few round numbers, or a date such as 20270304."""
     digits = [numeral.digits for numeral in piece]
     if len(digits) == 1 and _COMPACT_DATE.fullmatch(digits[0]):
         return True
     if len(digits) == 2 and piece[0].spoken and _YEAR.fullmatch("".join(digits)):
         return True
     years = len(digits) <= 3 and all(map(_YEAR.fullmatch, digits))
-    return years or (len(digits) <= 2 and all(map(_ROUND.fullmatch, digits)))
+    return years or (len(digits) <= 3 and all(map(_ROUND.fullmatch, digits)))
 
 
 def looks_like_amount(text: str, numeral: Numeral) -> bool:

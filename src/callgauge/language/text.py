@@ -16,12 +16,13 @@ _TAG = re.compile(
 )
 # What a vendor leaves of a value, in lower case: any tag that names no sound, as [pii] or
 # [credit_card_1], or a row of signs. Stars that touch letters are Markdown's, or hide an oath.
-REDACTION = re.compile(
+_REDACTION = re.compile(
     rf"[\[<{{](?!{_SOUND}|unk|blank|crosstalk|bg|beep|/)[^\[\]<>{{}}]{{2,40}}[\]>}}]"
     r"|(?<![a-z*])(?:[*#•●■○]{3,}|x{4,})(?![a-z*])|(?<!\S)[*#] [*#](?![^\s.,])"
     r"|[가-힣][*○]+[가-힣]?(?<!\*\*[가-힣])"
-    r"(?= ?(?:고객|님|씨|입니|이에요|이요))|redacted"
+    r"(?= ?(?:고객|님|씨|입니|이에요|이요))"
 )
+_REDACTION_SIGN = re.compile(r"[\[<{*#•●■○]")
 _NOT_WORD = re.compile(r"[\W_]+")
 _APOSTROPHE = re.compile("['’\u200b\ufeff]")
 _HANGUL = re.compile("[가-힣]")
@@ -41,6 +42,12 @@ def strip_tags(text: str) -> str:
 def normalize(text: str) -> str:
     """Lower-case words with single spaces: no tags, punctuation or apostrophes."""
     return _NOT_WORD.sub(" ", _APOSTROPHE.sub("", strip_tags(text))).strip()
+
+
+def is_redacted(lower: str) -> bool:
+    """Whether a vendor has taken a value out of lower-case text."""
+    may_be = _REDACTION_SIGN.search(lower) or "xxxx" in lower
+    return "redacted" in lower or bool(may_be and _REDACTION.search(lower))
 
 
 def has_hangul(text: str) -> bool:

@@ -11,20 +11,17 @@ from typing import NamedTuple
 from callgauge.call import Side
 from callgauge.language.details import addresses, dates, logins, names
 from callgauge.language.details.words import Place, Text, is_ordinary, tokens
-from callgauge.language.personal import CUE
 
-__all__ = ["Detail", "Findings", "Text", "find", "in_label"]
+__all__ = ["Detail", "Findings", "Text", "find", "in_label", "is_request"]
 
 _KINDS = (
     *(names.NAME, names.OWN_NAME, dates.BIRTH, dates.EXPIRY),
     *(addresses.ADDRESS, logins.EMAIL, logins.LOGIN),
 )
-# Numbers are found by `personal`, but an answer that should hold one is private even without it.
-_CUES = {kind.name: kind.cue for kind in _KINDS} | {"number": CUE}
 
 # A question stands within this many characters of its turn's end.
 _QUESTION = 400
-_SENTENCE = re.compile(r"[^.?!]+[.?!]?")
+_SENTENCE_END = re.compile("[.?!]")
 _REQUEST = re.compile(
     r"\?|\b(?:what|which|who|whom|where|when|can|could|may|would|please|need|confirm|verify|provide"
     r"|tell|give|read|say|state|enter|spell|share|have|get|take|start)\b"
@@ -83,26 +80,23 @@ def find(
         asked.append(kinds)
         before = [detail for detail in details[-8:] if detail.turn == n - 1]
         for kind in sought:
-            places = [*kind.evident(text), *(kind.answer(text) if kind.name in kinds else ())]
-            details += [Detail(n, *place, kind.name) for place in places]
+            for place in kind.evident(text):
+                details.append(Detail(n, *place, kind.name))
+            if kind.name in kinds:
+                details += [Detail(n, *place, kind.name) for place in kind.answer(text)]
         for detail in before:
             said = turns[n - 1][1].lower[detail.start : detail.end]
             details += [Detail(n, *place, detail.kind) for place in _again(text, said, detail.kind)]
 
     said_names = (turns[d.turn][1].lower[d.start : d.end] for d in details if d.is_name)
     parts = frozenset(part for name in (*known, *said_names) for part in names.parts(name))
-    values = {turns[d.turn][1].lower[d.start : d.end]: d.kind for d in details if d.kind == "login"}
-    if parts or values:
-        found = {place for detail in details for place in _spread(detail)}
-        for n, (_, text) in enumerate(turns):
-            again = [Detail(n, *place, "name") for place in names.again(text, parts)]
-            again += [
-                Detail(n, *match.span(), kind)
-                for value, kind in values.items()
-                if value in text.lower
-                for match in re.finditer(rf"(?<![a-z\d]){re.escape(value)}(?![a-z\d])", text.lower)
-            ]
-            details += [detail for detail in again if not found.issuperset(_spread(detail))]
+    values = {turns[d.turn][1].lower[d.start : d.end] for d in details if d.kind == "login"}
+    for n, (_, text) in enumerate(turns):
+        details += [Detail(n, *place, "name") for place in names.again(text, parts)]
+        for value in values:
+            whole = rf"(?<![a-z\d]){re.escape(value)}(?![a-z\d])"
+            if value in text.lower:
+                details += [Detail(n, *m.span(), "login") for m in re.finditer(whole, text.lower)]
     return Findings(details, asked, parts)
 
 
@@ -113,25 +107,23 @@ def in_label(text: Text, parts: frozenset[str]) -> Iterator[Place]:
         yield from kind.evident(text)
 
 
-def _spread(detail: Detail) -> Iterator[tuple[int, int]]:
-    return ((detail.turn, place) for place in range(detail.start, detail.end))
-
-
 def _asked_for(text: Text) -> frozenset[str]:
-    lower = text.lower[-_QUESTION:]
-    kinds = set()
-    for kind, cue in _CUES.items():
-        for match in cue.finditer(lower):
-            # The request may stand before a list of what is wanted, or after the cue.
-            stop = _SENTENCE.match(lower, match.end())
-            before = lower[: match.start()]
-            sentence = before[max(before.rfind(mark) for mark in (". ", "? ", "! ")) + 1 :]
-            sentence += match[0] + (stop[0] if stop else lower[match.end() : match.end() + 1])
-            is_own = match[0].startswith(("my ", "제")) or _OWN.search(before[-20:])
-            is_listed = ":" in before and _REQUEST.search(before)
-            if not is_own and (len(lower) <= _PROMPT or is_listed or _REQUEST.search(sentence)):
-                kinds.add(kind)
-    return frozenset(kinds)
+    start = max(len(text.lower) - _QUESTION, 0)
+    cues = ((kind.name, cue) for kind in _KINDS for cue in kind.cue.find(text, start))
+    return frozenset(kind for kind, cue in cues if is_request(text.lower, *cue.span()))
+
+
+def is_request(lower: str, start: int, end: int) -> bool:
+    """Whether the words from `start` to `end` of a turn ask the other side for what they name."""
+    before = lower[max(start - _QUESTION, 0) : start]
+    if lower.startswith(("my ", "제"), start) or _OWN.search(before[-20:]):
+        return False
+    # The request may stand before a list of what is wanted, or after the cue.
+    if len(lower) <= _PROMPT or (":" in before and _REQUEST.search(before)):
+        return True
+    sentence = before[max(before.rfind(mark) for mark in (". ", "? ", "! ")) + 1 :]
+    rest = _SENTENCE_END.search(lower, end, end + _QUESTION)
+    return bool(_REQUEST.search(sentence + lower[start : rest.end() if rest else end + _QUESTION]))
 
 
 def _again(text: Text, said: str, kind: str) -> Iterator[Place]:

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 from callgauge.language.details.words import (
+    FIGURES,
     FUNCTION,
     LINK,
     Kind,
     Place,
+    Sign,
     Text,
     Token,
     gap,
@@ -22,15 +26,19 @@ _ADDRESS = (
     r"(?<!mail )(?<!mail_)(?<!ip )(?<!web )(?<!to )(?<![a-z])address(?! (?:this|that|the|your)\b)"
 )
 _POSTAL = r"(?<![a-z])(?:zip|post(?:al)?)[ _]?code|\bzip\b|우편 ?번호"
-_CUE = re.compile(
+_CUE = Sign(
     rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the) street"
     r"|(?:house|apartment|flat) number)"
     r"|\bwhere (?:do you live|(?:\w+ ){1,4}(?:send|sent|ship|deliver|mail)\w*)"
-    r"|(?<!메일 )(?<!메일)주소|배송지|거주지|[받사]으?[실시]는? ?곳|어디로 (?:보내|배송)|동 ?호수"
+    r"|(?<!메일 )(?<!메일)주소|배송지|거주지|[받사]으?[실시]는? ?곳|어디로 (?:보내|배송)|동 ?호수",
+    english="address zip zipcode post postal postcode street number where",
+    korean="주소|우편|배송|거주|곳|어디로|호수",
 )
-_NAMED = re.compile(
+_NAMED = Sign(
     rf"(?:{_ADDRESS}|{_POSTAL})\d?(?P<link>{LINK})?"
-    r"|\b(?:i|we) (?:live|stay|reside|moved?) (?:at|on|to)\b"
+    r"|\b(?:i|we) (?:live|stay|reside|moved?) (?:at|on|to)\b",
+    english="address zip zipcode post postal postcode live stay reside move moved",
+    korean="우편",
 )
 # Words that end a street's name. Those of the second kind are also everyday words.
 _STREETS = (
@@ -40,8 +48,13 @@ _ALSO_STREETS = (
     "st|dr|drive|way|court|ct|place|pl|circle|square|close|gardens|grove|trail|plaza|row|mews|loop"
 )
 _STREET = re.compile(rf"\b(?:(?P<sure>{_STREETS})|{_ALSO_STREETS})\b|\bp\.? ?o\.? box \d+")
+_STREET_SIGN = Sign(_STREET.pattern, f"{_STREETS}|{_ALSO_STREETS}|box".replace("|", " "))
+_FLAT = Sign(r"\b(?:apartment|apt\.?|flat) (?:number |#)?\d+[a-z]?\b", "apartment apt flat")
 _UNITS = frozenset(("apartment", "apt", "suite", "ste", "unit", "flat", "floor", "building", "box"))
-_BRITISH_CODE = re.compile(r"\b[a-z]{1,2}\d[a-z\d]? \d[abd-hjlnp-uw-z]{2}\b(?<![ap]m|st|nd|rd|th)")
+_BRITISH_CODE = Sign(
+    r"\b[a-z]{1,2}\d[a-z\d]? \d[abd-hjlnp-uw-z]{2}\b(?<![ap]m|st|nd|rd|th)",
+    english=FIGURES,
+)
 _MEASURES = re.compile(r"(?:minute|min|hour|mile|km|day|week|month|year|dollar|star|[ap]m)s?")
 _INSIDE = re.compile(r"[-,.#/ \n]{1,3}")
 _MOST_WORDS = 14
@@ -64,32 +77,40 @@ _ROAD = (
 )
 _PLOT = rf"[가-힣]{{1,5}}\d?[동리] ?(?:{_LOT} ?번지|\d+-\d+)"
 _PART = rf"(?:{_ROOM}|{_BUILDING}|{_N} ?(?:동|호|층|번지)|번지)"
-_KOREAN = re.compile(
+_BY_NUMBER = r"[로길동리] ?[\d일이삼사오육칠팔구십백천]|[\d일이삼사오육칠팔구십백천] ?[호동]"
+_KOREAN = Sign(
     rf"(?<![가-힣\d])(?P<areas>(?:{_AREA}){{0,4}})"
     rf"(?:(?P<road>{_ROAD})|{_PLOT}|(?:{_BUILDING},? ?)?(?:{_ROOM})|{_BUILDING},? ?{_N} ?[동호])"
-    rf"(?P<rest>(?:,? ?(?:[가-힣a-z]{{2,8}} (?={_N} ?[동층호]))?{_PART}){{0,4}})"
+    rf"(?P<rest>(?:,? ?(?:[가-힣a-z]{{2,8}} (?={_N} ?[동층호]))?{_PART}){{0,4}})",
+    korean=_BY_NUMBER,
 )
 _KOREAN_THERE = re.compile("으?로 (?:보내|배송|이사)|에 (?:살|거주)")
-_KOREAN_SIGN = re.compile(
-    r"[로길동리] ?[\d일이삼사오육칠팔구십백천]|[\d일이삼사오육칠팔구십백천] ?[호동]"
-)
+_ROAD_ALONE = re.compile(r"[가-힣]{3,}로 ?\d{1,3}(?<!00)(?:-\d+)?(?:이?요|입니다|이?[예에]요)?\.?")
 _KOREAN_ANSWER = re.compile(
     rf"(?<![가-힣\d])(?:{_AREA}|{_ROAD},? ?|{_PART},? ?|{_LOT},? (?={_PART}))+"
     rf"(?:[가-힣]{{1,7}}[구동읍면로길](?=이?요|입니|이?[에예]요|\W|$)|{_LOT}(?![가-힣]{{4}}))?"
     r"|(?<!\d)\d{5}(?!\d)"
 )
-_KOREAN_NAMED = re.compile(r"(?<!메일 )(?<!메일)(?:주소|배송지)지?(?:[는가]요?,?| ?:) ?")
+_KOREAN_NAMED = Sign(
+    r"(?<!메일 )(?<!메일)(?:주소|배송지)지?(?:[는가]요?,?| ?:) ?",
+    korean="주소|배송지",
+)
 _KOREAN_PLACE = re.compile(rf"[시구군동읍로길],? .*[구동읍면로길\d]|\d|{_BUILDING}|{_N} ?[동호]")
 
 
 def _is_number(token: Token) -> bool:
-    return token.word[0].isdigit() or bool(numerals(token.word))
+    return token.word[0].isdigit() or _is_number_word(token.word)
+
+
+@lru_cache(maxsize=4096)
+def _is_number_word(word: str) -> bool:
+    return bool(numerals(word))
 
 
 def _run(text: Text, start: int) -> list[Token]:
     """The words from `start` on that can be one address: up to a function word or a full stop."""
     run: list[Token] = []
-    found = list(tokens(text, start))
+    found = list(islice(tokens(text, start), _MOST_WORDS + 1))
     for token, following in zip(found[:_MOST_WORDS], [*found[1:], None], strict=False):
         between = gap(text, run[-1], token) if run else " "
         if not _INSIDE.fullmatch(between) or ("." in between and len(run[-1].word) > 4):
@@ -166,12 +187,15 @@ def _house_number(text: Text, street: re.Match[str]) -> int | None:
 
 def _evident(text: Text) -> Iterator[Place]:
     lower = text.lower
-    for street in _STREET.finditer(lower):
+    for street in _STREET_SIGN.find(text):
         start = street.start() if street[0][-1].isdigit() else _house_number(text, street)
         if start is not None:
             run = _run(text, start)
             yield start, max(street.end(), run[-1].end if run else 0)
-    for match in _NAMED.finditer(lower):
+    for flat in _FLAT.find(text):
+        if (run := _run(text, flat.start())) and _has_shape(text, run):
+            yield flat.start(), run[-1].end
+    for match in _NAMED.find(text):
         start = past_lead_in(text, match.end())
         run = _run(text, start)
         if not run or run[0].start > start:
@@ -180,19 +204,25 @@ def _evident(text: Text) -> Iterator[Place]:
         is_code = "address" not in match[0] and _is_number(run[0]) and run[-1].end - start > 3
         if _has_shape(text, run) or is_code or (is_own and _is_rare(run)):
             yield run[0].start, run[-1].end
-    yield from (match.span() for match in _BRITISH_CODE.finditer(lower))
+    yield from (match.span() for match in _BRITISH_CODE.find(text))
     if not lower.isascii():
         yield from _korean(text)
 
 
 def _korean(text: Text) -> Iterator[Place]:
-    for match in _KOREAN.finditer(text.lower) if _KOREAN_SIGN.search(text.lower) else ():
+    for match in _KOREAN.find(text):
         # 로 is also a particle, as in "카드로 3000", so a road needs more than its number.
         road = match["road"]
-        is_plain = not road or match["areas"] or match["rest"] or re.search("대로|길", road)
+        is_plain = (
+            not road
+            or _ROAD_ALONE.fullmatch(text.lower, match.start())
+            or match["areas"]
+            or match["rest"]
+            or re.search("대로|길", road)
+        )
         if is_plain or "주소" in text.lower or _KOREAN_THERE.match(text.lower, match.end()):
             yield match.span()
-    for named in _KOREAN_NAMED.finditer(text.lower):
+    for named in _KOREAN_NAMED.find(text):
         given = _KOREAN_ANSWER.match(text.lower, named.end())
         if given and _KOREAN_PLACE.search(given[0]):
             yield given.span()

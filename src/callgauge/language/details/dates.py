@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from callgauge.language.calendar import MONTHS
-from callgauge.language.details.words import LINK, REACH, Kind, Place, Text, past_lead_in
+from callgauge.language.details.words import (
+    FIGURES,
+    LINK,
+    REACH,
+    Kind,
+    Place,
+    Sign,
+    Text,
+    past_lead_in,
+)
+from callgauge.language.identifiers import MONTH_DAY
 from callgauge.language.numerals import numerals
 
 # In characters.
@@ -31,10 +41,20 @@ _EXPIRY = (
     r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until))|유효 ?기[간한]|만료"
 )
 _NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in)\b)?"
-_BIRTH_NAMED, _EXPIRY_NAMED = (re.compile(f"(?:{cue}){_NAMED}") for cue in (_BIRTH, _EXPIRY))
-_BORN_AFTER = re.compile(r"[년월일] ?생(?![가-힣])|[년월일] ?생[이입인]|에 태어")
+_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생[년일신]|태어")
+_EXPIRY_WORDS = ("exp expiry expiration expire expires expired expiring valid", "유효|만료")
+_BIRTH_NAMED = Sign(f"(?:{_BIRTH}){_NAMED}", *_BIRTH_WORDS)
+_EXPIRY_NAMED = Sign(f"(?:{_EXPIRY}){_NAMED}", *_EXPIRY_WORDS)
+_BORN_AFTER = Sign(
+    rf"[년월일] ?생(?:[이입인]|(?![가-힣]))|에 태어| is my (?:{_BIRTH})", _BIRTH_WORDS[0], "생|태어"
+)
 # With no cue, a whole date this long ago is far more often a birthday than anything else.
-_OLD_YEAR = re.compile(r"(?<![\d$])(?:19\d\d|200\d)(?!\d)|\bnineteen\b|천 ?구백")
+_OLD_YEAR = Sign(
+    rf"(?<![\d$])(?:19\d\d|200\d)(?P<compact>{MONTH_DAY})?(?!\d)|\bnineteen\b|천 ?구백",
+    english=f"{FIGURES} nineteen",
+    korean="구백",
+)
+_SINCE = re.compile(r"\b(?:since|from|until|opened|joined|bought)\b")
 
 
 class _Date(NamedTuple):
@@ -51,7 +71,8 @@ class _Date(NamedTuple):
 
 
 def _dates(text: Text, start: int = 0, end: int | None = None) -> list[_Date]:
-    lower = text.lower[start:end]
+    # The 생 of "십사일생" would keep its number from being read.
+    lower = text.lower[start:end].replace("생", "요")
     found = [
         _Date(n.start, n.end, (n.digits,), has_month=lower.startswith(("월", " 월"), n.end))
         for n in numerals(lower)
@@ -74,8 +95,8 @@ def _dates(text: Text, start: int = 0, end: int | None = None) -> list[_Date]:
     return dates
 
 
-def _named(cue: re.Pattern[str], text: Text) -> Iterator[tuple[int, _Date]]:
-    for match in cue.finditer(text.lower):
+def _named(cue: Sign, text: Text) -> Iterator[tuple[int, _Date]]:
+    for match in cue.find(text):
         start = past_lead_in(text, match.end())
         for date in _dates(text, match.end(), match.end() + REACH)[:1]:
             if date.start <= start and date.is_date:
@@ -90,9 +111,13 @@ def _around(text: Text, place: int) -> Iterator[_Date]:
 
 def _birthdays(text: Text) -> Iterator[Place]:
     yield from (date[:2] for _, date in _named(_BIRTH_NAMED, text))
-    for match in _BORN_AFTER.finditer(text.lower):
+    for match in _BORN_AFTER.find(text):
         yield from (date[:2] for date in _around(text, match.start()))
-    for match in _OLD_YEAR.finditer(text.lower):
+    for match in _OLD_YEAR.find(text):
+        if _SINCE.search(text.lower, max(match.start() - 30, 0), match.start()):
+            continue
+        if match["compact"]:
+            yield match.span()
         for date in _around(text, match.start()):
             small = sum(len(part) <= 2 for part in date.parts)
             written = re.search(r"\d[-./] ?\d\d?[-./] ?\d", text.lower[date.start : date.end])
@@ -130,7 +155,7 @@ def read_back(text: Text, known: str) -> Iterator[Place]:
     def figures(date: _Date) -> set[str]:
         return {part[-2:].lstrip("0") for part in date.parts}
 
-    parts = {part for date in _dates(Text(known, known)) for part in figures(date)}
+    parts = {part for date in _dates(Text.of(known, known)) for part in figures(date)}
     parts |= {pair.lstrip("0") for run in re.findall(r"\d{4,}", known) for pair in _pairs(run)}
     for date in _dates(text, 0, 4 * REACH):
         if date.is_date and len(figures(date) & parts) >= min(len(parts), 2):
@@ -141,5 +166,5 @@ def _pairs(digits: str) -> list[str]:
     return re.findall(r"\d\d", digits)
 
 
-BIRTH = Kind("birth", re.compile(_BIRTH), _birthdays, _answer)
-EXPIRY = Kind("expiry", re.compile(_EXPIRY), _expiries, _answer)
+BIRTH = Kind("birth", Sign(_BIRTH, *_BIRTH_WORDS), _birthdays, _answer)
+EXPIRY = Kind("expiry", Sign(_EXPIRY, *_EXPIRY_WORDS), _expiries, _answer)

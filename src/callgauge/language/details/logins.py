@@ -9,6 +9,7 @@ from callgauge.language.details.words import (
     REACH,
     Kind,
     Place,
+    Sign,
     Text,
     is_ordinary,
     past_lead_in,
@@ -22,12 +23,14 @@ _PROVIDERS = "g ?mail|hotmail|outlook|yahoo|icloud|aol|naver|daum|hanmail|kakao|
 _KOREAN_PROVIDERS = "네이버|지메일|쥐메일|한메일|다음|카카오|네이트|핫메일"
 _KOREAN_END = r" ?(?:닷|점|쩜|\.) ?(?:컴|콤|넷|com|net|(?:씨오|co) ?(?:닷|점|쩜|\.) ?(?:케이알|kr))"
 # From the "at" of a spoken address to its end. A recogniser may leave the "at" out.
-_DOMAIN = re.compile(
+_DOMAIN = Sign(
     rf"(?:\bat(?: the rate(?: of)?)?,? |@ ?)(?:[a-z\d-]+ ){{0,2}}?[a-z\d-]+(?:{_DOT}[a-z]+){{0,2}}?"
     rf"{_DOT}(?:com|net|org|edu|gov|io|me|info|biz|co(?:{_DOT}[a-z]{{2}})?|uk|kr|ca|de|in|us)(?![a-z])"
     rf"|(?:\bat |@ ?)(?:{_PROVIDERS})\b(?: ?com\b)?|\b(?:{_PROVIDERS})(?:{_DOT}| ?)(?:com|net)\b"
     rf"|(?:골뱅이|앳|@) ?(?:[가-힣a-z]{{1,10}}?{_KOREAN_END}|{_KOREAN_PROVIDERS}|[a-z.]+)"
-    rf"|(?:{_KOREAN_PROVIDERS}){_KOREAN_END}"
+    rf"|(?:{_KOREAN_PROVIDERS}){_KOREAN_END}",
+    english="@ at com net",
+    korean="골뱅이|앳|[닷점쩜.]",
 )
 _SIGNS = frozenset(("dot", "underscore", "dash", "hyphen", "period", "plus", "double"))
 _KOREAN_LOCAL = re.compile(
@@ -40,10 +43,22 @@ _LOGIN = (
     r"|driv\w+['’]?s? licen[cs]e"
     r"|(?:member(?:ship)?|customer|patient|policy|employee|national insurance|licen[cs]e)"
     r"[ _](?:id|number)"
-    r"|iban|(?:verification|security|one[- ]time|access) code)(?:[ _](?:number|no\b))?"
-    r"|비밀 ?번호|패스워드|아이디(?!어)|여권(?: ?번호)?|(?:회원|고객) ?번호|인증 ?(?:번호|코드)"
+    r"|iban|(?:ni|nhs|medicare|medicaid|insurance) number|(?:licen[cs]e|number) plate"
+    r"|(?:verification|security|one[- ]time|access) code)(?:[ _](?:number|no\b))?"
+    r"|비밀 ?번호|패스워드|아이디(?!어)|여권(?: ?번호)?"
+    r"|(?:회원|고객|차량?) ?번호|인증 ?(?:번호|코드)"
 )
-_LOGIN_NAMED = re.compile(rf"(?:{_LOGIN})(?P<link>{LINK})?")
+_LOGIN_WORDS = (
+    "pass password passphrase user username userid login passport license licence id number iban "
+    "code plate",
+    "번호|패스워드|아이디|여권|코드",
+)
+_LOGIN_NAMED = Sign(rf"(?:{_LOGIN})(?P<link>{LINK})?", *_LOGIN_WORDS)
+# Capitals and figures in groups, or a Korean number plate.
+_GROUPS = re.compile(
+    r"(?=(?:[A-Z]{1,4}[- ]){0,2}[A-Z]*\d)(?:[A-Z\d]+[- ]){1,9}(?!I\b)[A-Z\d]+(?![a-z\d])"
+    r"|\d{2,3} ?[가-힣] ?\d{4}"
+)
 _IDENTIFIER = re.compile(
     r"(?<![a-z\d])(?=[a-z_.!@#$%&*-]{0,30}\d)[a-z\d][a-z\d_.!@#$%&*-]{2,40}[a-z\d!]"
 )
@@ -77,7 +92,7 @@ def _emails(text: Text, asked: bool = False) -> Iterator[Place]:
     lower = text.lower
     if "@" in lower:
         yield from (match.span() for match in EMAIL_ADDRESS.finditer(lower))
-    for domain in _DOMAIN.finditer(lower):
+    for domain in _DOMAIN.find(text):
         start = _local_part(text, domain.start())
         local = lower[start : domain.start()].strip() if start is not None else ""
         # "Look at example.com" names a site.
@@ -95,7 +110,11 @@ def _email_answer(text: Text) -> Iterator[Place]:
 def _identifier_at(text: Text, start: int, words: bool) -> Iterator[Place]:
     """A token with a digit, or one spelled out. With `words`, also a rare word on its own."""
     lower = text.lower
-    if match := _SPELLED.match(lower, start) or _IDENTIFIER.match(lower, start):
+    found = (
+        _GROUPS.match(text.written, start),
+        *(p.match(lower, start) for p in (_SPELLED, _IDENTIFIER)),
+    )
+    if match := max(filter(None, found), key=re.Match.end, default=None):
         if re.search("[a-z]", match[0]) or not re.match(r" ?(?:원|dollars)", lower[match.end() :]):
             yield match.span()
     elif words and (word := _WORD.match(lower, start)) and not is_ordinary(word[0]):
@@ -103,7 +122,7 @@ def _identifier_at(text: Text, start: int, words: bool) -> Iterator[Place]:
 
 
 def _logins(text: Text) -> Iterator[Place]:
-    for match in _LOGIN_NAMED.finditer(text.lower):
+    for match in _LOGIN_NAMED.find(text):
         is_word = match["link"] and re.match("pass ?[wp]|user|비밀|패스|아이디", match[0])
         yield from _identifier_at(text, past_lead_in(text, match.end()), bool(is_word))
 
@@ -112,5 +131,5 @@ def _login_answer(text: Text) -> Iterator[Place]:
     yield from _identifier_at(text, past_lead_in(text), words=True)
 
 
-EMAIL = Kind("email", re.compile(_EMAIL), _emails, _email_answer)
-LOGIN = Kind("login", re.compile(_LOGIN), _logins, _login_answer)
+EMAIL = Kind("email", Sign(_EMAIL, "email emails emailed mail", "메일"), _emails, _email_answer)
+LOGIN = Kind("login", Sign(_LOGIN, *_LOGIN_WORDS), _logins, _login_answer)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 from callgauge.language.details.words import (
     EITHER,
@@ -11,6 +12,7 @@ from callgauge.language.details.words import (
     SURNAMES,
     Kind,
     Place,
+    Sign,
     Text,
     Token,
     gap,
@@ -27,36 +29,53 @@ _PERSON = (
     "|passenger|guest|holder|cardholder|member|recipient|contact|caller"
 )
 _ON = r"(?: (?:on|for) (?:the|my|your|this|that) \w+)?"
-_CUE = re.compile(
+_CUE = Sign(
     rf"(?:\b(?:{_PERSON}|a|the|what|which|whose|and)(?:['’]s|s['’])? |^|[.?!,:*-] ?)names?\b"
     rf"(?! is\b| of (?!(?:the|your) (?:account )?(?:{_PERSON}|person)))|\bsurname"
     r"|\bwhom? (?:am i|i['’]?m|i am|do i have|is (?:this|calling|speaking)|['’]s calling)"
     r"|\bwho['’]s (?:this|calling|speaking)|\bcall you\?"
-    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|명의자|예금주|누구[시신세]|예약자"
+    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|명의자|예금주|누구[시신세]|예약자",
+    english="name names surname who whom call",
+    korean="성함|성명|존함|이름|명의자|예금주|누구|예약자",
 )
 
 # After these, any word that is not an ordinary one is a name.
-_NAMED = re.compile(
+_NAMED = Sign(
     rf"(?:\b(?:{_PERSON}|the)(?:['’]s)?[ _]|^|[.?!,\"*] ?)(?:sur)?name{_ON}{LINK}"
     r"|(?:^|\b(?:first|last) )name(?= \w+(?:\W*$| \d| (?:and|last|ssn|\w+$)))"
     r"|\b(?:under|by) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s)"
-    r"|\b(?:mrs?|ms|mister)\b\.?(?= )"
+    r"|\b(?:mrs?|ms|mister)\b\.?(?= )",
+    english="name surname mr mrs ms mister",
 )
-_OWN_NAME = re.compile(r"\bmy (?:\w+ )?(?:sur)?name(?:['’]?s| is)?\b|\bmyself(?= \w+(?: \w+)?$)")
+_OWN_NAME = Sign(
+    r"\bmy (?:\w+ )?(?:sur)?name(?:['’]?s| is)?\b|\bmyself(?= \w+(?: \w+)?$)",
+    english="name names surname myself",
+)
 # After these it is one only with a capital, or if the sentence goes on as an introduction does.
-_INTRODUCED = re.compile(r"\b(?:this is|i['’]?m|i am|it['’]s(?= \w+(?: \w+)? (?:here|calling)))\b")
+_INTRODUCED = Sign(
+    r"\b(?:this is|i['’]?m|i am|call me|it['’]s(?= \w+(?: \w+)? (?:here|calling)))\b",
+    english="this m im am call here calling",
+)
 _AFTER_INTRODUCTION = re.compile(r",? (?:speaking|calling|here)\b")
 _GREETING = re.compile(r"\b(?:hi|hello|hey|morning|afternoon|evening|yes|yeah)\W+$")
-_ADDRESSED = re.compile(
-    r"\b(?:(?:speak|talk)ing (?:with|to)|thanks?(?: you)?|hello|hi|dear|welcome back|miss|call me"
+_ADDRESSED = Sign(
+    r"\b(?:(?:speak|talk)ing (?:with|to)|thanks?(?: you)?|hello|hi|dear|welcome back|miss"
     r"|my (?:wife|husband|son|daughter|mother|father|mom|dad|friend|partner)|on behalf of|named"
     r"|(?:passenger|guest|patient|cardholder)s?\W{0,2}:\**"
-    r"|(?:booking|reservation|account|order|it)(?:['’]s| is)? under),?(?= )"
+    r"|(?:booking|reservation|account|order|it)(?:['’]s| is)? under),?(?= )",
+    english="speaking talking thank thanks hello hi dear welcome miss wife husband son "
+    "daughter mother father mom dad friend partner behalf named passenger passengers "
+    "guest guests patient patients cardholder under",
 )
-_SPELLED = re.compile(
-    r"(?<![\w'’])(?:(?:double )?[a-z](?: (?:as in|for|like) [a-z]{2,})?(?![\w'’])[-., ]{0,3}){3,}"
+_SPELLED = Sign(
+    r"(?<![\w'’])(?:(?:double )?[a-z](?: (?:as in|for|like) [a-z]{2,})?(?![\w'’])[-., ]{0,3}){3,}",
+    english="b c e f g h j k l n o p q r u v w x y z",
 )
 _NUMBER_AFTER = re.compile(r",? (?:and )?(\d{3,})(?![,.:]?\d| ?(?:dollars|[ap]m))")
+_SPEAKING = Sign(
+    r"(?:^|(?<=[.,!] ))(?=[^\W\d]+(?: [^\W\d]+)? (?:speaking|here)(?:[.,!]|$))",
+    english="speaking here",
+)
 _NAME_GAP = re.compile(r"[- ]|\. ?")
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
 
@@ -64,39 +83,47 @@ _ENDS = r"(?=입니|이에요|예요|에요|이요|요(?![가-힣])|이?고|이?
 _SURNAME = f"(?:남궁|황보|제갈|선우|독고|[{SURNAMES}])"
 _FULL = rf"(?<![가-힣]){_SURNAME} ?[{GIVEN}]{{2}}"
 _ANY = rf"(?<![가-힣]){_SURNAME} ?[가-힣]{{1,2}}?"
-# Nouns with the shape of a name end in a few syllables, which mean a machine, a ticket or a fee.
-_NOUN = re.compile(
-    r".*(?:[기권비도용제자일인원성화행실회관국]|[송소가]지|[중요]한|금만|선상|문의)$"
-    r"|고객|손님|사장|선생|기사|부모|어머|아버|상담|사모|여사|원장|주인|남편|정상|신규|이상|주문"
+_APART = r"(?<![가-힣])(?:[가-힣] ){2}[가-힣](?=이?요|입니|\W|$)"
+# Words with the shape of a name: those that stand before 님, and nouns, by their endings.
+_TITLE = re.compile(
+    r"고객|손님|사장|선생|기사|부모|어머|상담|사모|원장|주인|남편|신규|주문|.[중요]한"
 )
-_KOREAN_NAMED = re.compile(
+_NOUN = re.compile(
+    r"[^김박최].?(?:.[권비도제행회관동]|[수화유조척]기|[비용입매]자|[국애]인|[담직회병학]원|[휴요생기]일"
+    r"|[송소가아]지|하철|[신구]형|금만|선상|문의)"
+)
+_KOREAN_NAMED = Sign(
     rf"(?:(?<![가-힣] )(?<![가-힣])이름|(?:제|내|저의|본인|님|분|아이|엄마|아빠) ?이름"
     r"|성함|성명|명의자?"
     rf"|예금주|예약자|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
-    rf"(?P<name>{_ANY}(?:{_ENDS}|(?=으?로 ))|{_FULL}(?![가-힣]))"
+    rf"(?P<name>{_ANY}(?:{_ENDS}|(?=으?로 ))|{_FULL}(?![가-힣])|{_APART})"
     rf"|(?P<honoured>{_FULL})(?= ?(?:고객|회원|환자|선생|님|씨(?![앗름])|본인|명의|앞으로))"
-    rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)"
+    rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)",
+    korean="이름|성[함명]|명의|예[금약]|받는|고객|회원|환자|선생|[님씨]|본인|앞으로",
 )
-_KOREAN_OWN = re.compile(
+_KOREAN_OWN = Sign(
     rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})|(?P<bare>{_FULL}))"
-    r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)"
+    r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)",
+    korean="입니다|[에예]요|인데|라고|[었였]습|이고요",
 )
 _KOREAN_ANSWER = re.compile(
     rf"{_FULL}(?:{_ENDS}|(?![가-힣])|(?=으?로 ))|{_ANY}(?=입니|이에요|이요|이?라고|이?고요)"
-    r"|(?<![가-힣])(?:[가-힣] ){2}[가-힣](?=이?요|입니|\W|$)"
+    rf"|{_APART}"
 )
 _KOREAN_ALONE = re.compile(
     rf"({_SURNAME} ?[가-힣]{{1,2}}?|[{GIVEN}]{{2}})(?:이?요|입니다|이?[예에]요|인데요)?"
     r"(?<![세까나네뭐데])(?=[.,!]|$| \d)"
 )
+# A foreign name has no shape, but is all that is said.
+_KOREAN_FOREIGN = re.compile(r"([가-힣]{2,5}? [가-힣]{1,5}?)(?:이요|입니다|이?라고 합니다)\.?$")
 _KOREAN_STALLING = re.compile(
-    r"잠[시깐]|여보|성함|이름|모르|몰라|어떤|어디|누구|안 ?[돼되]|[네예]+$|맞"
+    r"잠[시깐]|여보|성함|이름|모르|몰라|어떤|어디|누구|안 ?[돼되]|^[네예]+$|맞|문의|때문"
 )
 
 
 def _name_at(text: Text, start: int) -> list[Token]:
     """The words of the name that begins at `start`; none if an ordinary phrase does."""
-    found = list(tokens(text, start))
+    found = list(islice(tokens(text, start), _MOST_WORDS + 1))
     if not found or text.lower[start : found[0].start].strip(" ,.:\"'*"):
         return []
     first, following = found[0], found[1:2]
@@ -138,41 +165,66 @@ def _place(name: list[Token]) -> Place:
     return name[0].start, name[-1].end - 2 * name[-1].word.endswith("'s")
 
 
-def _after(cue: re.Pattern[str], text: Text) -> Iterator[Place]:
-    for match in cue.finditer(text.lower):
+def _after(cue: Sign, text: Text) -> Iterator[Place]:
+    for match in cue.find(text):
         if name := _name_at(text, past_lead_in(text, match.end())):
             yield _place(name)
 
 
-def _korean(pattern: re.Pattern[str], text: Text) -> Iterator[Place]:
-    for match in pattern.finditer(text.lower) if not text.lower.isascii() else ():
+def _korean(sign: Sign, text: Text) -> Iterator[Place]:
+    for match in sign.find(text):
         group = match.lastgroup or 0
-        if group == "name" or not _NOUN.match(match[group]) or match[group][0] in "김박최":
+        is_noun = group == "bare" and _NOUN.fullmatch(match[group])
+        if group == "name" or not (is_noun or _TITLE.match(match[group])):
             yield match.span(group)
 
 
 def _mentioned(text: Text) -> Iterator[Place]:
     yield from _after(_NAMED, text)
-    for match in _ADDRESSED.finditer(text.lower):
+    for match in _ADDRESSED.find(text):
+        if text.lower == text.written:
+            break
         name = _name_at(text, match.end())
         if name and is_proper(text, name[0]) and not is_ordinary(name[0].word):
             yield _place([token for token in name if is_capitalised(text, token)])
+    for match in _SPELLED.find(text):
+        # People spell what they have just said only if it is a name.
+        letters = "".join(re.findall(r"\b[a-z]\b", match[0]))
+        for token in tokens(text, max(match.start() - 40, 0), match.start()):
+            if len(token.word) > 2 and token.word in letters and not is_ordinary(token.word):
+                yield token[:2]
     yield from _korean(_KOREAN_NAMED, text)
+
+
+def _is_firm(text: Text, name: list[Token]) -> bool:
+    """Whether it ends in an everyday word, as "Harper Valley Bank" does."""
+    following = next(tokens(text, name[-1].end), None)
+    if len(name) > 2 and following and gap(text, name[-1], following) == " ":
+        name = [*name, following]
+    last = next(token for token in reversed(name) if token.word not in FUNCTION or token is name[0])
+    return is_ordinary(last.word) and is_capitalised(text, last) == is_capitalised(text, name[0])
 
 
 def _introduced(text: Text) -> Iterator[Place]:
     yield from _after(_OWN_NAME, text)
-    for match in _INTRODUCED.finditer(text.lower):
-        if not (name := _name_at(text, match.end())):
+    for match in _INTRODUCED.find(text):
+        if not (name := _name_at(text, match.end())) or _is_firm(text, name):
             continue
+        is_rare = not any(is_ordinary(t.word) or t.word.endswith(("ly", "ed", "ing")) for t in name)
+        after, before = text.lower[name[-1].end :][:12], text.lower[: match.start()][-12:]
         if is_proper(text, name[0]):
-            if not all(is_ordinary(token.word) for token in name):
-                yield _place([token for token in name if is_capitalised(text, token)])
-        elif _AFTER_INTRODUCTION.match(text.lower, name[-1].end) or (
-            match[0] == "this is"
-            and _GREETING.search(text.lower, max(match.start() - 12, 0), match.start())
+            capitalised = [token for token in name if is_capitalised(text, token)]
+            if not all(is_ordinary(token.word.removesuffix("'s")) for token in capitalised):
+                yield _place(capitalised)
+        elif (
+            _AFTER_INTRODUCTION.match(after)
+            or (match[0] == "this is" and _GREETING.search(before))
+            or (
+                is_rare and (len(name) == 2 or match[0] == "call me") and not after[:2].strip(" .,")
+            )
         ):
             yield _place(name)
+    yield from _after(_SPEAKING, text)
     yield from _korean(_KOREAN_OWN, text)
 
 
@@ -190,10 +242,11 @@ def _answer(text: Text) -> Iterator[Place]:
             # People who are asked who they are go on to give their account's number.
             if number := _NUMBER_AFTER.match(lower, name[-1].end):
                 yield number.span(1)
-    yield from (match.span() for match in _SPELLED.finditer(lower))
+    yield from (match.span() for match in _SPELLED.find(text))
     if not lower.isascii():
         start = past_lead_in(text)
-        if (alone := _KOREAN_ALONE.match(lower, start)) and not _KOREAN_STALLING.match(alone[1]):
+        alone = _KOREAN_ALONE.match(lower, start) or _KOREAN_FOREIGN.match(lower, start)
+        if alone and not _KOREAN_STALLING.search(alone[1]):
             yield alone.span(1)
         for match in _KOREAN_ANSWER.finditer(lower):
             if not _KOREAN_STALLING.match(match[0]):
@@ -210,6 +263,8 @@ def parts(name: str) -> set[str]:
 
 def _with_neighbours(text: Text, start: int, end: int) -> Place:
     """With the rest of the name, where capitals show it: a relative's "Yara" before "Silva"."""
+    if text.lower == text.written:
+        return start, end
     for token in tokens(text, text.lower.rfind(" ", 0, max(start - 1, 0)) + 1, end + 30):
         if is_proper(text, token) and not is_ordinary(token.word):
             if text.lower[token.end : start] == " ":
@@ -222,8 +277,8 @@ def _with_neighbours(text: Text, start: int, end: int) -> Place:
 def again(text: Text, known: Collection[str]) -> Iterator[Place]:
     """Where a name that is already known, by its `parts`, is said or spelled."""
     lower = text.lower
-    for part in known:
-        for match in re.finditer(re.escape(part), lower) if part in lower else ():
+    for part in filter(lower.__contains__, known):
+        for match in re.finditer(re.escape(part), lower):
             start, end = match.span()
             if "가" <= part[0] <= "힣":
                 # Two syllables are also many an ordinary word.
@@ -233,7 +288,7 @@ def again(text: Text, known: Collection[str]) -> Iterator[Place]:
                 is_word = part in EITHER or is_ordinary(part)
                 if not is_word or is_proper(text, Token(start, end, part)):
                     yield _with_neighbours(text, start, end)
-    for match in _SPELLED.finditer(lower):
+    for match in _SPELLED.find(text):
         letters = "".join(re.findall(r"\b[a-z]\b", match[0]))
         if any(part[:3] in letters for part in known):
             yield match.span()
@@ -241,4 +296,4 @@ def again(text: Text, known: Collection[str]) -> Iterator[Place]:
 
 NAME = Kind("name", _CUE, _mentioned, _answer)
 # A speaker's own name is a kind apart, since a bot's is nobody's.
-OWN_NAME = Kind("own_name", re.compile(r"\A(?!)"), _introduced, lambda _: ())
+OWN_NAME = Kind("own_name", Sign(""), _introduced, lambda _: ())

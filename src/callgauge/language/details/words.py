@@ -3,12 +3,13 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
-from importlib.resources import files
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 Place = tuple[int, int]
 
-_LISTS = tomllib.loads((files("callgauge.language") / "data/ordinary.toml").read_text("utf-8"))
+_LISTS = tomllib.loads((Path(__file__).parents[1] / "data/ordinary.toml").read_text("utf-8"))
 FUNCTION = frozenset(_LISTS["function"].split())
 EITHER = frozenset(_LISTS["either"].split())
 SURNAMES, GIVEN = ("".join(_LISTS[name].split()) for name in ("surnames", "given"))
@@ -16,6 +17,8 @@ _EVERYDAY = frozenset(_LISTS["everyday"].split())
 
 # A recogniser's sound tags, such as [noise], are passed over.
 _TOKEN = re.compile(r"\[[^\]]{0,40}\]|<[^>]{0,40}>|([^\W_가-힣]+(?:['’][a-z]+)?)")
+_PIECE = re.compile(r"[a-z]+|[\d@]")
+FIGURES = "0 1 2 3 4 5 6 7 8 9"
 _ENDING = re.compile(r"(?:e?s|e?d|ing|ly)$")
 _ABSTRACT = ("tion", "tions", "sion", "ness")
 # How many characters past its beginning a detail is looked for.
@@ -38,10 +41,44 @@ LEAD_IN = re.compile(
 
 
 class Text(NamedTuple):
-    """One turn, in lower case and as it was written. A place is the same in both."""
+    """One turn, in lower case and as it was written. A place is the same in both.
+
+    Attributes:
+        words: Its runs of Latin letters, its figures one by one, and any `@`.
+    """
 
     lower: str
     written: str
+    words: frozenset[str]
+
+    @classmethod
+    def of(cls, lower: str, written: str) -> "Text":
+        return cls(lower, written, frozenset(_PIECE.findall(lower)))
+
+
+class Sign:
+    """A pattern that is tried only on a text with one of its key words, since most have none.
+
+    Args:
+        english: Every match that is not Korean holds one of these `Text.words`.
+        korean: Every Korean match holds a match of this quick pattern.
+    """
+
+    def __init__(self, pattern: str, english: str = "", korean: str = "") -> None:
+        self._source, self._english = pattern, frozenset(english.split())
+        self._korean = re.compile(korean) if korean else None
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    def may_be_in(self, text: Text) -> bool:
+        if not self._english.isdisjoint(text.words):
+            return True
+        return bool(self._korean and not text.lower.isascii() and self._korean.search(text.lower))
+
+    def find(self, text: Text, start: int = 0) -> Iterable[re.Match[str]]:
+        return self._pattern.finditer(text.lower, start) if self.may_be_in(text) else ()
 
 
 class Token(NamedTuple):
@@ -60,7 +97,7 @@ class Kind(NamedTuple):
     """
 
     name: str
-    cue: re.Pattern[str]
+    cue: Sign
     evident: Callable[[Text], Iterable[Place]]
     answer: Callable[[Text], Iterable[Place]]
 
@@ -79,6 +116,7 @@ def past_lead_in(text: Text, start: int = 0) -> int:
     return match.end() if match else start
 
 
+@lru_cache(maxsize=4096)
 def is_ordinary(word: str) -> bool:
     """Whether an English word is a function word or an everyday one, in any of its forms."""
     if word in FUNCTION or word in _EVERYDAY or word.endswith(_ABSTRACT):
