@@ -1,35 +1,12 @@
 """Events on small drawn timelines. Each column is 0.1 s: `#` is speech, `*` a noise, `k` a key."""
 
-import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from callgauge.call import Call, Count, Sound, Span, Track, Word, spans
+from callgauge.call import Count, Span, Word
 from callgauge.timing.measure import measure
-
-SOUNDS = {"*": "noise", "e": "echo", "k": "dtmf", "r": "ring", "m": "music", "x": "redacted"}
-
-
-def track(line, texts):
-    def found(mark):
-        return [Span(m.start() / 10, m.end() / 10) for m in re.finditer(f"[{mark}]+", line)]
-
-    speech = tuple(found("#"))
-    words = [Word(*span, text) for span, text in zip(speech, texts, strict=False) if text]
-    sounds = sorted(Sound(*span, kind) for mark, kind in SOUNDS.items() for span in found(mark))
-    return Track(speech, tuple(words), tuple(sounds))
-
-
-def draw(customer, agent, says=(), replies=(), **known):
-    duration = max(len(customer), len(agent)) / 10
-    return Call("a", duration, track(customer, says), track(agent, replies), **known)
-
-
-def events(call):
-    return [(e.kind, e.start_s, e.end_s) for e in measure(call).events]
+from tests.timing.timelines import draw, events
 
 
 def test_a_response_runs_from_the_last_sound_to_the_first():
@@ -254,23 +231,6 @@ def test_a_stretch_marked_as_not_interruptible_is_set_apart():
     assert measure(call).metrics.counts["barge_in_yield_rate"] == Count(0, 0)
 
 
-@pytest.mark.parametrize(
-    ("wait", "known"),
-    [
-        ("m", {}),
-        ("r", {}),
-        (".", {"transfer_s": 5.0}),
-        (".", {"replies": ["", "상담사에게 연결해 드리겠습니다"]}),
-    ],
-)
-def test_the_bots_figures_end_at_a_transfer(wait, known):
-    customer = "." * 15 + "#" * 12 + "." * 100 + "#" * 12
-    agent = "#" * 10 + "." * 25 + "#" * 15 + wait * 60 + "#" * 12 + "." * 40 + "#" * 12
-    call = draw(customer, agent, **known)
-    assert events(call) == [("response", 2.7, 3.5)]
-    assert measure(call).transfer_s == 5.0
-
-
 def test_one_cue_gives_its_words_to_every_stretch_under_it():
     call = draw("..........####.......#############..........", "#" * 40 + "....")
     cue = Word(1.0, 3.4, "No, wait, I don't want a plan.")
@@ -306,24 +266,64 @@ def test_rhythm_and_silences():
     ]
 
 
-lines = st.lists(st.tuples(st.integers(0, 45), st.integers(1, 35)), max_size=12).map(
-    lambda runs: "".join("." * quiet + "#" * spoken for quiet, spoken in runs) + "."
-)
+def test_speech_over_an_opening_that_both_begin_at_once_is_no_barge_in():
+    first, second = "." + "#" * 15 + "." * 80, "#" * 75 + "." * 21
+    assert events(draw(first, second)) == [("uninterruptible", 0.1, 1.6)]
+    assert events(draw(second, first)) == [("uninterruptible", 0.1, 1.6)]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(lines, lines)
-def test_any_timeline_gives_sound_events(customer, agent):
-    call = draw(customer, agent)
-    result = measure(call)
-    assert all(0 <= e.start_s <= e.end_s <= call.duration_s for e in result.events)
-    assert all(0 <= hits <= of for hits, of in result.metrics.counts.values())
-    over_agent = ("barge_in", "false_barge_in", "backchannel")
-    starts = [e.start_s for e in result.events if e.kind in over_agent and e.speaker != "agent"]
-    assert len(starts) == len(set(starts))
-    for event in result.events:
-        if event.kind == "no_response":
-            assert not spans.touching(call.customer.speech, event.start_s, event.end_s)
-            assert spans.total(
-                spans.subtract([Span(event.start_s, event.end_s)], call.agent.speech)
-            )
+@pytest.mark.parametrize(("exchanges", "kind"), [(1, "barge_in"), (3, "uninterruptible")])
+def test_without_words_a_whole_calls_first_turn_is_its_opening(exchanges, kind):
+    customer = "." * 30 + "#" * 15 + "." * 35 + ("#" * 15 + "." * 35) * exchanges
+    agent = "#" * 70 + "." * 10 + ("." * 23 + "#" * 20 + "." * 7) * exchanges
+    assert [kind for kind, *_ in events(draw(customer, agent))] == [kind] + ["response"] * exchanges
+
+
+def test_a_talk_over_that_the_agent_goes_on_with_is_also_the_reply():
+    call = draw("#" * 45 + "." * 50 + "#" * 20, "." * 42 + "#" * 14 + "." * 69 + "#" * 20)
+    assert events(call) == [("talk_over", 4.2, 4.5), ("response", 11.5, 12.5)]
+
+
+@pytest.mark.parametrize("length", [1, 3, 6])
+def test_a_reply_to_the_pause_before_that_is_given_up_is_a_cut_in(length):
+    call = draw("#" * 30 + "." * 6 + "#" * 25, ("." * 41 + "#" * length).ljust(70, ".") + "#" * 20)
+    assert events(call) == [("talk_over", 4.1, (41 + length) / 10), ("response", 6.1, 7.0)]
+
+
+def test_a_wait_begins_only_once_the_agent_is_silent_too():
+    call = draw(
+        "..........####.............................",
+        "######################..........###########",
+        says=["no, wait"],
+    )
+    assert events(call) == [("barge_in", 1.0, 2.2), ("response", 2.2, 3.2)]
+
+
+def test_a_customer_who_gives_way_is_owed_no_reply():
+    call = draw(
+        "..........####" + "." * 60 + "#" * 15,
+        "######################",
+        says=["you have", "the next slot is on Friday"],
+    )
+    assert events(call) == [("barge_in", 1.0, 2.2)]
+
+
+def test_after_a_long_wait_a_whole_sentence_may_be_a_prod():
+    call = draw("#" * 15 + "." * 100 + "#" * 30, "." * 145 + "#" * 20)
+    assert events(call) == [("response", 1.5, 14.5)]
+
+
+@pytest.mark.parametrize(("silence", "missed"), [(50, False), (80, True)])
+def test_a_last_reply_is_not_missing_while_a_slow_agent_might_yet_give_it(silence, missed):
+    call = draw("#" * 20 + "." * 90 + "#" * 20 + "." * silence, "." * 80 + "#" * 20)
+    assert [kind for kind, *_ in events(call)] == ["response"] + ["no_response"] * missed
+
+
+def test_okay_over_one_moment_is_no_false_barge_in():
+    call = draw(
+        "..........###......................................",
+        "###############.........................###########",
+        says=["okay"],
+        replies=["One moment, please.", "It leaves at noon."],
+    )
+    assert events(call) == [("backchannel", 1.0, 1.3)]

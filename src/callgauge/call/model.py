@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Side = Literal["customer", "agent"]
 Language = Literal["ko", "en"]
-SoundKind = Literal["noise", "echo", "dtmf", "ring", "music", "redacted"]
+SoundKind = Literal["noise", "echo", "dtmf", "ring", "music", "beep", "redacted"]
 ExclusionKind = Literal["unreliable_audio", "machine", "never_connected"]
 Samples: TypeAlias = "NDArray[np.float32]"
 
@@ -40,8 +40,8 @@ class Sound(NamedTuple):
     """Something on one side's channel that is not that side's speech.
 
     `noise` is a sudden sound, `echo` the other side's voice coming back, `dtmf` a key press (its
-    digit is never kept), `ring` and `music` the line's own, and `redacted` a stretch that a
-    vendor silenced.
+    digit is never kept), `ring` and `music` the line's own, `beep` a voicemail's, and `redacted` a
+    stretch that a vendor silenced.
     """
 
     start: float
@@ -114,6 +114,7 @@ class Call:
         metadata: The user's columns, such as an age band or a bot version.
         precision_s: How far an edge may be off, where times come from a transcript alone.
         separate_sides: False where both voices shared a channel, so overlap cannot be seen.
+        by_channel: True where nothing but the order of its channels says who the customer is.
         uninterruptible: Stretches in which the agent is not meant to yield.
         transfer_s: When the agent handed the call over; its figures end there.
         timed: False for a chat log or a typed transcript. Its tracks then have no `speech`,
@@ -135,6 +136,7 @@ class Call:
     uninterruptible: tuple[Span, ...] = ()
     transfer_s: float | None = None
     timed: bool = True
+    by_channel: bool = False
     excluded: Exclusion | None = None
     notes: tuple[str, ...] = ()
 

@@ -73,6 +73,10 @@ class Phrases:
             for sentence in _SENTENCE_END.split(text)
         ) and not self.is_question(text)
 
+    def is_introduction(self, text: str) -> bool:
+        """Whether `text` is how someone takes a call: "Dana speaking", "전화 바꿨습니다"."""
+        return self.holds("introduction", text) and not self.holds("goodbye", text)
+
     def is_notice(self, text: str) -> bool:
         """Whether `text` holds a recorded notice: "this call may be recorded"."""
         return self.holds("notice", text)

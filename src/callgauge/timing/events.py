@@ -1,17 +1,15 @@
 """The events of a call, read off the agent's turns. `docs/events.md` gives the rules in words."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from operator import attrgetter
 from typing import Literal
 
-from callgauge.call import Event, Sound
+from callgauge.call import Event, Sound, Span, spans
 from callgauge.language.phrases import Phrases
 from callgauge.timing.stretches import Stretch
 from callgauge.timing.thresholds import Thresholds
-from callgauge.timing.turns import Turn
+from callgauge.timing.turns import Turn, begun
 
 
 @dataclass
@@ -19,19 +17,23 @@ class _Walk:
     """One pass over the turns.
 
     Attributes:
-        end_s: Where the recording, or the bot's part of it, ends.
+        spoken: All of the agent's speech, its backchannels included.
         noises: Sudden sounds and echo on the customer's channel.
+        end_s: Where the recording, or the bot's part of it, ends.
         waiting: The customer's stretches that the agent has yet to answer.
+        unowed: Those of them that it may answer, but need not.
     """
 
     turns: Sequence[Turn]
     rest: Sequence[Stretch]
+    spoken: Sequence[Span]
     noises: Sequence[Sound]
     end_s: float
     limits: Thresholds
     phrases: Phrases
     events: list[Event] = field(default_factory=list)
     waiting: list[Stretch] = field(default_factory=list)
+    unowed: set[Stretch] = field(default_factory=set)
 
     def run(self, hung_up: bool) -> list[Event]:
         for index, turn in enumerate(self.turns):
@@ -43,6 +45,11 @@ class _Walk:
         if self.waiting and hung_up:
             self.hang_up(self.waiting[-1])
         return self.events
+
+    def wait(self, asked: Stretch, until_s: float) -> Span:
+        """The wait after a stretch. It begins only once the agent is silent too."""
+        spoken = spans.touching(self.spoken, asked.end, until_s)
+        return Span(min(spoken[-1].end if spoken else asked.end, until_s), until_s)
 
     def enter(self, index: int) -> Stretch | None:
         """Judge how a turn began. Returns the customer's stretch that its start ran into."""
@@ -57,16 +64,19 @@ class _Walk:
             resumed = None
         asked = self.first_asked(waiting, turn.start)
         self.unanswered(waiting[: asked + 1])
+        wait = self.wait(waiting[asked], turn.start)
         if asked < len(waiting) - 1:
-            self.respond(waiting[asked].end, index, late=True)
+            self.events.append(Event("response", *wait, late=True))
             return last if speaking else resumed
         if speaking:
             self.events.append(Event("talk_over", turn.start, min(last.end, turn.end)))
             return last
-        if resumed and turn.start - last.end < limits.late_s:
-            self.events.append(Event("early_endpoint", min(last.end, turn.start), turn.start))
+        if resumed and wait.length < limits.late_s:
+            self.events.append(Event("early_endpoint", *wait))
+        elif resumed:
+            self.events.append(Event("response", *wait, late=True))
         else:
-            self.respond(min(last.end, turn.start), index, late=resumed is not None)
+            self.events.append(Event("response", *wait, answer_s=self.real_answer(index)))
         return resumed
 
     def first_asked(self, waiting: Sequence[Stretch], reply_s: float) -> int:
@@ -76,17 +86,14 @@ class _Walk:
             return asked
         prod_end = min(reply_s, waiting[-1].end)
         for index in range(len(waiting) - 1, 0, -1):
-            if prod_end - waiting[index].start > limits.late_s:
+            before, prod_s = waiting[index - 1], prod_end - waiting[index].start
+            if prod_s > limits.goodbye_s or before in self.unowed:
                 break
-            if waiting[index].start - waiting[index - 1].end >= limits.late_s:
-                asked = index - 1
-                prod_end = waiting[asked].end
+            # The longer the customer has waited, the more they may say to prod.
+            waited_s = waiting[index].start - self.wait(before, reply_s).start
+            if waited_s >= limits.late_s and prod_s <= max(limits.late_s, waited_s / 2):
+                asked, prod_end = index - 1, before.end
         return asked
-
-    def respond(self, asked_s: float, index: int, late: bool) -> None:
-        start = self.turns[index].start
-        answer_s = self.real_answer(index)
-        self.events.append(Event("response", asked_s, start, late=late or None, answer_s=answer_s))
 
     def real_answer(self, index: int) -> float | None:
         """When the answer began, if the turn at `index` opens with a mere "one moment"."""
@@ -109,17 +116,25 @@ class _Walk:
 
     def unanswered(self, said: Sequence[Stretch]) -> None:
         for stretch, following in pairwise(said):
-            silent_s = following.start - stretch.end
-            if silent_s >= self.limits.no_response_s and not self.phrases.is_goodbye(stretch.text):
-                self.events.append(Event("no_response", stretch.end, following.start))
+            wait = self.wait(stretch, following.start)
+            if wait.length >= self.limits.no_response_s and self.is_owed(stretch):
+                self.events.append(Event("no_response", *wait))
+
+    def is_owed(self, stretch: Stretch) -> bool:
+        return stretch not in self.unowed and not self.phrases.is_goodbye(stretch.text)
 
     def hang_up(self, last: Stretch) -> None:
-        closing = [last.text, *(turn.parts[-1].text for turn in self.turns[-1:] if last.ack)]
-        limits = self.limits
-        may_be_goodbye = not last.text and last.end - last.start <= limits.filler_s
-        needed_s = limits.goodbye_s if may_be_goodbye else limits.no_response_s
-        if self.end_s - last.end >= needed_s and not any(map(self.phrases.is_goodbye, closing)):
-            self.events.append(Event("no_response", last.end, self.end_s, certain=bool(last.text)))
+        """Judge the silence in which the call ends."""
+        limits, wait = self.limits, self.wait(last, self.end_s)
+        needed_s = limits.no_response_s
+        if not last.text:
+            # These may be a goodbye. Nor is a reply missing while this agent might yet give it.
+            brief = last.end - last.start <= limits.filler_s
+            replies = (event.length_s for event in self.events if event.kind == "response")
+            needed_s = max([limits.goodbye_s if brief else needed_s, *replies])
+        closed = last.ack and self.turns and self.phrases.is_goodbye(self.turns[-1].parts[-1].text)
+        if wait.length >= needed_s and self.is_owed(last) and not closed:
+            self.events.append(Event("no_response", *wait, certain=bool(last.text)))
 
     def hold(self, index: int, collided: Stretch | None) -> None:
         """Judge each thing that the customer said over a turn, and why the turn ended."""
@@ -136,11 +151,30 @@ class _Walk:
             else:
                 bid, bid_start = stretch, stretch.start
                 self.barge_in(stretch, turn)
-        unanswered = bid is not None and bid.end > turn.parts[-1].start
-        if bid and unanswered and (bid.end >= turn.end or turn.end - bid_start <= limits.yield_s):
+        if bid and self.is_left_open(bid, bid_start, turn):
             self.waiting.append(bid)
+            if not self.demands_reply(bid, turn):
+                self.unowed.add(bid)
         elif not (turn.over and self.stopped_for(turn.over[-1].start, turn)):
             self.stopped_for_noise(index)
+
+    def is_left_open(self, bid: Stretch, bid_start: float, turn: Turn) -> bool:
+        """Whether the agent's next turn would be its reply to speech that overlapped this one."""
+        if bid.end <= turn.parts[-1].start:
+            return False
+        if turn.broken or turn.end - bid.end <= self.limits.reaction_s:
+            return True
+        # A turn that the agent began over the customer, and went on with, is itself the reply.
+        return bid.start >= turn.start and turn.end - bid_start <= self.limits.yield_s
+
+    def demands_reply(self, bid: Stretch, turn: Turn) -> bool:
+        """Whether silence after such speech would be a fault."""
+        limits = self.limits
+        if turn.broken or self.phrases.is_bid(bid.text):
+            return True
+        if bid.start < turn.start and turn.end - turn.start > limits.yield_s:
+            return bid.end - turn.end > limits.backchannel_s  # The agent has said a whole turn.
+        return turn.end - bid.end <= limits.reaction_s  # Or else the customer gave way.
 
     def with_false_starts(self, over: Sequence[Stretch]) -> list[Stretch]:
         """Join a wordless short sound to the bid that follows hard on it: "um… I meant"."""
@@ -170,7 +204,10 @@ class _Walk:
         if not stretch.ack or (goes_on and not stretch.sure):
             self.barge_in(stretch, turn)
             return stretch
-        if goes_on or self.phrases.is_goodbye(turn.parts[-1].text):
+        # An agent that has finished its sentence, and has no more to say, stopped by itself.
+        finished = turn.broken is False and agent_s >= customer_s
+        text = turn.parts[-1].text
+        if goes_on or finished or self.phrases.is_goodbye(text) or self.phrases.is_filler(text):
             self.events.append(Event("backchannel", *stretch[:2], speaker="customer"))
         else:
             self.false_barge_in(stretch.start, index, "backchannel", certain=stretch.sure)
@@ -180,10 +217,9 @@ class _Walk:
         """Blame a noise or echo only for a stop that the customer did not take as their turn."""
         turn, text = self.turns[index], self.turns[index].parts[-1].text
         earliest = max(turn.start, turn.end - self.limits.false_barge_in_s)
-        at = bisect_left(self.noises, earliest, key=attrgetter("start"))
-        if at == len(self.noises) or not self.stopped_for(self.noises[at].start, turn):
+        noise = next(iter(begun(self.noises, earliest, turn.end)), None)
+        if not noise or not self.stopped_for(noise.start, turn) or turn.broken is False:
             return
-        noise = self.noises[at]
         customer_s, agent_s = self.next_speech(index)
         finished = (self.phrases.is_question, self.phrases.is_filler, self.phrases.is_goodbye)
         if any(test(text) for test in finished):
@@ -228,7 +264,8 @@ class _Walk:
 def turn_events(
     turns: Sequence[Turn],
     rest: Sequence[Stretch],
-    sounds: Sequence[Sound],
+    spoken: Sequence[Span],
+    noises: Sequence[Sound],
     *,
     end_s: float,
     hung_up: bool,
@@ -240,11 +277,11 @@ def turn_events(
     Args:
         turns: The agent's turns.
         rest: What the customer said after the last of them.
-        sounds: What else the customer's channel carried.
+        spoken: All of the agent's speech, its backchannels included.
+        noises: Sudden sounds and echo on the customer's channel.
         end_s: Where the call, or the bot's part in it, ends.
         hung_up: False where it ends in a transfer, so that a last silence is nobody's fault.
         limits: The thresholds.
         phrases: The phrase lists.
     """
-    noises = [sound for sound in sounds if sound.kind in ("noise", "echo")]
-    return _Walk(turns, rest, noises, end_s, limits, phrases).run(hung_up)
+    return _Walk(turns, rest, spoken, noises, end_s, limits, phrases).run(hung_up)

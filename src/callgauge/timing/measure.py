@@ -1,20 +1,23 @@
-"""From a call to its events and figures: a pure function of its spans and words."""
+"""From a call to its events and figures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 from callgauge.call import Call, Event, Metrics, Silence, Span, spans
 from callgauge.language.phrases import Phrases, load_phrases
-from callgauge.timing.bounds import opening_end, transfer_time
 from callgauge.timing.delivery import delivery_events
 from callgauge.timing.events import turn_events
 from callgauge.timing.figures import figures, without_overlap
+from callgauge.timing.opening import opening_end
 from callgauge.timing.silences import silences
 from callgauge.timing.stretches import stretches, units
 from callgauge.timing.thresholds import Thresholds
+from callgauge.timing.transfer import find_transfer
 from callgauge.timing.turns import agent_turns, split_backchannels
 
 _DEFAULTS = Thresholds()
+_REPLIES = ("response", "early_endpoint")
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Measurement:
         events: In order of their start.
         opening_end_s: Where the ringing and recorded notice end, if the call has them.
         transfer_s: Where the bot handed the call over, and so where its figures end.
+        notes: What a reader of the figures should know.
     """
 
     events: tuple[Event, ...]
@@ -32,6 +36,7 @@ class Measurement:
     metrics: Metrics
     opening_end_s: float | None
     transfer_s: float | None
+    notes: tuple[str, ...] = ()
 
 
 def measure(
@@ -40,7 +45,7 @@ def measure(
     """Find a call's turn-taking events and count them."""
     phrases = phrases or load_phrases()
     opening_s = opening_end(call, thresholds, phrases)
-    transfer_s = transfer_time(call, thresholds, phrases)
+    transfer_s, notes = find_transfer(call, thresholds, phrases)
     end_s = call.duration_s if transfer_s is None else min(transfer_s, call.duration_s)
     whole = [units(track, thresholds, call.duration_s) for track in (call.customer, call.agent)]
     customer, agent = (spans.intersect(side, [Span(0.0, end_s)]) for side in whole)
@@ -48,11 +53,13 @@ def measure(
     heard = stretches(call.customer, customer, agent, thresholds, phrases)
     said = stretches(call.agent, agent, customer, thresholds, phrases)
     said, backchannels = split_backchannels(said, heard, thresholds, phrases)
-    turns, rest = agent_turns(said, heard, thresholds, phrases)
+    noises = [sound for sound in call.customer.sounds if sound.kind in ("noise", "echo")]
+    turns, rest = agent_turns(said, heard, noises, thresholds, phrases)
     events = turn_events(
         turns,
         rest,
-        call.customer.sounds,
+        agent,
+        noises,
         end_s=end_s,
         hung_up=transfer_s is None,
         limits=thresholds,
@@ -60,6 +67,7 @@ def measure(
     )
     events += [Event("backchannel", *stretch[:2], speaker="agent") for stretch in backchannels]
     own = delivery_events(call, turns, events, end_s, thresholds, phrases)
+    events = _without_resumptions(events, own, agent)
     events = _set_apart(events, opening_s or 0.0, call.uninterruptible, heard_at=customer)
     if not call.separate_sides:
         events = [event for event in events if event.kind in ("response", "no_response")]
@@ -72,7 +80,17 @@ def measure(
         metrics if call.separate_sides else without_overlap(metrics),
         opening_s,
         transfer_s,
+        notes,
     )
+
+
+def _without_resumptions(
+    events: list[Event], own: Sequence[Event], agent: Sequence[Span]
+) -> list[Event]:
+    """An agent that goes on with its sentence after a stall is answering nobody."""
+    after = (spans.touching(agent, e.end_s, inf)[:1] for e in own if e.kind == "stall")
+    resumed = {unit.start for following in after for unit in following}
+    return [e for e in events if e.kind not in _REPLIES or e.end_s not in resumed]
 
 
 def _set_apart(

@@ -18,6 +18,8 @@ class Stretch(NamedTuple):
         text: Its words; empty where they are not known.
         ack: Whether it could be a mere acknowledgement.
         sure: Whether words, and not just its length, settled `ack`.
+        broken: Whether it breaks off in mid-sentence. None where neither its words nor its
+            sound show that, and for the customer.
     """
 
     start: float
@@ -25,6 +27,7 @@ class Stretch(NamedTuple):
     text: str
     ack: bool
     sure: bool
+    broken: bool | None = None
 
 
 def units(track: Track, limits: Thresholds, until_s: float) -> tuple[Span, ...]:
@@ -32,6 +35,11 @@ def units(track: Track, limits: Thresholds, until_s: float) -> tuple[Span, ...]:
     stand_ins = [sound[:2] for sound in track.sounds if sound.kind in ("dtmf", "redacted")]
     merged = spans.merge([*track.speech, *stand_ins], limits.silence_s)
     return spans.intersect(merged, [Span(0.0, until_s)])
+
+
+def said_in(track: Track, span: Span) -> str:
+    """The words of a stretch of speech."""
+    return track.text(span.start - WORD_SLACK_S, span.end + WORD_SLACK_S)
 
 
 def stretches(
@@ -57,7 +65,7 @@ def _stretch(
     group: list[Span], track: Track, keys: Sequence[Span], limits: Thresholds, phrases: Phrases
 ) -> Stretch:
     start, end = group[0].start, group[-1].end
-    text = track.text(start - WORD_SLACK_S, end + WORD_SLACK_S)
+    text = said_in(track, Span(start, end))
     voiced_s = spans.total(group)
     if spans.touching(keys, start, end):
         return Stretch(start, end, text, ack=False, sure=True)

@@ -29,7 +29,7 @@ class Thresholds:
             has said goodbye hangs up sooner.
         filler_s: Without words, the longest speech that may be "one moment" or "thanks, bye".
         stall_s: A silence this long in the middle of the agent's sentence is a stall.
-        hold_music_s: Ringing or music this long, in mid-call, marks a transfer.
+        hold_music_s: Ringing or music this long, in mid-call, may mark a transfer.
     """
 
     silence_s: float = 0.2

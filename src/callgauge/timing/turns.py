@@ -1,16 +1,23 @@
 """Who holds the floor: the agent's turns, and what the customer said before and over each."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
+from typing import TypeVar
 
+from callgauge.call import Sound
+from callgauge.call.spans import EPSILON_S
 from callgauge.language.phrases import Phrases
 from callgauge.timing.stretches import Stretch
 from callgauge.timing.thresholds import Thresholds
 
+Heard = TypeVar("Heard", Stretch, Sound)
+
 _start = attrgetter("start")
+# No "mhm" or "네" is shorter. A shorter sound is the start of something that was cut off.
+_SHORTEST_WORD_S = 0.14
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,11 @@ class Turn:
     def end(self) -> float:
         return self.parts[-1].end
 
+    @property
+    def broken(self) -> bool | None:
+        """Whether it breaks off in mid-sentence; None where that is not known."""
+        return self.parts[-1].broken
+
 
 def split_backchannels(
     agent: Sequence[Stretch], customer: Sequence[Stretch], limits: Thresholds, phrases: Phrases
@@ -56,7 +68,11 @@ def split_backchannels(
             goes_on = agent[index + 1].start if index + 1 < len(agent) else float("inf")
             carries_on = resumes < goes_on and resumes - stretch.end <= limits.hold_s
             if stretch.start < holder.end:
-                talked_through = not holder.ack and (stretch.end <= holder.end or carries_on)
+                talked_through = (
+                    not holder.ack
+                    and (stretch.end <= holder.end or carries_on)
+                    and not _is_aborted_reply(stretch, holder, limits)
+                )
             else:
                 talked_through = (
                     stretch.sure
@@ -68,13 +84,29 @@ def split_backchannels(
     return speech, backchannels
 
 
+def _is_aborted_reply(stretch: Stretch, holder: Stretch, limits: Thresholds) -> bool:
+    """Whether a short sound over the customer is a turn that the agent began and gave up.
+
+    A listener acknowledges what it has heard. A sound that comes just after the customer began
+    was meant for the silence before.
+    """
+    if stretch.sure:
+        return False
+    too_soon = stretch.start - holder.start < limits.backchannel_s - EPSILON_S
+    return too_soon or bool(stretch.broken) or stretch.end - stretch.start < _SHORTEST_WORD_S
+
+
 def _answered(stretch: Stretch, said: Stretch, holder: Stretch) -> bool:
     """Whether words show that a short stretch is aimed at the customer, not more of the last."""
     return stretch.sure and said.end < holder.end
 
 
 def agent_turns(
-    agent: Sequence[Stretch], customer: Sequence[Stretch], limits: Thresholds, phrases: Phrases
+    agent: Sequence[Stretch],
+    customer: Sequence[Stretch],
+    noises: Sequence[Sound],
+    limits: Thresholds,
+    phrases: Phrases,
 ) -> tuple[list[Turn], Sequence[Stretch]]:
     """Group the agent's stretches into turns. Also returns what the customer said after all."""
     pauses = [(a, b, _near(customer, a, b, limits)) for a, b in pairwise(agent)]
@@ -83,7 +115,8 @@ def agent_turns(
     habit_s = max([limits.breath_s, *habits])
     groups = [[stretch] for stretch in agent[:1]]
     for said, following, heard in pauses:
-        if _keeps_floor(said, following, heard, habit_s, limits, phrases):
+        stopped = _was_stopped(said, following, customer, noises, limits)
+        if not stopped and _keeps_floor(said, following, heard, habit_s, limits, phrases):
             groups[-1].append(following)
         else:
             groups.append([following])
@@ -105,6 +138,29 @@ def _near(
         heard = customer[at - 1]
         return heard if heard.end > said.start else None
     return None
+
+
+def _was_stopped(
+    said: Stretch,
+    following: Stretch,
+    customer: Sequence[Stretch],
+    noises: Sequence[Sound],
+    limits: Thresholds,
+) -> bool:
+    """Whether the agent broke off for a bid or a sound, and for longer than a breath."""
+    if not said.broken or following.start - said.end <= limits.breath_s:
+        return False
+    latest = said.end - limits.stop_reaction_s
+    just_before = max(said.start, said.end - limits.false_barge_in_s)
+    return any(
+        s.start >= just_before or not s.ack for s in begun(customer, said.start, latest)
+    ) or bool(begun(noises, just_before, latest))
+
+
+def begun(heard: Sequence[Heard], start: float, end: float) -> Sequence[Heard]:
+    """Those of the sorted stretches or sounds that begin between two times."""
+    first = bisect_left(heard, start, key=_start)
+    return heard[first : bisect_right(heard, end, lo=first, key=_start)]
 
 
 def _keeps_floor(

@@ -1,0 +1,114 @@
+"""Where the bot handed a call over. Its figures end there, so it takes good evidence."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from callgauge.call import Call, Span, spans
+from callgauge.language.phrases import Phrases
+from callgauge.timing.opening import agent_passages
+from callgauge.timing.stretches import said_in
+from callgauge.timing.thresholds import Thresholds
+
+# The longest silence in a ring cadence is 4 s.
+RING_GAP_S = 4.5
+# So much speech on either side of a sign is enough to know a voice by.
+_COMPARED_S = 15.0
+
+
+class Transfer(NamedTuple):
+    """When the call was handed over, if it was, and what a reader should know of that."""
+
+    at_s: float | None = None
+    notes: tuple[str, ...] = ()
+
+
+class _Sign(NamedTuple):
+    """Something that may mark a transfer, and when the agent's part would end."""
+
+    at_s: float
+    kind: Literal["words", "ring", "music"]
+
+
+def find_transfer(call: Call, limits: Thresholds, phrases: Phrases) -> Transfer:
+    """The transfer that a manifest or a log states, or else the first that the call shows."""
+    passages = agent_passages(call, limits)
+    notes: list[str] = []
+    if call.transfer_s is not None:
+        if call.transfer_s > (passages[0].start if passages else 0):
+            return Transfer(call.transfer_s)
+        notes.append(
+            f"The transfer at {call.transfer_s:g} s was ignored: the agent had not spoken."
+        )
+    if not (call.customer.speech and passages):
+        return Transfer(None, tuple(notes))
+    signs = sorted(_signs(call, passages, limits, phrases))
+    for sign in signs:
+        later = [passage for passage in passages if passage.start >= sign.at_s]
+        if not later:
+            return Transfer(sign.at_s, tuple(notes))
+        kinds = {each.kind for each in signs if sign.at_s <= each.at_s <= later[0].start}
+        until_s = next((each.at_s for each in signs if each.at_s > later[0].start), call.duration_s)
+        same = _same_voice(call, passages[0], sign.at_s, until_s)
+        introduced = phrases.is_introduction(said_in(call.agent, later[0]))
+        # Another bot may have the first one's voice, and then only its words show that it is new.
+        if same is False or (introduced and "words" in kinds):
+            return Transfer(sign.at_s, tuple(notes))
+        if same is None and (len(kinds) > 1 or "ring" in kinds or introduced):
+            return Transfer(sign.at_s, tuple(notes))
+        if same is None:
+            notes.append(
+                f"There may be a transfer at {sign.at_s:.1f} s, but no new voice shows it, so the "
+                "call was measured on. If there is one, give it in a manifest column 'transfer_s'."
+            )
+    return Transfer(None, tuple(notes))
+
+
+def _signs(
+    call: Call, passages: Sequence[Span], limits: Thresholds, phrases: Phrases
+) -> Iterator[_Sign]:
+    under_way = max(call.customer.speech[0].end, passages[0].end)
+    announced = False
+    for passage, following in zip(passages, [*passages[1:], None], strict=True):
+        if passage.end > under_way and call.agent.words:
+            announced = announced or phrases.is_transfer(said_in(call.agent, passage))
+        # "Please hold" may follow the announcement.
+        if announced and not (following and phrases.is_filler(said_in(call.agent, following))):
+            announced = False
+            yield _Sign(passage.end, "words")
+    for kind in ("ring", "music"):
+        heard = (sound[:2] for sound in call.agent.sounds if sound.kind == kind)
+        for wait in spans.merge(heard, RING_GAP_S):
+            if wait.start >= under_way and wait.length >= limits.hold_music_s:
+                yield _Sign(wait.start, kind)
+
+
+def _same_voice(call: Call, first: Span, at_s: float, until_s: float) -> bool | None:
+    """Whether the agent's channel has the same voice after a moment as before it."""
+    if call.audio is None:
+        return None
+    import numpy as np
+
+    from callgauge.audio import clips
+    from callgauge.speech.speakers import same_voice
+    from callgauge.speech.spectrum import RATE
+
+    # The opening may be a notice in another voice, so it serves only where there is little else.
+    before = spans.intersect(call.agent.speech, [Span(first.end, at_s)])
+    if spans.total(before) < _COMPARED_S / 3:
+        before = spans.intersect(call.agent.speech, [Span(0, at_s)])
+    before = _enough(before[::-1])[::-1]
+    after = _enough(spans.intersect(call.agent.speech, [Span(at_s, until_s)]))
+    if not (before and after):
+        return None
+    sounds = list(clips(call.audio, "agent", [*before, *after], RATE))
+    return same_voice(np.concatenate(sounds[: len(before)]), np.concatenate(sounds[len(before) :]))
+
+
+def _enough(speech: Sequence[Span]) -> tuple[Span, ...]:
+    """The first spans, up to what is needed to know a voice."""
+    taken: list[Span] = []
+    for start, end in speech:
+        if spans.total(taken) >= _COMPARED_S:
+            break
+        taken.append(Span(start, min(end, start + _COMPARED_S)))
+    return tuple(taken)
