@@ -47,6 +47,16 @@ class InputError(CallgaugeError):
         return InputError(target, _cause(target, error, "written"))
 
 
+class MissingFileError(InputError):
+    """A line of a table names the file `missing`, which is not there."""
+
+    def __init__(
+        self, source: str | PathLike[str], cause: str, line: int | None = None, missing: str = ""
+    ) -> None:
+        super().__init__(source, cause, line)
+        self.missing = missing
+
+
 def _cause(path: str | PathLike[str], error: OSError, done: str) -> str:
     # Windows answers "permission denied" to opening a folder.
     denied = sys.platform == "win32" and isinstance(error, PermissionError)

@@ -19,9 +19,9 @@ KOREAN = catalogue()
 # The code that reads an input or makes a call: any of its messages may be why one was not measured.
 PER_CALL = re.compile(
     r"errors|addresses|audio/|sources/(?!phrase_files)|speech/recognition/(calls|delegated)"
-    r"|timing/(stages|uptake)|live/(?!reference|serve|tool_server)|models/endpoint|grading/lines"
+    r"|timing/(exclusion|stages|uptake)|live/(?!reference|serve|tool_server)|models/endpoint|grading/lines"
     r"|runs/(cluster|comparison|processes)|suites/(calling|crew|targets|refit)"
-    r"|suites/\w+/(one_call|totals|sides|trials?|record|playing|scoring|verdicts?|suite)\."
+    r"|suites/\w+/(one_call|hearing|totals|sides|trials?|record|playing|scoring|verdicts?|suite)\."
     r"|suites/full_duplex/(files|layout)|speech/synthesis/(remote|synthesized)"
 )
 # What stops a command before there is a report, or is no message.

@@ -36,7 +36,7 @@ def analyze(
         options: `out`, `require`, `report`, `junit`, `progress`, `audio`, `csv` and `parquet`.
 
     Raises:
-        UsageError: An argument is wrong, no call was found, or the assumed sides look swapped.
+        UsageError: An argument is wrong, no call was found, or the sides are in doubt.
     """
     suite = partial(
         run_analysis,

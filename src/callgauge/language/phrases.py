@@ -83,13 +83,15 @@ class Phrases:
 
     def agent_evidence(self, text: str) -> int:
         """How many different agent's phrases `text` holds, less its customer's phrases."""
-        plain = normalize(text)
-        agent, customer = (len(set(self.pattern(n).findall(plain))) for n in ("agent", "customer"))
-        return agent - customer
+        return self.count("agent", text) - self.count("customer", text)
 
     def sounds_like_agent(self, text: str) -> bool:
         """Whether one side's words over a whole call are clearly those of an agent."""
         return self.agent_evidence(text) >= ROLE_MARGIN
+
+    def count(self, name: str, text: str) -> int:
+        """How many different things on the list `name` occur in `text`."""
+        return len(set(self.pattern(name).findall(normalize(text)))) if text else 0
 
     def holds(self, name: str, text: str) -> bool:
         """Whether anything on the list `name` occurs in `text`."""

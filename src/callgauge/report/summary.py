@@ -71,7 +71,8 @@ def _heading(run: Run, t: Wording) -> str:
         parts.append(t.duration(duration_s))
     if sides := run.details.get("sides"):
         side = t(sides["customer"])
-        parts.append(t("assumed", side=side) if sides["assumed"] else side)
+        guessed = "assumed" if sides["customer"] == "left" else "inferred"
+        parts.append(t(guessed, side=side) if sides["assumed"] else side)
     return ", ".join(parts)
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # More failed inputs or notes than this would push the figures off the screen.
 _MOST_LISTED = 20
+_MOST_NAMED = 10
 # How often the bar is drawn, and how often a log, which cannot show one, gets a line.
 _DRAW_EVERY_S = 0.1
 _LOG_EVERY_S = 30.0
@@ -104,10 +105,35 @@ def _width(text: str) -> int:
     return sum(1 + (east_asian_width(letter) in "WF") for letter in normalize("NFC", text))
 
 
+def left_out(run: Run, t: Wording) -> list[str]:
+    """What a run's figures leave out: excluded calls by cause, transfers, times, skipped files."""
+    lines = [
+        t(
+            "left_out.excluded",
+            calls=t("call_count", n=alike["calls"]),
+            length=t.duration(alike["duration_s"]),
+            cause=t.note(run.shown(alike["cause"])),
+            example=run.shown(alike["example"]) + ", ..." * (alike["calls"] > 1),
+        )
+        for alike in run.details.get("exclusions", ())
+    ]
+    if (transferred := run.details.get("transferred")) and transferred["calls"]:
+        calls, length = t("call_count", n=transferred["calls"]), transferred["duration_s"]
+        lines.append(t("left_out.transferred", calls=calls, length=t.duration(length)))
+    if untimed := run.details.get("untimed"):
+        lines.append(t("left_out.untimed", calls=t("call_count", n=untimed)))
+    if skipped := run.details.get("skipped"):
+        names = [run.shown(Path(file["source"]).name) for file in skipped[:_MOST_NAMED]]
+        names += ["..."] * (len(skipped) > _MOST_NAMED)
+        lines.append(t("left_out.skipped", n=len(skipped), files=", ".join(names)))
+    return lines
+
+
 def print_outcome(run: Run, file: TextIO) -> None:
-    """Print the notes, the inputs that failed, the gates, and where the results are."""
+    """Print what was left out, the notes, the failed inputs, the gates and the folder."""
     t = Wording("terminal", run.language)
     print(file=file)
+    print_line(*left_out(run, t), *[t("mostly_excluded")] * run.mostly_excluded, file=file)
     for note in run.details.get("notes", ())[:_MOST_LISTED]:
         examples = run.shown(note["example"]) + ", ..." * (note["calls"] > 1)
         where = f"{t('call_count', n=note['calls'])}: {examples}"

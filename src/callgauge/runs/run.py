@@ -12,7 +12,7 @@ from callgauge.errors import NO_SUCH_FILE, InputError
 from callgauge.runs.gates import Verdict
 from callgauge.runs.lines import READ_BYTES, is_intact, parser
 from callgauge.runs.lines import Record as Record
-from callgauge.runs.summary import Percentiles, Rate, Summary, metrics_from_json
+from callgauge.runs.summary import EXCLUDED, Percentiles, Rate, Summary, metrics_from_json
 
 FORMAT = 1
 RUN_FILE = "run.json"
@@ -165,8 +165,14 @@ class Run:
         return path if path.is_file() else None
 
     @property
+    def mostly_excluded(self) -> bool:
+        """Whether over half of its calls count in no figure, so that the rest prove little."""
+        excluded = self.summary.get(EXCLUDED)
+        return bool(excluded and 2 * excluded["count"] > excluded["of"])
+
+    @property
     def exit_status(self) -> int:
-        """2 if some input could not be measured, else 1 if a gate failed, else 0."""
-        if self.failed:
+        """2 if an input failed or most calls are excluded, else 1 if a gate failed, else 0."""
+        if self.failed or self.mostly_excluded:
             return 2
         return 0 if all(verdict.passed for verdict in self.gates) else 1

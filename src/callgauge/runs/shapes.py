@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, convert, defstruct
 
-from callgauge.call import Language, Side
+from callgauge.call import ExclusionKind, Language, Side
 from callgauge.call.events import EventKind, SignalKind
 
 # No figure of a call comes near this. A bound also keeps out NaN, and endless sums.
@@ -45,6 +45,7 @@ class _Event(_Stretch):
     dead_air_s: Seconds = 0
     late: bool = False
     answer_s: Seconds = 0
+    edge: Literal["start", "end"] = "end"
 
 
 class _Signal(Struct):
@@ -70,11 +71,13 @@ class _Verdict(_Stretch):
 
 class _Openings(Struct):
     first: Side
-    customer: Print
-    agent: Print
+    customer: Print = "0"
+    agent: Print = "0"
 
 
 class _Sides(Struct):
+    customer: Literal["left", "right"] = "left"
+    talk: Annotated[float, Meta(ge=1 / _LARGEST, le=_LARGEST)] | None = None
     words_agree: bool | None = None
     openings: _Openings | None = None
 
@@ -116,6 +119,13 @@ _ANALYZE: dict[str, Any] = {
     "origin": _Origin,
     "metadata": dict[str, str],
     "metrics": _Figures,
+}
+# What a line may lack, as those of 0.2.0 do.
+_LATER: dict[str, Any] = {
+    "excluded": ExclusionKind | None,
+    "excluded_cause": str | None,
+    "timed": bool,
+    "replaces": str,
 }
 
 
@@ -159,6 +169,6 @@ def check_record(record: object, command: str, only: tuple[str, ...] = ()) -> No
 def _record_shape(command: str, only: tuple[str, ...]) -> type:
     needed = _ANALYZE if command == "analyze" else {"id": str}
     fields: list[Any] = [field for field in needed.items() if not only or field[0] in only]
-    optional = {"stamp": str, "metrics": _Figures}
+    optional = {"stamp": str, "metrics": _Figures, **(_LATER if command == "analyze" else {})}
     fields += [(name, kind, UNSET) for name, kind in optional.items() if name not in needed]
     return defstruct("Record", fields)

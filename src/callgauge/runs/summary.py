@@ -13,6 +13,9 @@ PERCENTILES = (50, 90, 95, 99)
 # The normal quantile behind every 95% interval.
 Z_95 = 1.959964
 
+# The one figure in which an excluded call counts.
+EXCLUDED = "excluded_rate"
+
 Summary = dict[str, Any]
 
 
@@ -53,7 +56,7 @@ class Pool:
 
     def add(self, metrics: Mapping[str, Any]) -> None:
         """Count one more call, from the `metrics` of its record."""
-        self.calls += 1
+        self.calls += not metrics["counts"].get(EXCLUDED, (0,))[0]
         for name, values in metrics["samples"].items():
             self.samples[name].extend(values)
         for name, (hits, of) in metrics["counts"].items():

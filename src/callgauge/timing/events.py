@@ -204,14 +204,24 @@ class _Walk:
         if not stretch.ack or (goes_on and not stretch.sure):
             self.barge_in(stretch, turn)
             return stretch
-        # An agent that has finished its sentence, and has no more to say, stopped by itself.
-        finished = turn.broken is False and agent_s >= customer_s
-        text = turn.parts[-1].text
-        if goes_on or finished or self.phrases.is_goodbye(text) or self.phrases.is_filler(text):
+        if goes_on or self.ended_by_itself(index, stretch):
             self.events.append(Event("backchannel", *stretch[:2], speaker="customer"))
         else:
             self.false_barge_in(stretch.start, index, "backchannel", certain=stretch.sure)
         return None
+
+    def ended_by_itself(self, index: int, ack: Stretch) -> bool:
+        """Whether a turn that ends just after an acknowledgement was over anyway."""
+        turn, (customer_s, agent_s) = self.turns[index], self.next_speech(index)
+        last = turn.parts[-1]
+        if self.phrases.is_goodbye(last.text) or self.phrases.is_filler(last.text):
+            return True
+        if agent_s < customer_s or last.broken:
+            return False
+        if last.broken is False:
+            return True
+        # Without words, a clean end that the customer soon takes for one is not held against it.
+        return last.faded and not ack.sure and customer_s - turn.end < self.limits.goodbye_s
 
     def stopped_for_noise(self, index: int) -> None:
         """Blame a noise or echo only for a stop that the customer did not take as their turn."""

@@ -11,7 +11,7 @@ from callgauge.timing.events import turn_events
 from callgauge.timing.figures import figures, without_overlap
 from callgauge.timing.opening import opening_end
 from callgauge.timing.silences import silences
-from callgauge.timing.stretches import stretches, units
+from callgauge.timing.stretches import stretches, units, with_endings
 from callgauge.timing.thresholds import Thresholds
 from callgauge.timing.transfer import find_transfer
 from callgauge.timing.turns import agent_turns, split_backchannels
@@ -44,6 +44,9 @@ def measure(
 ) -> Measurement:
     """Find a call's turn-taking events and count them."""
     phrases = phrases or load_phrases()
+    if not call.timed:
+        own = delivery_events(call, (), (), inf, thresholds, phrases)
+        return Measurement(tuple(own), (), figures(own, (), (), 0.0, call), None, None)
     opening_s = opening_end(call, thresholds, phrases)
     transfer_s, notes = find_transfer(call, thresholds, phrases)
     end_s = call.duration_s if transfer_s is None else min(transfer_s, call.duration_s)
@@ -52,8 +55,10 @@ def measure(
 
     heard = stretches(call.customer, customer, agent, thresholds, phrases)
     said = stretches(call.agent, agent, customer, thresholds, phrases)
-    said, backchannels = split_backchannels(said, heard, thresholds, phrases)
     noises = [sound for sound in call.customer.sounds if sound.kind in ("noise", "echo")]
+    disturbances = spans.merge([*customer, *(noise[:2] for noise in noises)])
+    said = with_endings(said, call.agent, disturbances, phrases)
+    said, backchannels = split_backchannels(said, heard, thresholds, phrases)
     turns, rest = agent_turns(said, heard, noises, thresholds, phrases)
     events = turn_events(
         turns,

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from callgauge.call import Call, Count, Event, Metrics, Signal, SignalKind, Word, spans
@@ -25,6 +26,14 @@ _SLOW_S = Thresholds().late_s
 
 def find_signals(call: Call, events: Sequence[Event], phrases: Phrases) -> tuple[Signal, ...]:
     """The trouble signals up to any transfer, in order. `events` are sorted by start."""
+    if not call.timed:
+        # Its lines stand in for its speech. Without times, nothing can be named as a cause.
+        customer, agent = (
+            replace(track, speech=spans.merge(word[:2] for word in track.words))
+            for track in (call.customer, call.agent)
+        )
+        in_order = replace(call, customer=customer, agent=agent, timed=True)
+        return tuple(replace(signal, after=None) for signal in find_signals(in_order, (), phrases))
     said = _utterances(call)
     return tuple(
         Signal(kind, utterance.start, _cause(call, events, said[n - 1] if n else None, utterance))

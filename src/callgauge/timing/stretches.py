@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from callgauge.call import Span, Track, spans
 from callgauge.language.phrases import Phrases
+from callgauge.timing.endings import ending
 from callgauge.timing.thresholds import Thresholds
 
 # Recognisers' word times miss the sound's edges by about this much.
@@ -19,7 +20,8 @@ class Stretch(NamedTuple):
         ack: Whether it could be a mere acknowledgement.
         sure: Whether words, and not just its length, settled `ack`.
         broken: Whether it breaks off in mid-sentence. None where neither its words nor its
-            sound show that, and for the customer.
+            sound show that, or where nothing could have made it.
+        faded: Whether it was heard to end as a word does, though perhaps not as a sentence.
     """
 
     start: float
@@ -28,6 +30,7 @@ class Stretch(NamedTuple):
     ack: bool
     sure: bool
     broken: bool | None = None
+    faded: bool = False
 
 
 def units(track: Track, limits: Thresholds, until_s: float) -> tuple[Span, ...]:
@@ -59,6 +62,19 @@ def stretches(
             groups.append([unit])
     keys = spans.merge(sound[:2] for sound in track.sounds if sound.kind == "dtmf")
     return [_stretch(group, track, keys, limits, phrases) for group in groups]
+
+
+def with_endings(
+    said: Sequence[Stretch], track: Track, disturbances: Sequence[Span], phrases: Phrases
+) -> list[Stretch]:
+    """The agent's stretches, with how each ends that the customer or a noise may have stopped."""
+
+    def ended(stretch: Stretch) -> Stretch:
+        how = ending(track, stretch.start, stretch.end, stretch.text, phrases)
+        faded = track.voice is not None and how != "broken"
+        return stretch._replace(broken=None if how is None else how == "broken", faded=faded)
+
+    return [ended(s) if spans.touching(disturbances, s.start, s.end) else s for s in said]
 
 
 def _stretch(

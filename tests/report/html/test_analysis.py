@@ -41,7 +41,7 @@ def test_faults_are_ranked_by_the_calls_that_they_touch(tmp_path):
     ignored = Call("c", 20, Track((Span(1, 3), Span(8, 10))), Track((Span(11, 13),)))
     calls = [call("a", 2.5, 0.8), call("b", 2.0, 1.99), ignored, call("d", 0.7)]
     shown = text(write(store(tmp_path, map(record, calls))), "findings")
-    assert shown.startswith("Turn-taking goes wrong in 3 of 4 calls")
+    assert shown.startswith("Something goes wrong in 3 of 4 calls")
     assert shown.index("slow to reply 2 calls") < shown.index("not reply at all 1 call")
     assert "33% 2 of 6 replies 9.7%–70%" in shown
     assert "never happened Cut in at a pause (0 of 6)" in shown

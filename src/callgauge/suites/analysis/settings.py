@@ -31,7 +31,7 @@ class Settings:
 
     Attributes:
         customer: The customer's channel, "left" or "right", or their label in a transcript that
-            tells speakers apart by voice. Left out, the left is assumed and then checked.
+            tells speakers apart by voice. Left out, it is the left unless the calls show otherwise.
         language: The language spoken, and that of the summary and report.
         encoding: How .raw and .pcm files are coded, as `CODING[:RATE[:CHANNELS]]`.
         thresholds: New values, in seconds, for fields of `timing.thresholds.Thresholds`.
@@ -44,7 +44,7 @@ class Settings:
         seed: Picks those barge-ins.
         turn_judge: A file from `refit`, to use in place of the shipped turn judge.
         judge_frames: Whether the turn judge also judges every 40 ms frame.
-        mask: Whether card, account, phone and resident registration numbers are masked.
+        mask: Whether personal details are masked.
     """
 
     customer: str | None = None

@@ -1,12 +1,18 @@
-"""Whether the evidence contradicts the assumption that the customer is on the left."""
+"""Which channel is the customer's, where nobody said: by each call, and by the run as a whole.
 
-from collections.abc import Mapping, Sequence
+No one sign settles it. An agent opens a call and talks most, but so do some customers, and a test
+caller plays the same recording every time, as a bot does.
+"""
+
+from collections.abc import Iterable, Sequence
 from itertools import combinations
+from statistics import median
+from typing import Literal, NamedTuple
 
-from callgauge.call import SIDES, Call
 from callgauge.errors import UsageError
-from callgauge.language.phrases import Phrases
 from callgauge.runs.run import Record
+
+Ruling = Literal["left", "right", "doubt"]
 
 # The shape of an opening's fingerprint.
 BANDS = 16
@@ -17,83 +23,165 @@ SAME = 0.22
 UNRELATED = 0.32
 # Noise moves a speech edge, and so a fingerprint, by up to this many frames.
 SLIP_FRAMES = 2
-# "Call after call" is at least this many, and at least half of those compared.
+# "Call after call" is at least this many. Without a recorded greeting, it takes one more.
 FEWEST_CALLS = 3
 # Openings are compared pair by pair, and this many calls settle the matter.
 MOST_CALLS = 64
+# About one rightly recorded call in ten looks swapped. More than this share is not chance.
+_BY_CHANCE = 0.2
+# One side clearly talks more than the other from this ratio of their times.
+_MORE = 1.15
+# The side that opens a call still looks like the agent if the other talks this much more.
+_OUTTALKED = 1.65
 
-SWAPPED_WORDS = (
-    "the side taken for the customer speaks like the agent; say which side is the customer with "
+DOUBT = (
+    "the side taken for the customer may be the agent; say which side is the customer with "
     "--customer, or in a manifest's customer column"
 )
 
 
 class SwappedSidesError(UsageError):
-    """The sides were assumed, and look wrong."""
+    """The sides were assumed, look wrong, and cannot be put right without the user."""
 
-    def __init__(self, evidence: str) -> None:
+    def __init__(self, calls: int, of: int) -> None:
         super().__init__(
-            f"the sides look swapped, so no figures are given: {evidence}. Listen to one call, "
-            "then run again with --customer right, or with --customer left if the customer "
-            "really is on the left"
+            f"the sides may be swapped, so no figures are given: in {calls} of {of} calls the "
+            "left channel opens the call as an agent does, but too little else shows who is who. "
+            "Listen to one call, then run again with --customer right, or with --customer left "
+            "if the customer really is on the left"
         )
 
 
-def words_agree(call: Call, phrases: Phrases) -> bool | None:
-    """Whether the words bear out the sides as they were taken; None where they do not tell."""
-    if not (call.customer.words or call.agent.words):
-        return None
-    customer, agent = (" ".join(word.text for word in call.track(side).words) for side in SIDES)
-    if phrases.sounds_like_agent(agent):
-        return True
-    swapped = phrases.sounds_like_agent(customer) and phrases.agent_evidence(agent) <= 0
-    return False if swapped else None
+class Signs(NamedTuple):
+    """What one call shows of its channels.
+
+    Attributes:
+        taken: The channel that it was measured with as the customer's.
+        by_words: Whether its words show that this is right.
+        opener: The channel that says the first sentence.
+        prints: Fingerprints of how that channel, and then the other, begin.
+        talk: The left channel's speech over the right's, in a call with several exchanges.
+    """
+
+    id: str
+    taken: Ruling
+    by_words: bool
+    opener: str | None
+    prints: tuple[int, int] | None
+    talk: float | None
+
+    @classmethod
+    def of(cls, record: Record) -> "Signs | None":
+        """A stored call's signs; None where its sides were named, or were not checked."""
+        seen = record.get("sides", {})
+        if "customer" not in seen:
+            return None
+        straight = seen["customer"] == "left"
+        opener = prints = None
+        if opening := seen.get("openings"):
+            opener = "left" if (opening["first"] == "customer") == straight else "right"
+            order = sorted(("customer", "agent"), key=lambda side: side != opening["first"])
+            if all(side in opening for side in order):
+                prints = (int(opening[order[0]], 16), int(opening[order[1]], 16))
+        talk = seen.get("talk") and seen["talk"] ** (1 if straight else -1)
+        by_words = bool(seen.get("words_agree"))
+        return cls(record["id"], seen["customer"], by_words, opener, prints, talk)
 
 
-class Evidence:
-    """What a run's calls say about the assumed sides."""
+class Sides:
+    """What a run's calls show together.
 
-    def __init__(self) -> None:
-        self._words_for = 0
-        self._openings: list[Mapping[str, str]] = []
+    Attributes:
+        usual: The ruling on a call that shows nothing of its own.
+    """
 
-    def add(self, record: Record) -> None:
-        """Take in a measured call."""
-        evidence = record.get("sides", {})
-        self._words_for += bool(evidence.get("words_agree"))
-        if evidence.get("openings") and len(self._openings) < MOST_CALLS:
-            self._openings.append(evidence["openings"])
-
-    def check(self, words_against: int) -> None:
-        """Raise `SwappedSidesError` where the sides look swapped. Words outweigh sound.
-
-        Args:
-            words_against: How many calls failed with `SWAPPED_WORDS`.
-        """
-        if words_against > self._words_for:
-            raise SwappedSidesError("the side taken for the customer says what an agent says")
-        if self._words_for or not (repeats := _greetings(self._openings, "customer", "agent")):
+    def __init__(self, calls: Sequence[Signs]) -> None:
+        sample = _distinct(calls[:: -(-len(calls) // MOST_CALLS) or 1])
+        self._greetings = _greetings(sample)
+        looks = [self._agent_on(call) for call in sample]
+        left, right = looks.count("left"), looks.count("right")
+        sure = [self._sure(call) for call in sample]
+        self.usual: Ruling = "left"
+        if left <= _BY_CHANCE * (left + right) or (left < FEWEST_CALLS and "right" not in sure):
             return
-        often = repeats >= max(FEWEST_CALLS, len(self._openings) / 2)
-        if often and repeats > 2 * _greetings(self._openings, "agent", "customer"):
-            raise SwappedSidesError(
-                f"in {repeats} of {len(self._openings)} calls compared, the left channel opens "
-                "with the same recorded greeting as in another call, as a bot does"
-            )
+        self.usual = "doubt"
+        if right > _BY_CHANCE * (left + right):
+            return
+        pairs = list(zip(sample, looks, strict=True))
+        talk = [call.talk for call, side in pairs if side == "left" and call.talk]
+        if sure.count("right") > left / 2 or (len(talk) > FEWEST_CALLS and median(talk) >= _MORE):
+            self.usual = "right"
+        elif not self._greetings and _opens_but_listens(sample):
+            self.usual = "left"
+
+    def ruling(self, call: Signs) -> Ruling:
+        """Which channel of a call is the customer's."""
+        if sure := self._sure(call):
+            return sure
+        if self.usual == "doubt" and self._agent_on(call) == "right":
+            return "left"
+        return self.usual
+
+    def _sure(self, call: Signs) -> Ruling | None:
+        """The customer's channel, where the call shows it by itself."""
+        if call.by_words:
+            return call.taken
+        if not self._greets(call):
+            return None
+        share = call.talk or 1.0
+        if call.opener == "left":
+            return "right" if share > 1 / _MORE else None
+        return "left" if share < _MORE else None
+
+    def _agent_on(self, call: Signs) -> str | None:
+        """The channel that looks like the agent's, if one does."""
+        if call.by_words:
+            return "right" if call.taken == "left" else "left"
+        if not call.talk:
+            return call.opener if self._greets(call) else None
+        share = call.talk if call.opener == "left" else 1 / call.talk
+        return call.opener if share > 1 / _OUTTALKED else None
+
+    def _greets(self, call: Signs) -> bool:
+        prints = call.prints
+        return bool(prints and any(distance(prints[0], known) < SAME for known in self._greetings))
 
 
-def _greetings(openings: Sequence[Mapping[str, str]], side: str, other: str) -> int:
-    """How many calls `side` opens just as it opens another. Copies of a call do not count."""
-    prints = [
-        (int(opening[side], 16), int(opening[other], 16))
-        for opening in openings
-        if opening["first"] == side
-    ]
+def _opens_but_listens(calls: Iterable[Signs]) -> bool:
+    """Whether the left opens the calls and then talks less, as with a bot that waits to speak."""
+    talk = [call.talk for call in calls if call.opener == "left" and call.talk]
+    return bool(talk) and median(talk) <= 1 / _MORE
+
+
+def _distinct(calls: Iterable[Signs]) -> list[Signs]:
+    """The calls, less those that both sides begin as in an earlier one. Copies are no evidence."""
+    kept: list[Signs] = []
+    for call in calls:
+        if call.by_words or not any(_begin_alike(call, other) for other in kept):
+            kept.append(call)
+    return kept
+
+
+def _begin_alike(first: Signs, second: Signs) -> bool:
+    if first.opener != second.opener:
+        return False
+    if not (first.prints and second.prints):
+        return first.talk == second.talk
+    return all(distance(a, b) < SAME for a, b in zip(first.prints, second.prints, strict=True))
+
+
+def _greetings(calls: Sequence[Signs]) -> list[int]:
+    """The recordings that open call after call, however each goes on."""
     twins: set[int] = set()
+    prints = [call.prints for call in calls if call.prints]
     for (i, first), (j, second) in combinations(enumerate(prints), 2):
         if distance(first[0], second[0]) < SAME and distance(first[1], second[1]) > UNRELATED:
             twins |= {i, j}
-    return len(twins)
+    found: list[int] = []
+    for greeting in (prints[i][0] for i in sorted(twins) if len(twins) >= FEWEST_CALLS):
+        if all(distance(greeting, known) >= SAME / 2 for known in found):
+            found.append(greeting)
+    return found
 
 
 def distance(first: int, second: int) -> float:

@@ -1,8 +1,6 @@
 """Find the calls, measure those that the run folder lacks, and sum them up."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -10,23 +8,19 @@ from typing import Any
 
 from callgauge.addresses import canonical
 from callgauge.audio.files import is_plain
-from callgauge.errors import UsageError
+from callgauge.errors import InputError, MissingFileError, UsageError
 from callgauge.runs.executor import Fault, Progress, count_workers, execute
-from callgauge.runs.folder import RunWriter, open_run
+from callgauge.runs.folder import open_run
 from callgauge.runs.gates import parse_gates
-from callgauge.runs.machine import available_cores
-from callgauge.runs.run import Failure, Record, Run
+from callgauge.runs.run import Failure, Run
 from callgauge.runs.summary import summarise
 from callgauge.sources import CallSource, ReadOptions, discover
 from callgauge.sources.phrase_files import read_phrases
-from callgauge.suites.analysis.one_call import analyse
+from callgauge.suites.analysis.measuring import Measuring, only_here
 from callgauge.suites.analysis.segments import check_columns, segment
 from callgauge.suites.analysis.settings import Settings
-from callgauge.suites.analysis.sides import MOST_CALLS, SWAPPED_WORDS, Evidence, SwappedSidesError
+from callgauge.suites.analysis.sides import SwappedSidesError
 from callgauge.suites.analysis.totals import BLANK, GATEABLE, Totals
-
-# The barge-ins of this many calls put the uptake rate within about five points.
-JUDGED_CALLS = 300
 
 
 def run_analysis(
@@ -43,8 +37,8 @@ def run_analysis(
     """Analyse every call under `paths`. Whatever can be refused is refused before any work."""
     gates = parse_gates(require, summarise([], GATEABLE))
     read_phrases(settings.phrases)
-    sources, failed = _find(paths, settings, workers)
-    if _only_here(settings, sources):
+    sources, errors, skipped = _find(paths, settings, workers)
+    if only_here(settings, sources):
         if cluster is not None:
             raise UsageError(
                 "a cluster sees neither memory:// nor a function of this process; "
@@ -57,36 +51,44 @@ def run_analysis(
         settings.recognizer.prepare()
     identity = {"inputs": sorted(map(canonical, paths)), **settings.to_json()}
     with open_run(out, "analyze", identity, settings.models()) as writer:
+        measuring = Measuring(sources, settings, writer, workers, cluster, progress)
         try:
-            failed += _measure(sources, settings, writer, workers, cluster, progress)
-            totals = Totals()
-            for record in writer.calls(*Totals.FIELDS):
-                totals.add(record)
-            totals.evidence.check(sum(error == SWAPPED_WORDS for _, error in failed))
+            unmeasured = measuring.run()
         except SwappedSidesError:
             writer.withdraw()
             raise
+        # A manifest may still list a recording that was measured, and has since been removed.
+        gone = set(measuring.stored.gone.values())
+        errors = [e for e in errors if not (isinstance(e, MissingFileError) and e.missing in gone)]
+        failed = [Fault.of(error).failure() for error in errors] + unmeasured
+        totals = Totals(removed=measuring.stored.gone)
+        for record in writer.calls(*Totals.FIELDS):
+            totals.add(record)
         failed += map(Failure._make, totals.faults.items())
         segments = {column: segment(writer.calls, column, BLANK) for column in columns}
-        sides = _sides(sources) if totals.two_channels else None
+        sides = _sides(sources, totals.inferred) if totals.two_channels else None
+        passed = [{"source": each.source, "cause": writer.run.shown(each.cause)} for each in skipped]
         return writer.finish(
             totals.pool.summary(),
             failed=(Failure(source, writer.run.shown(error)) for source, error in failed),
             gates=gates,
-            details={**totals.details(), "sides": sides, "segments": segments},
+            details=totals.details() | {"sides": sides, "segments": segments, "skipped": passed},
             language=settings.language,
         )
 
 
 def _find(
     paths: Sequence[str | PathLike[str]], settings: Settings, workers: int | None
-) -> tuple[Sequence[CallSource], list[Failure]]:
+) -> tuple[Sequence[CallSource], Sequence[InputError], Sequence[InputError]]:
+    """The calls, the inputs that cannot be read, and the files that are no call's."""
     options = ReadOptions(settings.customer, settings.language, settings.encoding)
-    sources, errors = discover(paths, options, partial(_inspect, workers))
+    skipped: list[InputError] = []
+    sources, errors = discover(paths, options, partial(_inspect, workers), skipped)
     if not sources:
-        # Going on would empty a resumed run, where the cause may be a drive that is not mounted.
-        raise UsageError("\n".join(map(str, errors[:20])) or "name a recording, or a folder")
-    return sources, [Fault.of(error).failure() for error in errors]
+        # The cause may be a drive that is not mounted, so a stored run is left as it is.
+        causes = [*errors, *skipped][:20]
+        raise UsageError("\n".join(map(str, causes)) or "name a recording, or a folder")
+    return sources, errors, skipped
 
 
 def _inspect(
@@ -96,66 +98,17 @@ def _inspect(
     return execute(test, files, 1 if plain else workers, fragile=lambda _: not plain)
 
 
-def _only_here(settings: Settings, sources: Sequence[CallSource]) -> bool:
-    """Whether no other process has what the work needs, as a function of a notebook."""
-    in_memory = any(source.name.startswith("memory://") for source in sources)
-    return in_memory or bool(settings.recognizer and callable(settings.recognizer.model))
+def _sides(sources: Sequence[CallSource], inferred: Collection[str]) -> dict[str, Any] | None:
+    """Which channel was taken for the customer, where all recordings agree on one.
 
-
-def _fragile(settings: Settings, source: CallSource) -> bool:
-    """Whether a call meets code that can crash, as FFmpeg's can, and may be sent away."""
-    if _only_here(settings, [source]):
-        return False
-    local_model = settings.recognizer and not settings.recognizer.endpoint
-    return any(local_model or not is_plain(file) for file in source.audio)
-
-
-def _measure(
-    sources: Sequence[CallSource],
-    settings: Settings,
-    writer: RunWriter,
-    workers: int,
-    cluster: str | None,
-    progress: Progress | None,
-) -> list[Failure]:
-    """Append the calls that the folder lacks; return those that failed, in input order."""
-    stamps = {source.id: source.fingerprint() for source in sources}
-    done = writer.resume(stamps)
-    missing = [source for source in sources if source.id not in done]
-    task = _task(settings, len(sources), len(missing), workers, cluster)
-    failed: dict[str, Failure] = {}
-    evidence = Evidence()
-    with closing(execute(task, missing, workers, cluster, partial(_fragile, settings))) as results:
-        for count, (source, result) in enumerate(results, 1):
-            if isinstance(result, Fault):
-                failed[source.id] = result.failure(source.name)
-            else:
-                # Without its stamp, a call that an endpoint let down is measured again next time.
-                writer.append(result | {"stamp": "" if result["faults"] else stamps[source.id]})
-                evidence.add(result)
-            if count == MOST_CALLS and not done:
-                evidence.check(sum(error == SWAPPED_WORDS for _, error in failed.values()))
-            if progress:
-                progress(len(done) + count, len(sources))
-    return [failed[source.id] for source in missing if source.id in failed]
-
-
-def _task(
-    settings: Settings, calls: int, missing: int, workers: int, cluster: str | None
-) -> Callable[[CallSource], Record]:
-    """What each worker runs."""
-    recognizer = settings.recognizer
-    if recognizer and not recognizer.threads:
-        busy = available_cores() if cluster else count_workers(workers, missing)
-        recognizer = replace(recognizer, threads=max(1, available_cores() // busy))
-    share = settings.judge_share or min(1.0, JUDGED_CALLS / calls)
-    return partial(analyse, replace(settings, recognizer=recognizer, judge_share=share))
-
-
-def _sides(sources: Sequence[CallSource]) -> dict[str, Any] | None:
-    """Which channel was taken for the customer, where all recordings agree on one."""
+    Args:
+        inferred: The channels that the calls with no named side were measured with.
+    """
     stereo = [source for source in sources if len(source.audio) == 1 and not source.channels]
-    sides = {source.customer or "left" for source in stereo}
-    if sides not in ({"left"}, {"right"}):
+    sides = {source.customer for source in stereo if source.customer} | set(inferred)
+    assumed = any(source.sides_assumed for source in stereo)
+    if assumed and not inferred:
+        sides.add("left")
+    if not stereo or sides not in ({"left"}, {"right"}):
         return None
-    return {"customer": sides.pop(), "assumed": any(source.sides_assumed for source in stereo)}
+    return {"customer": sides.pop(), "assumed": assumed}

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from itertools import chain
 from typing import Any
 
 from callgauge.call import SIDES, Count, Metrics
 from callgauge.runs.run import Record
-from callgauge.runs.summary import Pool
-from callgauge.suites.analysis.sides import Evidence
+from callgauge.runs.summary import EXCLUDED, Pool
 from callgauge.suites.analysis.verdicts import Clearest
 from callgauge.timing.figures import figures
 from callgauge.timing.judge.figures import FIGURES, VERDICT_RATES
@@ -18,7 +18,9 @@ from callgauge.timing.stages import BARGE_IN_STAGES, RESPONSE_STAGES
 _PARTICULARS = re.compile(r"(?<!\S)(?:\S*[\d/\\]\S*|\S+\.\w+)")
 
 # The figures that every summary has, measured or not.
-BLANK = figures((), (), (), 0.0) | Metrics(counts={"barge_in_uptake_rate": Count(0, 0)})
+BLANK = figures((), (), (), 0.0) | Metrics(
+    counts=dict.fromkeys(("barge_in_uptake_rate", EXCLUDED), Count(0, 0))
+)
 # With these, which only words and logs give, all that a gate can name.
 GATEABLE = BLANK | Metrics(
     samples={
@@ -33,20 +35,38 @@ GATEABLE = BLANK | Metrics(
 )
 # The most kinds of note that `run.json` lists; each call's record has all of its own.
 MOST_NOTES = 50
+_REMOVED = "Its file has been removed, so it is kept as it was measured."
+
+
+def _kind(note: str) -> str:
+    """Notes that differ only in a figure or a file name are one kind."""
+    return _PARTICULARS.sub("", note)
 
 
 class Totals:
-    """The pooled figures of a run, and the details beside them."""
+    """The pooled figures of a run, and the details beside them.
+
+    Args:
+        removed: The ids of the calls whose files are no longer there.
+
+    Attributes:
+        inferred: The channels that were taken for the customer's, where no side was named.
+    """
 
     # What `add` reads of a record.
     FIELDS = (
         *("id", "source", "metrics", "sides", "has_audio", "separate_sides", "duration_s"),
         *("precision_s", "faults", "speech", "signals", "notes", "verdicts"),
+        *("excluded", "excluded_cause", "timed", "transfer_s"),
     )
 
-    def __init__(self) -> None:
+    def __init__(self, removed: Collection[str] = ()) -> None:
         self.pool = Pool(BLANK)
-        self.evidence = Evidence()
+        self.inferred: set[str] = set()
+        self._removed = removed
+        self._exclusions: dict[str, dict[str, Any]] = {}
+        self._transferred = {"calls": 0, "duration_s": 0.0}
+        self._untimed = 0
         self.faults: dict[str, str] = {}
         self.two_channels = False
         self._clearest = Clearest()
@@ -59,24 +79,43 @@ class Totals:
     def add(self, record: Record) -> None:
         """Take in a measured call."""
         self.pool.add(record["metrics"])
-        self.evidence.add(record)
-        self._clearest.add(record)
+        if side := record.get("sides", {}).get("customer"):
+            self.inferred.add(side)
         self.two_channels |= record["has_audio"] and record["separate_sides"]
+        removed = [_REMOVED] if record["id"] in self._removed else []
+        for note in {_kind(note): note for note in (*record["notes"], *removed)}.values():
+            first = {"note": note, "calls": 0, "example": record["id"]}
+            self._notes.setdefault(_kind(note), first)["calls"] += 1
+        if record.get("excluded"):
+            self._add_excluded(record)
+        else:
+            self._add_counted(record)
+
+    def _add_excluded(self, record: Record) -> None:
+        cause = record["excluded_cause"]
+        first = {"excluded": record["excluded"], "cause": cause, "calls": 0, "duration_s": 0.0}
+        alike = self._exclusions.setdefault(_kind(cause), first | {"example": record["id"]})
+        alike["calls"] += 1
+        alike["duration_s"] = round(alike["duration_s"] + record["duration_s"], 3)
+
+    def _add_counted(self, record: Record) -> None:
+        self._clearest.add(record)
         self._duration_s += record["duration_s"]
         self._precision_s = max(self._precision_s, record["precision_s"] or 0.0)
         if record["faults"]:
             self.faults[record["source"]] = "; ".join(
                 [*record["faults"], "its timing was measured"]
             )
-        for side in SIDES:
-            self._silent[side] += not record["speech"][side]
+        if record["transfer_s"] is not None:
+            self._transferred["calls"] += 1
+            self._transferred["duration_s"] += max(record["duration_s"] - record["transfer_s"], 0)
+        if record.get("timed", True):
+            for side in SIDES:
+                self._silent[side] += not record["speech"][side]
+        else:
+            self._untimed += 1
         for signal in record["signals"]:
             self._causes[signal["kind"]][signal.get("after", "none")] += 1
-        # Notes that differ only in a figure or a file name are one kind.
-        kinds = {_PARTICULARS.sub("", note): note for note in record["notes"]}
-        for kind, note in kinds.items():
-            first = {"note": note, "calls": 0, "example": record["id"]}
-            self._notes.setdefault(kind, first)["calls"] += 1
 
     def details(self) -> dict[str, Any]:
         """Their part of `details` in `run.json`."""
@@ -84,6 +123,9 @@ class Totals:
             "duration_s": round(self._duration_s, 3),
             "precision_s": self._precision_s or None,
             "silent": self._silent,
+            "untimed": self._untimed,
+            "exclusions": sorted(self._exclusions.values(), key=lambda alike: -alike["calls"]),
+            "transferred": {name: round(value, 3) for name, value in self._transferred.items()},
             "notes": sorted(self._notes.values(), key=lambda note: -note["calls"])[:MOST_NOTES],
             "clearest_verdicts": self._clearest.listed(),
             "signal_causes": {kind: dict(n.most_common()) for kind, n in self._causes.items()},

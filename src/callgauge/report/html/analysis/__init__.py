@@ -1,5 +1,6 @@
 """The report of `analyze`."""
 
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 
@@ -9,9 +10,11 @@ from callgauge.report.html.analysis.listening import Listening
 from callgauge.report.html.analysis.survey import BIN_S, SLOW_REPLY_S, Survey
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice
+from callgauge.report.terminal import left_out
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
 from callgauge.timing.human import HUMAN, HUMAN_FLOOR_TAKING_RATE
+from callgauge.timing.thresholds import Thresholds
 
 __all__ = ["write"]
 
@@ -41,6 +44,8 @@ def write(
         survey=survey,
         findings=findings,
         heard=Listening(run, survey, findings, wording, audio),
+        left_out=left_out(run, wording),
+        thresholds=asdict(Thresholds()) | run.settings["thresholds"],
         sections=sections,
         slow_s=SLOW_REPLY_S,
         bin_s=BIN_S,

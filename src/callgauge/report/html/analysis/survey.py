@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from callgauge.call import SIDES
+from callgauge.call.events import DELIVERY_KINDS
 from callgauge.call.spans import EPSILON_S
 from callgauge.runs.run import Record, Run
 from callgauge.runs.summary import Rate, rate
@@ -30,12 +31,15 @@ CHANCES = {
     "false_barge_in": "false_barge_in_rate",
     "no_response": "no_response_rate",
     "talk_over": "talk_over_rate",
+    **{kind: f"{kind}_rate" for kind in DELIVERY_KINDS},
 }
+_SEEN_ON_TWO_CHANNELS = CHANCES.keys() - set(DELIVERY_KINDS)
 
 # What the survey, and the timelines of the calls that it keeps, read of a record.
 _FIELDS = (
     *("id", "duration_s", "origin", "has_audio", "separate_sides", "precision_s", "transfer_s"),
     *("speech", "words", "sounds", "masked", "events", "signals", "stages"),
+    *("excluded", "excluded_cause", "timed", "metrics"),
 )
 
 T = TypeVar("T")
@@ -58,7 +62,7 @@ class Row(NamedTuple):
     """A line of the table of calls.
 
     Attributes:
-        unseen: The faults that could not have been found, as its voices have no channel each.
+        unseen: The faults that could not have been found, for want of audio, words or channels.
     """
 
     id: str
@@ -66,6 +70,15 @@ class Row(NamedTuple):
     faults: Counter[str]
     slowest_s: float | None
     unseen: Collection[str]
+
+
+class Excluded(NamedTuple):
+    """A call that counts in no figure, and why."""
+
+    id: str
+    duration_s: float
+    kind: str
+    cause: str
 
 
 class Top(Generic[T]):
@@ -115,8 +128,10 @@ class Survey:
     Attributes:
         specimen: The call whose two sides are played as samples.
         coarsest_s: The most that an edge may be off, in the calls timed by a transcript.
-        counted: How many calls are `faulty`, `coarse`, `mixed` in one channel, `worded` or
-            `transferred`, and how many events were `uninterruptible` or `uncertain`.
+        counted: How many calls are `faulty`, `coarse` or `mixed` in one channel, and how many
+            events were `uninterruptible`.
+        uncertain: How many of each fault could be told only with words.
+        excluded: The first of the calls that count in no figure.
     """
 
     def __init__(self, run: Run) -> None:
@@ -130,12 +145,18 @@ class Survey:
         self.specimen: Top[Record] = Top(1)
         self.counted: Counter[str] = Counter()
         self.coarsest_s = 0.0
+        self.uncertain: Counter[str] = Counter()
+        self.excluded: list[Excluded] = []
         for record in run.calls(*_FIELDS):
-            self._add(record)
-            self._note(record)
+            if not record.get("excluded"):
+                self._add(record)
+                self._note(record)
+            elif len(self.excluded) < TABLE_ROWS:
+                fields = ("id", "duration_s", "excluded", "excluded_cause")
+                self.excluded.append(Excluded(*(record[field] for field in fields)))
 
     def _add(self, record: Record) -> None:
-        waits, found = [], []
+        waits, found, timed = [], [], record.get("timed", True)
         for event in record["events"]:
             if event["kind"] == "response":
                 waits.append(wait := _length_s(event))
@@ -147,7 +168,9 @@ class Survey:
         for harm, fault, event in sorted(found, key=itemgetter(0), reverse=True):
             before = faults.get(fault, 0)
             # Each call's worst goes ahead of any call's second, so that one does not fill the page.
-            self.moments[fault].offer(Moment(record, event), -before, harm)
+            if timed:
+                self.moments[fault].offer(Moment(record, event), -before, harm)
+            self.uncertain[fault] += event.get("certain") is False
             faults[fault] = before + 1
             self._faults[fault] += 1
             self._calls_with[fault] += not before
@@ -155,8 +178,13 @@ class Survey:
 
         slowest_s = max(waits, default=None)
         score = (len(found), slowest_s or 0)
-        unseen = () if record["separate_sides"] else CHANCES.keys() - {"no_response"}
+        counts = record["metrics"]["counts"]
+        unseen = {fault for fault, name in CHANCES.items() if not counts.get(name, (0, 0))[1]}
+        unseen -= _SEEN_ON_TWO_CHANNELS if timed and record["separate_sides"] else set()
+        unseen |= set() if timed else {"slow_response"}
         self.rows.offer(Row(record["id"], record["duration_s"], faults, slowest_s, unseen), *score)
+        if not timed:
+            return
         self.worst.offer(record, *score)
         speaking = sum(bool(record["speech"][side]) for side in SIDES)
         self.specimen.offer(record, speaking, record["has_audio"], *score)
@@ -164,23 +192,21 @@ class Survey:
     def _note(self, record: Record) -> None:
         self.counted["coarse"] += record["precision_s"] is not None
         self.counted["mixed"] += not record["separate_sides"]
-        self.counted["worded"] += bool(record["words"]["customer"])
-        self.counted["transferred"] += record["transfer_s"] is not None
         self.coarsest_s = max(self.coarsest_s, record["precision_s"] or 0)
-        for event in record["events"]:
-            if event["kind"] == "uninterruptible":
-                self.counted["uninterruptible"] += 1
-            elif event["kind"] == "false_barge_in" and event.get("certain") is False:
-                self.counted["uncertain"] += 1
+        self.counted["uninterruptible"] += sum(
+            event["kind"] == "uninterruptible" for event in record["events"]
+        )
 
     def findings(self) -> list[Finding]:
         """Every kind of fault, those that touch the most calls first."""
-        chances = {fault: self._summary[name]["of"] for fault, name in CHANCES.items()}
-        chances["slow_response"] = self._latencies.total()
-        found = [
-            Finding(fault, rate(self._faults[fault], of), self._calls_with[fault])
-            for fault, of in chances.items()
-        ]
+        chances: dict[str, Rate] = {
+            fault: self._summary.get(name, rate(0, 0)) for fault, name in CHANCES.items()
+        }
+        chances["slow_response"] = rate(self._faults["slow_response"], self._latencies.total())
+        chances["ignored_barge_in"] = rate(
+            self._faults["ignored_barge_in"], chances["ignored_barge_in"]["of"]
+        )
+        found = [Finding(fault, each, self._calls_with[fault]) for fault, each in chances.items()]
         return sorted(found, key=lambda one: (-one.calls, -(one.rate["rate"] or 0)))
 
     def histogram(self) -> list[int]:

@@ -1,13 +1,18 @@
-"""A fingerprint of how each side opens a call: enough to know the same greeting again.
+"""What one call shows of which side is the agent: its words, who opens it, and who talks most.
 
-It is one bit for each band of each frame, and nothing can be heard or read from it.
+An opening is kept as a fingerprint, which is enough to know the same greeting again. It is one bit
+for each band of each frame, and nothing can be heard or read from it.
 """
+
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from callgauge.audio import clips
 from callgauge.call import SIDES, Call, Samples, Side, spans
+from callgauge.language.phrases import Phrases
 from callgauge.suites.analysis.sides import BANDS, FRAMES
 
 RATE = 8000
@@ -23,22 +28,46 @@ LATEST_START_S = 60.0
 _EDGES = np.geomspace(250 * WINDOW / RATE, 3400 * WINDOW / RATE, BANDS + 1).astype(int)
 # What lies this far under the loudest part is line noise, and would differ from call to call.
 _FLOOR = 10 ** (-40 / 10)
+# The speaker changes at least this often in a whole call. A clip may begin with either side.
+_WHOLE_CALL_CHANGES = 4
 
 
-def openings(call: Call) -> dict[str, str] | None:
-    """Each side's fingerprint, and under `first` who was first to say a sentence."""
-    sentences = {side: at for side in SIDES if (at := _first_sentence(call, side)) is not None}
-    if not (call.audio and call.separate_sides and sentences):
+def words_agree(call: Call, phrases: Phrases) -> bool | None:
+    """Whether the words bear out the sides as they were taken; None where they do not tell."""
+    if not (call.customer.words or call.agent.words):
         return None
+    customer, agent = (" ".join(word.text for word in call.track(side).words) for side in SIDES)
+    if phrases.sounds_like_agent(agent):
+        return True
+    swapped = phrases.sounds_like_agent(customer) and phrases.agent_evidence(agent) <= 0
+    return False if swapped else None
+
+
+def side_signs(call: Call) -> dict[str, Any]:
+    """How each side opens the call, and the customer's time of speech over the agent's."""
     if not (call.customer.speech and call.agent.speech):
+        return {}
+    order = sorted((span, side) for side in SIDES for span in call.track(side).speech)
+    whole = sum(a[1] != b[1] for a, b in pairwise(order)) >= _WHOLE_CALL_CHANGES
+    talk = spans.total(call.customer.speech) / spans.total(call.agent.speech)
+    return {"openings": _openings(call), "talk": round(max(talk, 0.001), 3) if whole else None}
+
+
+def _openings(call: Call) -> dict[str, str] | None:
+    """Under `first`, who was first to say a sentence; and each side's fingerprint."""
+    sentences = {side: at for side in SIDES if (at := _first_sentence(call, side)) is not None}
+    if not sentences:
         return None
+    first = min(sentences, key=sentences.__getitem__)
+    if not call.audio:
+        return {"first": first}
     starts = {side: call.track(side).speech[0].start for side in SIDES} | sentences
     order = sorted(starts, key=starts.__getitem__)
     heard = clips(call.audio, None, [(starts[s], starts[s] + OPENING_S) for s in order], RATE)
     prints: dict[str, str] = {
         side: _fingerprint(clip[SIDES.index(side)]) for side, clip in zip(order, heard, strict=True)
     }
-    return {"first": min(sentences, key=sentences.__getitem__), **prints}
+    return {"first": first, **prints}
 
 
 def _first_sentence(call: Call, side: Side) -> float | None:

@@ -1,0 +1,124 @@
+"""A call with no conversation in it is kept and shown, and counts in no figure."""
+
+import sys
+
+import pytest
+
+from callgauge.api.analyze import Settings, analyze
+from callgauge.language.phrases import load_phrases
+from callgauge.report.terminal import print_outcome
+from callgauge.timing.exclusion import find_exclusion
+from callgauge.timing.thresholds import Thresholds
+from tests.timing.timelines import draw
+
+GREETING = "#" * 50
+GREETED = "." * 60 + "#" * 25
+
+
+def kind_of(call):
+    found = find_exclusion(call, Thresholds(), load_phrases())
+    return found and found.kind
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("Hi, it's Jo. I can't come to the phone, so tell me who you are.", "machine"),
+        ("고객이 전화를 받을 수 없어 삐 소리 후 음성사서함으로 연결됩니다", "machine"),
+        ("For sales, press one. For support, press two.", "machine"),
+        ("요금 문의는 1번, 상담원 연결은 0번을 눌러 주세요", "machine"),
+        ("The number you have dialed is not in service.", "never_connected"),
+        ("지금 거신 번호는 없는 번호입니다", "never_connected"),
+        ("Hello, this is Jo speaking, who is calling please?", None),
+    ],
+)
+def test_a_recording_is_known_by_its_words(said, kind):
+    assert kind_of(draw(GREETING, GREETED, [said])) == kind
+
+
+@pytest.mark.parametrize("said", ["I missed your call, and got a voicemail", "Do I press one now?"])
+def test_a_caller_who_speaks_of_one_is_no_machine(said):
+    call = draw("." * 35 + "#" * 30, "#" * 30 + "." * 45 + "#" * 20, [said], ["How can I help?"])
+    assert kind_of(call) is None
+
+
+def test_a_person_who_answers_after_a_menu_is_measured():
+    customer = "#" * 30 + "." * 50 + "#" * 30 + "." * 40 + "#" * 30
+    says = ["For the front desk, press one.", "Front desk, who is this?", "Yes, Friday is fine."]
+    assert kind_of(draw(customer, "." * 115 + "#" * 30, says)) is None
+
+
+@pytest.mark.parametrize(
+    ("customer", "agent", "kind"),
+    [
+        (GREETING + "...bbb", GREETED, "machine"),
+        (GREETING, "." * 20 + ("#" * 25 + "." * 60) * 3, "machine"),
+        (GREETING, "." * 58 + ("#" * 25 + "." * 60) * 3, None),
+        ("." * 50, "." * 50, "never_connected"),
+        ("." * 50 + "####", ("r" * 20 + "." * 40) * 3, "never_connected"),
+        ("." * 50 + "####" + "." * 100, "r" * 20, None),
+        ("." * 200, "#" * 30, None),
+    ],
+)
+def test_without_words(customer, agent, kind):
+    assert kind_of(draw(customer, agent)) == kind
+
+
+def write(path, *turns):
+    cues = [
+        f"00:{5 * n:02}.000 --> 00:{5 * n + 4:02}.000\n<v {side}>{text}\n"
+        for n, (side, text) in enumerate(turns)
+    ]
+    path.write_text("\n".join(["WEBVTT\n", *cues]), encoding="utf-8")
+
+
+def write_calls(folder, people, machines):
+    for n in range(people):
+        write(folder / f"p{n}.vtt", ("customer", "Where is my parcel?"), ("agent", "On its way."))
+    for n in range(machines):
+        write(folder / f"m{n}.vtt", ("customer", "Please leave a message."), ("agent", "Hello."))
+    return folder
+
+
+@pytest.mark.parametrize(("people", "status"), [(2, 0), (1, 2), (0, 2)])
+def test_excluded_calls_count_only_in_their_own_rate(tmp_path, capsys, people, status):
+    run = analyze(write_calls(tmp_path, people, 2), out=tmp_path / "run", workers=1)
+    assert (run.summary["calls"], run.percentiles("response_latency_ms")["n"]) == (people, people)
+    assert (run.rate("excluded_rate")["rate"], run.exit_status) == (2 / (2 + people), status)
+    kept = [(record["excluded"], record["events"]) for record in run.calls()][:2]
+    assert kept == [("machine", [])] * 2
+    print_outcome(run, sys.stdout)
+    for shown in (capsys.readouterr().out, run.report.read_text("utf-8")):
+        assert "Excluded from every figure: 2 calls" in shown and "a voicemail answered" in shown
+
+
+def test_the_rate_can_be_gated(tmp_path):
+    calls, gate = write_calls(tmp_path, 3, 1), ["excluded_rate<10%"]
+    assert analyze(calls, out=tmp_path / "run", require=gate, report=False).exit_status == 1
+
+
+def test_what_a_transfer_leaves_out_is_said(tmp_path, capsys):
+    write(
+        tmp_path / "a.vtt",
+        ("agent", "How can I help?"),
+        ("customer", "A person, please."),
+        ("agent", "I'll transfer you to a colleague."),
+        ("customer", "Thank you."),
+        ("agent", "Hello, my name is Sam."),
+    )
+    run = analyze(tmp_path / "a.vtt", Settings(language="ko"), out=tmp_path / "run")
+    assert run.details["transferred"] == {"calls": 1, "duration_s": 10.0}
+    print_outcome(run, sys.stdout)
+    assert "호 전환: 통화 1건" in capsys.readouterr().out
+
+
+def test_words_in_a_third_language_give_timing_only(tmp_path):
+    write(
+        tmp_path / "a.vtt",
+        ("customer", "Hola, no me ha llegado el paquete que pedí la semana pasada."),
+        ("agent", "Lo siento mucho. ¿Cuál es el número de su pedido, por favor?"),
+    )
+    run = analyze(tmp_path / "a.vtt", out=tmp_path / "run", report=False)
+    assert run.percentiles("response_latency_ms")["p50"] == 1000
+    assert "hello_rate" not in run.summary
+    assert "only its timing" in run.details["notes"][0]["note"]
