@@ -11,6 +11,7 @@ from callgauge.language.numerals import Numeral
 _LONGEST_AMOUNT = 9
 
 _MORE_GROUPS = re.compile(r"(?:[- ]\d{3,4}){2}(?![\d,.]\d)")
+_TWO_GROUPS = re.compile(r"(?<![\d,.])\d{3}\)? \d{3,4} $")
 _MONEY_BEFORE = re.compile(r"(?:[$₩€£¥]|\b(?:usd|krw)) ?$")
 _MONEY_AFTER = re.compile(
     rf" ?(?:(?:원|달러|위안|엔|유로|포인트){PARTICLE}"
@@ -46,7 +47,8 @@ def looks_like_amount(text: str, numeral: Numeral) -> bool:
     if numeral.scale >= 1000 and len(whole) > 4 and whole.endswith("0"):
         return True
     if not numeral.spoken and "," in text[start : numeral.end]:
-        return True
+        has_currency = _MONEY_AFTER.match(text, numeral.end)
+        return len(whole) <= _LONGEST_AMOUNT or whole.endswith("000") or bool(has_currency)
     if len(whole) > _LONGEST_AMOUNT or whole[0] == "0" or _is_last_group(text, numeral):
         return False
     return _AMOUNT_CUE.search(text, max(start - 20, 0), start) is not None
@@ -85,5 +87,9 @@ def _is_last_group(text: str, numeral: Numeral) -> bool:
     before = text[max(numeral.start - 4, 0) : numeral.start]
     if re.search(r"\d-$" if not numeral.spoken else "[공영일이삼사오육칠팔구]{2}$", before):
         return True
+    if len(numeral.digits) == 4 and _TWO_GROUPS.search(
+        text, max(numeral.start - 12, 0), numeral.start
+    ):
+        return not _ROUND.fullmatch(numeral.digits)
     is_group = len(numeral.digits) == 4 and not is_everyday([numeral])
     return is_group and re.search(r"\d{3} $", before) is not None

@@ -152,7 +152,9 @@ class Recording:
         Raises:
             LineFault: The agent never spoke, or its sound was not speech.
         """
-        agent, notes = agent_track(self.audio, self.agent_sound, self.clears)
+        agent, notes = agent_track(
+            self.audio, self.agent_sound, self.clears, hung_up=self.ended_by == "agent"
+        )
         return Call(
             call_id,
             round(self.duration_s, 3),

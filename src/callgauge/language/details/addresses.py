@@ -55,6 +55,7 @@ _BRITISH_CODE = Sign(
     r"\b[a-z]{1,2}\d[a-z\d]? \d[abd-hjlnp-uw-z]{2}\b(?<![ap]m|st|nd|rd|th)",
     english=FIGURES,
 )
+_TOWN = re.compile(r"\b(?:[A-Z][a-z]{2,20} )?[A-Z][a-z]{2,20}, [A-Z]{2} \d{5}(?:-\d{4})?\b")
 _MEASURES = re.compile(r"(?:minute|min|hour|mile|km|day|week|month|year|dollar|star|[ap]m)s?")
 _INSIDE = re.compile(r"[-,.#/ \n]{1,3}")
 _MOST_WORDS = 14
@@ -85,7 +86,9 @@ _KOREAN = Sign(
     korean=_BY_NUMBER,
 )
 _KOREAN_THERE = re.compile("으?로 (?:보내|배송|이사)|에 (?:살|거주)")
-_ROAD_ALONE = re.compile(r"[가-힣]{3,}로 ?\d{1,3}(?<!00)(?:-\d+)?(?:이?요|입니다|이?[예에]요)?\.?")
+_ROAD_ALONE = re.compile(
+    r"[가-힣]{3,}로 ?(?:\d{1,3}(?<!00)(?:-\d+)?|[가-힣]?백?.?십.?)(?:이?요|입니다|이?[예에]요)?\.?"
+)
 _KOREAN_ANSWER = re.compile(
     rf"(?<![가-힣\d])(?:{_AREA}|{_ROAD},? ?|{_PART},? ?|{_LOT},? (?={_PART}))+"
     rf"(?:[가-힣]{{1,7}}[구동읍면로길](?=이?요|입니|이?[에예]요|\W|$)|{_LOT}(?![가-힣]{{4}}))?"
@@ -126,9 +129,13 @@ def _run(text: Text, start: int) -> list[Token]:
 def _joins(text: Text, run: list[Token], token: Token, following: Token | None) -> bool:
     """Whether a function word is part of the address: "in Leeds", "four oh two", "OR 97201"."""
     if not run:
-        return False
+        # "No. 56", as an address begins in India.
+        return token.word in ("no", "number") and following is not None and following.word.isdigit()
     if token.word in ("a", "number", "oh", "and", "us") and (
-        _is_number(run[-1]) or run[-1].word in _UNITS or len(run[-1].word) == 1
+        _is_number(run[-1])
+        or run[-1].word in _UNITS
+        or len(run[-1].word) == 1
+        or _STREET.fullmatch(run[-1].word)
     ):
         return token.word == "a" or (following is not None and _is_number(following))
     if following is None or following.word in FUNCTION:
@@ -205,6 +212,8 @@ def _evident(text: Text) -> Iterator[Place]:
         if _has_shape(text, run) or is_code or (is_own and _is_rare(run)):
             yield run[0].start, run[-1].end
     yield from (match.span() for match in _BRITISH_CODE.find(text))
+    if _BRITISH_CODE.may_be_in(text):
+        yield from (match.span() for match in _TOWN.finditer(text.written))
     if not lower.isascii():
         yield from _korean(text)
 

@@ -35,14 +35,13 @@ _QUANTITY = re.compile(
 )
 _BIRTH = (
     r"\b(?:date[ _]of[ _]birth|birth[ _]?(?:date|day|year)|d\.?o\.?b\b\.?|born)"
-    r"|생년월일|생일|생신|태어나"
+    r"|생년월일|생일|생신|태어나|주민 ?(?:등록 ?)?번호"
 )
-_EXPIRY = (
-    r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until))|유효 ?기[간한]|만료"
-)
-_NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in)\b)?"
-_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생[년일신]|태어")
-_EXPIRY_WORDS = ("exp expiry expiration expire expires expired expiring valid", "유효|만료")
+_EXPIRY = r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until)"
+    r"|good (?:thru|through|until))|유효 ?기[간한]|만료"
+_NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
+_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생[년일신]|태어|주민")
+_EXPIRY_WORDS = ("exp expiry expiration expire expires expired expiring valid good", "유효|만료")
 _BIRTH_NAMED = Sign(f"(?:{_BIRTH}){_NAMED}", *_BIRTH_WORDS)
 _EXPIRY_NAMED = Sign(f"(?:{_EXPIRY}){_NAMED}", *_EXPIRY_WORDS)
 _BORN_AFTER = Sign(
@@ -50,9 +49,10 @@ _BORN_AFTER = Sign(
 )
 # With no cue, a whole date this long ago is far more often a birthday than anything else.
 _OLD_YEAR = Sign(
-    rf"(?<![\d$])(?:19\d\d|200\d)(?P<compact>{MONTH_DAY})?(?!\d)|\bnineteen\b|천 ?구백",
+    rf"(?<![\d$])(?:19\d\d|200\d)(?P<compact>{MONTH_DAY})?(?!\d)|\bnineteen\b|천 ?구백"
+    r"|(?P<short>(?<![\d가-힣])(?:[4-9]\d|[사오육칠팔구]십.?) ?년)",
     english=f"{FIGURES} nineteen",
-    korean="구백",
+    korean="구백|년",
 )
 _SINCE = re.compile(r"\b(?:since|from|until|opened|joined|bought)\b")
 
@@ -92,7 +92,7 @@ def _dates(text: Text, start: int = 0, end: int | None = None) -> list[_Date]:
             dates[-1] = _Date(last.start, stop, last.parts + part.parts, has_month)
         elif lower[part.start : part.end] not in ("oh", "o") or not lower.startswith(",", part.end):
             dates.append(part._replace(start=start + part.start, end=stop))
-    return dates
+    return [date for date in dates if date.parts != ("0",)]
 
 
 def _named(cue: Sign, text: Text) -> Iterator[tuple[int, _Date]]:
@@ -121,7 +121,9 @@ def _birthdays(text: Text) -> Iterator[Place]:
         for date in _around(text, match.start()):
             small = sum(len(part) <= 2 for part in date.parts)
             written = re.search(r"\d[-./] ?\d\d?[-./] ?\d", text.lower[date.start : date.end])
-            is_old = any(re.fullmatch(r"19|19\d\d|200\d", part) for part in date.parts)
+            is_old = match["short"] or any(
+                re.fullmatch(r"19|19\d\d|200\d", part) for part in date.parts
+            )
             is_whole = small >= 2 and 3 + (match[0] == "nineteen") <= len(date.parts) <= 5
             if is_whole and is_old and (date.has_month or written):
                 yield date[:2]

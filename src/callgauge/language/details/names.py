@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from itertools import islice
+from string import ascii_lowercase
 
 from callgauge.language.details.words import (
     EITHER,
@@ -24,6 +25,8 @@ from callgauge.language.details.words import (
 )
 
 _MOST_WORDS = 4
+# Fewer letters than this may be an abbreviation.
+_SPELLED_NAME = 5
 _PERSON = (
     "your|his|her|their|full|first|last|middle|family|given|legal|maiden|good|customer|patient"
     "|passenger|guest|holder|cardholder|member|recipient|contact|caller"
@@ -60,7 +63,7 @@ _AFTER_INTRODUCTION = re.compile(r",? (?:speaking|calling|here)\b")
 _GREETING = re.compile(r"\b(?:hi|hello|hey|morning|afternoon|evening|yes|yeah)\W+$")
 _ADDRESSED = Sign(
     r"\b(?:(?:speak|talk)ing (?:with|to)|thanks?(?: you)?|hello|hi|dear|welcome back|miss"
-    r"|my (?:wife|husband|son|daughter|mother|father|mom|dad|friend|partner)|on behalf of|named"
+    r"|my (?:wife|husband|son|daughter|mother|father|mom|dad|friend|partner)|on behalf of|(?:passenger|someone|guest) named"
     r"|(?:passenger|guest|patient|cardholder)s?\W{0,2}:\**"
     r"|(?:booking|reservation|account|order|it)(?:['’]s| is)? under),?(?= )",
     english="speaking talking thank thanks hello hi dear welcome miss wife husband son "
@@ -97,14 +100,15 @@ _KOREAN_NAMED = Sign(
     r"|성함|성명|명의자?"
     rf"|예금주|예약자|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
     rf"(?P<name>{_ANY}(?:{_ENDS}|(?=으?로 ))|{_FULL}(?![가-힣])|{_APART})"
-    rf"|(?P<honoured>{_FULL})(?= ?(?:고객|회원|환자|선생|님|씨(?![앗름])|본인|명의|앞으로))"
+    rf"|(?P<honoured>{_FULL})(?= ?(?:(?:고객|회원|선생)?님|환자|씨(?![앗름])|본인이|명의))"
     rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)",
     korean="이름|성[함명]|명의|예[금약]|받는|고객|회원|환자|선생|[님씨]|본인|앞으로",
 )
 _KOREAN_OWN = Sign(
-    rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})|(?P<bare>{_FULL}))"
-    r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)",
-    korean="입니다|[에예]요|인데|라고|[었였]습|이고요",
+    rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})|(?<![한은는된던의운른할제] )(?P<bare>{_FULL}))"
+    r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)"
+    rf"|^(?:[네예],? )?(?P<alone>[김박최][{GIVEN}]{{2}})(?=이?요\.?$)",
+    korean="입니다|[에예]요|인데|라고|[었였]습|이고요|^.{2,8}요.?$",
 )
 _KOREAN_ANSWER = re.compile(
     rf"{_FULL}(?:{_ENDS}|(?![가-힣])|(?=으?로 ))|{_ANY}(?=입니|이에요|이요|이?라고|이?고요)"
@@ -188,8 +192,10 @@ def _mentioned(text: Text) -> Iterator[Place]:
         if name and is_proper(text, name[0]) and not is_ordinary(name[0].word):
             yield _place([token for token in name if is_capitalised(text, token)])
     for match in _SPELLED.find(text):
-        # People spell what they have just said only if it is a name.
+        # What people spell out at length, or straight after saying it, is a name.
         letters = "".join(re.findall(r"\b[a-z]\b", match[0]))
+        if len(letters) >= _SPELLED_NAME and letters not in ascii_lowercase:
+            yield match.span()
         for token in tokens(text, max(match.start() - 40, 0), match.start()):
             if len(token.word) > 2 and token.word in letters and not is_ordinary(token.word):
                 yield token[:2]

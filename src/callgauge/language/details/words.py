@@ -20,7 +20,7 @@ _TOKEN = re.compile(r"\[[^\]]{0,40}\]|<[^>]{0,40}>|([^\W_가-힣]+(?:['’][a-z]
 _PIECE = re.compile(r"[a-z]+|[\d@]")
 FIGURES = "0 1 2 3 4 5 6 7 8 9"
 _ENDING = re.compile(r"(?:e?s|e?d|ing|ly)$")
-_ABSTRACT = ("tion", "tions", "sion", "ness")
+_ABSTRACT = ("tion", "tions", "sion", "ness", "ated", "ized", "ously", "fully", "tely")
 # How many characters past its beginning a detail is looked for.
 REACH = 160
 
