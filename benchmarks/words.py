@@ -1,4 +1,4 @@
-"""Accuracy and speed of what is read from words: backchannels, trouble signals and masking.
+"""Accuracy and speed of what is read from words: backchannels and trouble signals.
 
 Each data set is cut into alternate rows. The lists were developed on the even ones (`--half dev`),
 and the odd ones are reported.
@@ -9,11 +9,9 @@ import gzip
 import json
 import time
 from collections import Counter
-from itertools import pairwise
 
 from benchmarks import DATA
 from callgauge.call import Call, Track, Word, spans
-from callgauge.language.masking import mask_words
 from callgauge.language.phrases import load_phrases
 from callgauge.language.trouble import asks_for_human, corrects_self
 from callgauge.timing.measure import measure
@@ -109,21 +107,13 @@ def switchboard(half):
     report_pairs("English acknowledgements, phrase list alone", pairs)
 
 
-def masking_and_speed(calls):
-    tracks = [track for call in calls for track in (call.customer, call.agent)]
+def speed(calls):
     events = [measure(call).events for call in calls]
-    marks = [time.process_time()]
-    masked = [mask_words(track.words)[0] for track in tracks]
-    marks.append(time.process_time())
+    began = time.process_time()
     for call, found in zip(calls, events, strict=True):
         find_signals(call, found, PHRASES)
-    marks.append(time.process_time())
-    before, after = [w for t in tracks for w in t.words], [w for words in masked for w in words]
-    changed = sum(old != new for old, new in zip(before, after, strict=True))
-    print(f"Words masked in Korean broadcast talk: {changed} of {len(before)}")
-    talk_s = sum(call.duration_s for call in calls)
-    for name, (start, end) in zip(("Masking", "Signals"), pairwise(marks), strict=True):
-        print(f"{name}: {talk_s / (end - start):,.0f}x real time on one core")
+    times = sum(call.duration_s for call in calls) / (time.process_time() - began)
+    print(f"Signals: {times:,.0f}x real time on one core")
 
 
 def main():
@@ -136,7 +126,7 @@ def main():
     human_requests(half)
     corrections(half)
     switchboard(half)
-    masking_and_speed(calls)
+    speed(calls)
 
 
 if __name__ == "__main__":

@@ -55,7 +55,9 @@ Cluster = Annotated[
 ]
 NoMask = Annotated[
     bool,
-    Option("--no-mask", help="Keep card, account, phone and resident registration numbers."),
+    Option(
+        "--no-mask", help="Keep personal details in the text, and unscreened speech in the audio."
+    ),
 ]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The seed of every random choice.")]
 Sample = Annotated[

@@ -37,8 +37,10 @@ _BIRTH = (
     r"\b(?:date[ _]of[ _]birth|birth[ _]?(?:date|day|year)|d\.?o\.?b\b\.?|born)"
     r"|생년월일|생일|생신|태어나|주민 ?(?:등록 ?)?번호"
 )
-_EXPIRY = r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until)"
+_EXPIRY = (
+    r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until)"
     r"|good (?:thru|through|until))|유효 ?기[간한]|만료"
+)
 _NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
 _BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생[년일신]|태어|주민")
 _EXPIRY_WORDS = ("exp expiry expiration expire expires expired expiring valid good", "유효|만료")

@@ -63,7 +63,8 @@ _AFTER_INTRODUCTION = re.compile(r",? (?:speaking|calling|here)\b")
 _GREETING = re.compile(r"\b(?:hi|hello|hey|morning|afternoon|evening|yes|yeah)\W+$")
 _ADDRESSED = Sign(
     r"\b(?:(?:speak|talk)ing (?:with|to)|thanks?(?: you)?|hello|hi|dear|welcome back|miss"
-    r"|my (?:wife|husband|son|daughter|mother|father|mom|dad|friend|partner)|on behalf of|(?:passenger|someone|guest) named"
+    r"|my (?:wife|husband|son|daughter|mother|father|mom|dad|friend|partner)"
+    r"|on behalf of|(?:passenger|someone|guest) named"
     r"|(?:passenger|guest|patient|cardholder)s?\W{0,2}:\**"
     r"|(?:booking|reservation|account|order|it)(?:['’]s| is)? under),?(?= )",
     english="speaking talking thank thanks hello hi dear welcome miss wife husband son "
@@ -105,7 +106,8 @@ _KOREAN_NAMED = Sign(
     korean="이름|성[함명]|명의|예[금약]|받는|고객|회원|환자|선생|[님씨]|본인|앞으로",
 )
 _KOREAN_OWN = Sign(
-    rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})|(?<![한은는된던의운른할제] )(?P<bare>{_FULL}))"
+    rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})"
+    rf"|(?<![한은는된던의운른할제] )(?P<bare>{_FULL}))"
     r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)"
     rf"|^(?:[네예],? )?(?P<alone>[김박최][{GIVEN}]{{2}})(?=이?요\.?$)",
     korean="입니다|[에예]요|인데|라고|[었였]습|이고요|^.{2,8}요.?$",
