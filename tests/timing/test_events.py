@@ -327,3 +327,32 @@ def test_okay_over_one_moment_is_no_false_barge_in():
         replies=["One moment, please.", "It leaves at noon."],
     )
     assert events(call) == [("backchannel", 1.0, 1.3)]
+
+
+def test_a_bot_that_breaks_off_for_a_noise_and_soon_goes_on_has_stopped_falsely():
+    call = draw(
+        ".............********.............................",
+        "##################..............################..",
+        replies=["Of course, the next free", "slot is on Friday."],
+    )
+    (event,) = measure(call).events
+    assert (event.kind, event.cause, event.dead_air_s) == ("false_barge_in", "noise", 1.4)
+
+
+def test_a_bot_that_breaks_off_late_and_starts_afresh_has_stopped():
+    call = draw(
+        "............#######.............................................",
+        "################################.........#######################",
+        says=["Wait, which address?"],
+        replies=["Certainly, the next free slots are", "It goes to your home."],
+    )
+    assert events(call) == [("barge_in", 1.2, 3.2), ("response", 3.2, 4.1)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "kind"),
+    [("It will come on Friday.", "backchannel"), ("It will come on the", "false_barge_in")],
+)
+def test_okay_at_the_end_of_a_finished_sentence_stopped_nothing(reply, kind):
+    call = draw("..........###" + "." * 30 + "#" * 15, "#" * 15, ["okay"], [reply])
+    assert [found for found, *_ in events(call)] == [kind]

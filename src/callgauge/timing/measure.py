@@ -45,8 +45,7 @@ def measure(
     """Find a call's turn-taking events and count them."""
     phrases = phrases or load_phrases()
     if not call.timed:
-        own = delivery_events(call, (), (), inf, thresholds, phrases)
-        return Measurement(tuple(own), (), figures(own, (), (), 0.0, call), None, None)
+        return Measurement((), (), figures((), (), (), 0.0, call), None, None)
     opening_s = opening_end(call, thresholds, phrases)
     transfer_s, notes = find_transfer(call, thresholds, phrases)
     end_s = call.duration_s if transfer_s is None else min(transfer_s, call.duration_s)

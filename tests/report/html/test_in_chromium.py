@@ -42,7 +42,7 @@ def open_slow_reply(page, report):
 
 def test_the_demo_shows_its_faults(page, report):
     page.goto(report.as_uri())
-    expect(page.locator("h1")).to_have_text("Turn-taking goes wrong 4 times in this call")
+    expect(page.locator("h1")).to_have_text("Something goes wrong 4 times in this call")
     expect(page.locator("#moments .player")).to_have_count(4)
     expect(page.locator("#false_barge_in-1")).to_contain_text("Hello?")
     expect(page.locator("#signals tr", has_text="Hello?")).to_contain_text("A false stop")

@@ -67,7 +67,7 @@ def run_analysis(
         failed += map(Failure._make, totals.faults.items())
         segments = {column: segment(writer.calls, column, BLANK) for column in columns}
         sides = _sides(sources, totals.inferred) if totals.two_channels else None
-        passed = [{"source": each.source, "cause": writer.run.shown(each.cause)} for each in skipped]
+        passed = [{"source": e.source, "cause": writer.run.shown(e.cause)} for e in skipped]
         return writer.finish(
             totals.pool.summary(),
             failed=(Failure(source, writer.run.shown(error)) for source, error in failed),
