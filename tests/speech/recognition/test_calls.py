@@ -157,3 +157,14 @@ def test_a_failing_endpoint_leaves_no_words_and_a_note(reply):
 )
 def test_loops_and_sign_offs_are_told_from_speech(text, seconds, expected):
     assert plausible(text, seconds) is expected
+
+
+@pytest.mark.parametrize(
+    ("languages", "kept"),
+    [(("spanish", "es"), False), (("english", "es"), True), (("ko-KR", "Korean"), True)],
+)
+def test_a_call_that_is_mostly_in_a_third_language_gets_no_words(languages, kept):
+    replies = [{"text": "hola buenos dias", "language": language} for language in languages]
+    with serve(*replies) as server:
+        call = over(server, call_with([(1, 6)], [(7, 10.5)]))
+    assert (bool(call.customer.words), bool(call.language), call.notes) == (kept, kept, ())

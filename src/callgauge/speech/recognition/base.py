@@ -26,10 +26,13 @@ class Recognition:
         words: Timed from the utterance's start. A recogniser without word times gives one `Word`
             that holds the whole text.
         language: The language, where it was set or could be told.
+        foreign: Whether it is surely in neither Korean nor English. None where the language was
+            set, or there was too little to tell by.
     """
 
     words: tuple[Word, ...] = ()
     language: Language | None = None
+    foreign: bool | None = None
 
     @property
     def text(self) -> str:

@@ -1,7 +1,7 @@
 """Putting words on a call's timeline. Only its speech is decoded."""
 
 from bisect import bisect_left
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -42,7 +42,8 @@ def transcribe(
     """The call with its words, each inside the speech that it came from, and its language.
 
     Where the recogniser fails, the call comes back with a note and no new words at all, since
-    some words without the rest would skew every count made of them.
+    some words without the rest would skew every count made of them. Speech that is mostly in
+    a third language, where none was named, gets no new words and no language.
 
     Args:
         call: Its speech must be known.
@@ -61,6 +62,8 @@ def transcribe(
         heard = list(_hear(call.audio, sources, recognizer, language))
     except RecognitionError as error:
         return replace(call, notes=(*call.notes, f"{NOT_TRANSCRIBED}: {error}"))
+    if _mostly_foreign(heard):
+        return call
 
     def worded(side: Side) -> Track:
         track = call.track(side)
@@ -70,6 +73,14 @@ def transcribe(
 
     language = language or main_language(result for _, result in heard)
     return replace(call, customer=worded("customer"), agent=worded("agent"), language=language)
+
+
+def _mostly_foreign(heard: Sequence[tuple[_Utterance, Recognition]]) -> bool:
+    """Whether most of the speech whose language was told is in neither Korean nor English."""
+    seconds: defaultdict[bool | None, float] = defaultdict(float)
+    for utterance, result in heard:
+        seconds[result.foreign] += sum(span.length for span in utterance.speech)
+    return seconds[True] > seconds[False]
 
 
 def _wanted(track: Track, side: Side, only: Mapping[Side, Sequence[Span]] | None) -> Sequence[Span]:

@@ -26,6 +26,8 @@ _TOKENS_PER_S = 12  # Above the fastest Korean, so only a loop runs into it.
 _SPARE_TOKENS = 12
 _MAX_TOKENS = 440  # The decoder has 448 positions.
 _DETECT_S = 5.0  # A window shorter than this takes the language of the windows around it.
+# Whisper is sure of a third language past this chance. Strongly accented English reached 0.78.
+_SURE = 0.85
 _LANGUAGES: tuple[Language, ...] = ("ko", "en")
 
 
@@ -42,12 +44,14 @@ class Decoded(NamedTuple):
     Attributes:
         logprob: The mean over its tokens.
         no_speech: Whisper's own estimate that nobody speaks in it.
+        foreign: Whether it is surely in a third language; None where that was not told.
     """
 
     pieces: list[Piece]
     language: Language
     logprob: float
     no_speech: float
+    foreign: bool | None = None
 
 
 class Decoder:
@@ -81,12 +85,13 @@ class Decoder:
         size = RATE * min(math.ceil(context_s) if self.can_shorten else math.inf, FULL_CONTEXT_S)
         encoded = np.stack([self._encode(window, int(size)) for window in windows])
         seconds = np.array([len(window) / RATE for window in windows])
-        languages = [language] * len(windows) if language else self._detect(encoded, seconds)
+        told = [(language, None)] * len(windows) if language else self._detect(encoded, seconds)
+        languages = [found for found, _ in told]
         decoded: dict[int, Decoded] = {}
         for each in set(languages):
             rows = [row for row, found in enumerate(languages) if found == each]
             decoded |= zip(rows, self._write(encoded[rows], seconds[rows], each), strict=True)
-        return [decoded[row] for row in range(len(windows))]
+        return [decoded[row]._replace(foreign=foreign) for row, (_, foreign) in enumerate(told)]
 
     def _encode(self, window: Samples, size: int) -> Samples:
         """One at a time: a batch is no faster here, and its attention outgrows the cache."""
@@ -94,13 +99,18 @@ class Decoder:
         encoded: Samples = np.array(self._model.encode(_view(frames[None]), to_cpu=True))[0]
         return encoded
 
-    def _detect(self, encoded: Samples, seconds: Any) -> list[Language]:
+    def _detect(self, encoded: Samples, seconds: Any) -> Sequence[tuple[Language, bool | None]]:
+        """Each window's likelier language of our two, and whether it is surely in neither."""
         if len(self._tokenizers) == 1:
-            return ["en"] * len(encoded)
-        found = map(dict, self._model.detect_language(_view(encoded)))
-        chances = np.array([[each[f"<|{code}|>"] for code in _LANGUAGES] for each in found])
+            return [("en", None)] * len(encoded)
+        found = [dict(each) for each in self._model.detect_language(_view(encoded))]
+        chances = np.array([[each.pop(f"<|{code}|>") for code in _LANGUAGES] for each in found])
+        foreign = [
+            None if length < _DETECT_S else max(others.values()) > _SURE
+            for length, others in zip(seconds, found, strict=True)
+        ]
         chances[seconds < _DETECT_S] = seconds @ chances
-        return [_LANGUAGES[best] for best in chances.argmax(axis=1)]
+        return [(_LANGUAGES[best], foreign[row]) for row, best in enumerate(chances.argmax(axis=1))]
 
     def _write(self, encoded: Samples, seconds: Any, language: Language) -> list[Decoded]:
         tokenizer, view = self._tokenizers[language], _view(encoded)

@@ -3,10 +3,12 @@
 import inspect
 import io
 import math
+import re
 import threading
 import wave
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -21,6 +23,7 @@ from callgauge.speech.recognition.plausible import plausible
 _REQUESTS = 4  # At once: hides the round trip, and stays under any rate limit.
 _GROUP = 16  # Utterances, of which the longest tells the language of the short ones.
 _TELLING_S = 3.0  # Whisper takes a shorter "네" for any of its hundred languages.
+_OUR_LANGUAGES = re.compile(r"(ko|kor|korean|en|eng|english|unknown|auto)\b", re.IGNORECASE)
 # Few model wrappers can be entered by two threads.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -53,7 +56,10 @@ class RemoteRecognizer:
             raise RecognitionError(str(error)) from error
         if not plausible(heard.text, len(utterance) / RATE):
             return Recognition((), language)
-        return _recognition(_punctuated(heard.words, heard.text), utterance, language)
+        result = _recognition(_punctuated(heard.words, heard.text), utterance, language)
+        if language or not heard.language or len(utterance) < _TELLING_S * RATE:
+            return result
+        return replace(result, foreign=not _OUR_LANGUAGES.match(heard.language))
 
 
 class FunctionRecognizer:

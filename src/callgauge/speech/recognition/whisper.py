@@ -8,7 +8,7 @@ ones after a long one do, are decoded again together and then alone: three times
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 
 import numpy as np
@@ -54,6 +54,7 @@ class Whisper:
         sounds = [sound for window in batch for sound in window]
         alone = [len(window) == 1 for window in batch for _ in window]
         results = self._hear(batch, language)
+        foreign = [result.foreign for result in results]
 
         def doubtful() -> list[int]:
             rows = enumerate(zip(sounds, results, strict=True))
@@ -71,7 +72,7 @@ class Whisper:
                 [results[row]] = self._hear([[sounds[row]]], results[row].language, context_s)
         for row in doubtful():
             results[row] = Recognition((), results[row].language)
-        return results
+        return [replace(each, foreign=told) for each, told in zip(results, foreign, strict=True)]
 
     def _hear(
         self,
@@ -110,7 +111,7 @@ def _deal(decoded: Decoded, window: list[Samples]) -> list[Recognition]:
             words = dealt[index]
             end = min(end - starts[index], len(window[index]) / RATE)
             words.append(Word(words[-1].end if words else 0.0, end, text))
-    return [Recognition(tuple(words), decoded.language) for words in dealt]
+    return [Recognition(tuple(words), decoded.language, decoded.foreign) for words in dealt]
 
 
 @dataclass
