@@ -7,7 +7,7 @@ from pathlib import Path
 from callgauge.addresses import beside
 from callgauge.audio.files import MAX_DURATION_S, parse_encoding
 from callgauge.call import Language, Span, spans
-from callgauge.errors import InputError, UsageError
+from callgauge.errors import InputError, MissingFileError, UsageError
 from callgauge.sources import kinds, names
 from callgauge.sources.manifest_columns import COLUMNS, FILES, HEADER, check_headings, renamed
 from callgauge.sources.source import CallSource, ReadOptions
@@ -27,7 +27,10 @@ def read_rows(path: Path) -> list[Row]:
     try:
         rows = read_table(path, (*HEADER, "customer", "agent"))
     except NoHeaderError as error:
-        cause = "not a manifest: it has no column 'audio', 'customer_audio' or 'transcript'"
+        cause = (
+            "not a manifest: it has no column 'audio', 'customer_audio' or 'transcript'. "
+            "A chat log needs the columns 'speaker' and 'text'"
+        )
         raise InputError(path, cause) from error
     if not rows:
         raise InputError(path, "the manifest lists no calls")
@@ -45,7 +48,8 @@ def source_of(row: Row, options: ReadOptions) -> CallSource:
     files = files_of(row)
     for column in FILES:
         if column in row.cells and column not in files:
-            raise row.error(f"{column} names {row.text(column)!r}, and there is no such file")
+            error = row.error(f"{column} names {row.text(column)!r}, and there is no such file")
+            raise MissingFileError(row.path, error.cause, row.line, str(_paths(row, column)[0]))
     if "audio" in files and kinds.is_transcript(files["audio"]):
         files.setdefault("transcript", files.pop("audio"))
     audio = _audio(row, files)
@@ -69,11 +73,14 @@ def source_of(row: Row, options: ReadOptions) -> CallSource:
 
 def named_file(row: Row, column: str) -> Path | None:
     """The file that a cell names, if there is one. Its path starts at the table."""
+    return next(filter(_exists, _paths(row, column)), None)
+
+
+def _paths(row: Row, column: str) -> list[Path]:
     # Explorer's "Copy as path" adds the quotes; macOS may have stored Hangul decomposed.
     written = row.text(column).strip('"').replace("\\", "/")
     spellings = (written, *(unicodedata.normalize(form, written) for form in ("NFC", "NFD")))
-    paths = [beside(row.path, spelling) for spelling in dict.fromkeys(spellings)]
-    return next(filter(_exists, paths), None)
+    return [beside(row.path, spelling) for spelling in dict.fromkeys(spellings)]
 
 
 def _exists(file: Path) -> bool:

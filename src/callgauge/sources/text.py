@@ -69,9 +69,10 @@ def _encoding(path: str | PathLike[str], data: bytes) -> str:
     """JSON is Unicode by its standard. Any other file may be in a code page of Windows."""
     if as_path(path).suffix.lower() in JSON_SUFFIXES:
         return json.detect_encoding(data)
+    if not (words := b" ".join(_BEYOND_ASCII.findall(data))):
+        return "ascii"
     import chardet
 
-    words = b" ".join(_BEYOND_ASCII.findall(data))
     return str(chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"])
 
 
