@@ -25,7 +25,7 @@ WORST_CALLS = 5
 TABLE_ROWS = 100
 
 # Each fault but the slow reply, and the rate in the summary that counts its chances.
-CHANCES = {
+CHANCES: dict[str, str] = {
     "ignored_barge_in": "barge_in_yield_rate",
     "early_endpoint": "early_endpoint_rate",
     "false_barge_in": "false_barge_in_rate",
