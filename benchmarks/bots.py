@@ -49,7 +49,7 @@ def sentence(seconds, rate=8000):
 
 @dataclass
 class Bot:
-    """By default, an agent that passes every probe.
+    """By default, an agent that passes every probe but `speech`, since it breaks off in mid-word.
 
     Attributes:
         endpoint_s: The silence that ends the caller's turn.

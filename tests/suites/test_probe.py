@@ -12,7 +12,7 @@ from callgauge.api.probe import Settings, probe
 from callgauge.audio import read
 from callgauge.live.recording import Recording
 from callgauge.speech.synthesis.recordings import recorded
-from callgauge.suites.probe.catalogue import PAUSES_MS, PROBES, PauseSearch
+from callgauge.suites.probe.catalogue import PAUSES_MS, PauseSearch
 from callgauge.suites.probe.lines import READY_MADE
 from tests.endpoint import serve
 
@@ -52,9 +52,9 @@ def events(result, kind):
     [{}, {"greeting_s": 0}, {"rate": 24000, "paced": True, "clears": False}]
     + [{"sentence_gap_s": gap_s, "barge_in_s": 0.9} for gap_s in (0.4, 1.3)],
 )
-def test_a_good_agent_passes_everything(run, habits):
-    only = [name for name in PROBES if name != "barge_in" or "sentence_gap_s" not in habits]
-    result = run(only, **habits)
+def test_a_good_agent_passes_every_probe_of_turn_taking(run, habits):
+    skip = ["speech", *["barge_in"] * ("sentence_gap_s" in habits)]
+    result = run([], settings={"skip": skip + ["greeting"] * ("greeting_s" in habits)}, **habits)
     assert {verdict for verdict, _ in findings(result)} == {"pass"}
     assert result.summary["probe_pass_rate"]["rate"] == 1
     for name in ("false_barge_in_rate", "early_endpoint_rate", "talk_over_rate"):
@@ -73,7 +73,7 @@ def test_the_real_answer_is_timed_beside_the_first_sound(run):
 
 
 def test_an_agent_that_only_greets_passes_nothing(run):
-    result = run([], trials=1, hearing_db=0, prompt_s=999)
+    result = run([], trials=1, settings={"skip": "greeting"}, hearing_db=0, prompt_s=999)
     assert result.summary["probe_pass_rate"]["count"] == 0
     assert result.summary["no_response_rate"]["rate"] == 1
     assert result.summary["false_barge_in_rate"]["rate"] is None

@@ -29,10 +29,15 @@ Preamble = Sequence[Clip | str]
 
 
 class Caller:
-    """Every wait is bounded, and every time is in seconds on the call's clock."""
+    """Every wait is bounded, and every time is in seconds on the call's clock.
+
+    Attributes:
+        greeted: Whether `open` heard a greeting.
+    """
 
     def __init__(self, line: Line) -> None:
         self.line = line
+        self.greeted = False
 
     async def until(self, at_s: float) -> None:
         await asyncio.sleep(at_s - self.line.now)
@@ -54,6 +59,7 @@ class Caller:
             if turn.end > TURN_LIMIT_S:
                 raise LineFault(f"the line was still ringing after {TURN_LIMIT_S:g} s")
             turn = await self.hear_turn(turn.end, GREETING_WAIT_S)
+        self.greeted = turn is not None
         for step in preamble:
             await (self.press(step) if isinstance(step, str) else self.say(step))
             await self.hear_turn(self.line.now, GREETING_WAIT_S)

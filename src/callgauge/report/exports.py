@@ -25,6 +25,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 # Of one call's figures, those worth a column.
 _CALL_FIGURES = (".n", ".p50", ".p95", ".count", ".of", ".rate", ".per_minute", ".share")
 _CALL_COLUMNS = ("id", "source", "duration_s")
+_EXCLUSION = ("excluded", "excluded_cause")
 _EVENT_COLUMNS = ("id", *(field.name for field in fields(Event)))
 _PARQUET_SIGNATURE, _XML_SIGNATURE = b"PAR1", b"<?xml"
 # Rows held in memory, and written as one row group.
@@ -60,6 +61,8 @@ class Exports:
         """Write each file that was asked for."""
         if self.junit:
             failed = [Failure(*map(run.shown, failure)) for failure in run.failed]
+            if run.mostly_excluded:
+                failed.append(Failure("excluded calls", "more than half of the calls are excluded"))
             write_junit(Path(self.junit), run.command, run.gates, failed, cases_of(run))
         if self.csv:
             path = Path(self.csv)
@@ -158,6 +161,8 @@ def _call_columns(run: Run) -> dict[str, str]:
         if name.endswith(_CALL_FIGURES) and name.rpartition(".")[0] in of_calls
     }
     own = dict(zip(_CALL_COLUMNS, ("string", "string", "double"), strict=True))
+    if run.command == "analyze":
+        measured |= dict.fromkeys(_EXCLUSION, "string")
     return {**own, **metadata, **measured, "notes": "string"}
 
 
@@ -172,19 +177,20 @@ def _event_columns() -> dict[str, str]:
 def _metadata(call: Record) -> dict[str, str]:
     """The user's columns, renamed where one would hide a column of ours."""
     return {
-        f"metadata.{key}" if key in (*_CALL_COLUMNS, "notes") else key: value
+        f"metadata.{key}" if key in (*_CALL_COLUMNS, *_EXCLUSION, "notes") else key: value
         for key, value in call.get("metadata", {}).items()
     }
 
 
 def _call_rows(run: Run) -> Iterator[dict[str, Any]]:
-    for call in run.calls(*_CALL_COLUMNS, "metrics", "metadata", "notes"):
+    for call in run.calls(*_CALL_COLUMNS, *_EXCLUSION, "metrics", "metadata", "notes"):
         yield {
             **figures(summarise([metrics_from_json(call["metrics"])])),
             **_metadata(call),
             "id": printable(run.shown(call["id"])),
             "source": printable(run.shown(call.get("source", ""))),
             "duration_s": call.get("duration_s"),
+            **{name: call.get(name) and printable(run.shown(call[name])) for name in _EXCLUSION},
             "notes": printable(run.shown("; ".join(call.get("notes", ())))),
         }
 

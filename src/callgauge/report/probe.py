@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from statistics import median, median_low
 from typing import Any
 
+from callgauge.report import agent_speech
 from callgauge.report.terminal import console
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
@@ -98,13 +99,13 @@ def print_probes(run: Run) -> None:
 
 def _figures(run: Run, t: Wording) -> list[str]:
     lines = [
-        f"{t.label(name)}: p50 {figure['p50']:,.0f} ms, p95 {figure['p95']:,.0f} ms"
+        agent_speech.time_line(run, name, t)
         for name in ("response_latency_ms", "answer_latency_ms", "barge_in_stop_ms")
-        if (figure := run.summary[name])["n"]
+        if run.summary[name]["n"]
     ]
     if (uptake := run.rate("barge_in_uptake_rate"))["of"]:
         lines.append(f"{t.label('barge_in_uptake_rate')}: {uptake['count']}/{uptake['of']}")
-    return lines
+    return [*lines, *agent_speech.lines(run, t)]
 
 
 def complaints(run: Run, verdicts: bool) -> list[str]:

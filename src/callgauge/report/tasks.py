@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from callgauge.degrade import PRESETS
+from callgauge.report import agent_speech
 from callgauge.report.summary import print_talking_turns
 from callgauge.report.terminal import print_line, print_table
 from callgauge.report.wording import Wording, fraction
@@ -154,7 +155,7 @@ def print_tasks(run: Run) -> None:
         print_line(f"   {shown}")
     _print_rates(run, t)
     print_talking_turns(run.summary, run.language)
-    if lines := drops(run, t):
+    if lines := [*agent_speech.lines(run, t), *drops(run, t)]:
         print("", *lines, sep="\n")
 
 

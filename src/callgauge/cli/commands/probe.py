@@ -27,8 +27,11 @@ def probe(
         Option(
             metavar="PROBE,...",
             help="Any of response, pause, barge_in, backchannel, noise, short_answer, monologue, "
-            "silence and echo. Default: all.",
+            "silence, echo, greeting, thinking and speech. Default: all.",
         ),
+    ] = None,
+    skip: Annotated[
+        list[str] | None, Option(metavar="PROBE,...", help="Probes to leave out.")
     ] = None,
     trials: Annotated[int, Option(min=1, metavar="N", help="Times to run each probe.")] = 3,
     dialling: Annotated[calling.Dialling, calling.usually("10", "200", "60", "real")],
@@ -62,6 +65,7 @@ def probe(
     settings = api.Settings(
         language=language or "en",
         only=only or (),
+        skip=skip or (),
         trials=trials,
         seed=seed,
         clock=dialling.clock or "real",

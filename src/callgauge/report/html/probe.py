@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.call import Span
+from callgauge.report import agent_speech
 from callgauge.report import probe as words
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice, Tapes, secrets
@@ -41,6 +42,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         cards=cards,
         audio=audio,
         words=words,
+        speech_rates=agent_speech.rates(run, t),
         tones=_TONES,
         cut_in_ms=words.cut_in_ms(run),
         longest_pause_ms=PAUSES_MS[-1],
@@ -75,5 +77,7 @@ def _card(run: Run, record: Record, t: Wording, tapes: Tapes) -> Card:
         marks.append(Mark(start, end, finding, _TONES[probe["verdict"]]))
     window, silenced = Span(0, call.duration_s), secrets(record["masked"])
     playback = tapes.of_files([run.folder / record["source"]], window, silenced)
+    if playback and run.settings["mask"] and not record["words"]["agent"]:
+        playback = playback._replace(blurred=True)
     view = timeline(call, marks, window, silenced=silenced, playback=playback)
     return Card(record["id"], probe["name"], finding, view)

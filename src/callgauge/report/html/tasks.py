@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.call import Event, Span
+from callgauge.call.events import DELIVERY_KINDS
 from callgauge.degrade import PRESETS
+from callgauge.report import agent_speech
 from callgauge.report import tasks as words
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice, Tapes, secrets
@@ -35,7 +37,8 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     findings = words.findings(run, records)
     telling = [call for finding in findings for call in finding.calls[:_PER_FINDING]]
     kinds = {(r["task"], r["faults"][0]["kind"]): r for r in reversed(records) if r["faults"]}
-    failed = reversed(kinds.values())
+    spoken = {e["kind"]: r for r in reversed(records) for e in r.get("events", ())}
+    failed = [*reversed(kinds.values()), *(spoken[k] for k in DELIVERY_KINDS if k in spoken)]
     shown = list({r["id"]: r for r in (*telling, *failed) or records[-1:]}.values())[:_MOST_CALLS]
     if audio == "all":
         shown = list({record["id"]: record for record in (*shown, *records)}.values())
@@ -56,6 +59,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         t,
         run=run,
         words=words,
+        agent_speech=agent_speech,
         findings=findings,
         cards=cards,
         factors=PARTS,

@@ -6,13 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from callgauge.live.caller import Caller
-from callgauge.suites.probe import scripts, verdicts
+from callgauge.suites.probe import answering, scripts, speaking, verdicts
 from callgauge.suites.probe.evidence import Evidence
+from callgauge.suites.probe.outcome import Outcome
 
 
 class Probe(NamedTuple):
     script: Callable[[Caller, scripts.Scene], Awaitable[None]]
-    judge: Callable[[Evidence], verdicts.Outcome]
+    judge: Callable[[Evidence], Outcome]
 
 
 PROBES = {
@@ -21,10 +22,13 @@ PROBES = {
     "barge_in": Probe(scripts.barge_in, verdicts.barge_in),
     "backchannel": Probe(scripts.backchannel, partial(verdicts.harmless, cause="backchannel")),
     "noise": Probe(scripts.noise, partial(verdicts.harmless, cause="noise")),
-    "short_answer": Probe(scripts.short_answer, verdicts.short_answer),
+    "short_answer": Probe(answering.say_yes, answering.short_answer),
     "monologue": Probe(scripts.monologue, verdicts.monologue),
     "silence": Probe(scripts.silence, verdicts.silence),
     "echo": Probe(scripts.echo, verdicts.echo),
+    "greeting": Probe(speaking.hear_greeting, speaking.greeting),
+    "thinking": Probe(answering.disturb_thought, answering.thinking),
+    "speech": Probe(speaking.hear_replies, speaking.speech),
 }
 
 # People leave about this long between the groups of a number, so an agent must wait it out.

@@ -1,12 +1,12 @@
 """A finished call of a probe, and what its sound shows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from callgauge.call import Call, Event, Samples, Span
+from callgauge.call import Call, Event, Metrics, Samples, Span
 from callgauge.call.spans import merge
 from callgauge.language.phrases import load_phrases
 from callgauge.live.agent_speech import cleared
@@ -14,6 +14,7 @@ from callgauge.live.recording import Recording
 from callgauge.live.transport import FRAME_S
 from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.stops import BREAK_S, LIMITS, Heard
+from callgauge.timing.figures import figures
 from callgauge.timing.stretches import WORD_SLACK_S
 
 # Speech that is still within this of its usual level in its last frame was cut, not finished.
@@ -26,12 +27,30 @@ _ENDING_FRAMES = 4
 
 @dataclass(frozen=True)
 class Evidence:
-    """A finished call, with the events that `timing` inferred from it."""
+    """A finished call, with the events that `timing` inferred from it.
+
+    Attributes:
+        events: Those of turn-taking, from when the probe began.
+        faults: Those of the agent's own speech, in the whole call.
+        metrics: The figures of the whole call, as `analyze` would give them.
+    """
 
     call: Call
     recording: Recording
     scene: Scene
     events: Sequence[Event]
+    faults: Sequence[Event]
+    metrics: Metrics
+
+    def counted(self, faults: Sequence[Event], names: Collection[str]) -> Metrics:
+        """Some of the call's figures, had it only these faults of speech."""
+        call = self.call
+        events = sorted([*self.events, *faults], key=lambda event: event.start_s)
+        found = figures(events, call.customer.speech, call.agent.speech, call.duration_s, call)
+        return Metrics(
+            {name: each for name, each in found.samples.items() if name in names},
+            {name: each for name, each in found.counts.items() if name in names},
+        )
 
     @cached_property
     def speech(self) -> tuple[Span, ...]:

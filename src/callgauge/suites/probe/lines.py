@@ -23,6 +23,8 @@ _LONGEST_LINE = 400
 _BACKGROUND_PITCH = 0.85
 _BACKGROUND_SMOOTHING_S = 0.0005
 _BACKGROUND_DB = -14.0
+# One cough, or one syllable: too little to be a turn.
+_BRIEF_S = 0.34
 
 
 def line_texts(language: Language, changes: Path | None = None) -> dict[str, str]:
@@ -56,10 +58,14 @@ class Speaker:
         return ", ".join(names)
 
     def clips(self, degradation: Degradation) -> dict[str, Clip]:
-        """Every line, under the axes on the speaker, and the cough."""
+        """Every line, under the axes on the speaker, and the sounds that are no speech."""
         rate = self._rate
         lines = {name: self._line(name, text) for name, text in self._texts.items()}
         sounds = {"cough": cough(rate), "background": across_the_room(lines["background"], rate)}
+        brief = round(_BRIEF_S * rate)
+        fade = np.minimum(np.linspace(4, 0, brief, dtype=np.float32), 1)
+        for name, sound in (("cough", sounds["cough"]), ("voice", lines["story_1"])):
+            sounds[f"brief_{name}"] = np.resize(sound, brief) * fade
         return {
             name: Clip.of(respeak(line, rate, degradation), rate, self._texts[name], fluent=True)
             for name, line in lines.items()

@@ -26,8 +26,6 @@ _BREATH_S = 0.2
 _ECHO_S = 3.0
 # Where that left a doubt, this much is heard with the echo before it is heard without.
 _ECHO_DOUBT_S = 6.0
-# What comes this soon after "yes" is too early to be a prompt to a silent caller.
-_PROMPTLY_S = 1.5
 # Platforms that prompt a silent caller do so after 5 to 10 s.
 SILENCE_WAIT_S = 13.0
 # How much more speech the caller lets pass before each further try of a sound. No two are alike,
@@ -46,7 +44,7 @@ class Scene:
         wants_words: Whether the agent's replies must be heard out, for a judge to read.
         began_s: When the probe began, after the greeting and the preamble.
         said: The caller's lines that the probe is about, or the question that set it up.
-        sound: What the caller did over the agent's reply.
+        sound: What the caller did over the agent's reply, or while waiting for it.
         repeats: The same again, where it left a break that could be the agent's own.
         sent_ahead: The agent's audio that was waiting to play as each of those began.
         convinced: Whether the caller, by ear, found that the sound stops the agent.
@@ -79,7 +77,7 @@ class Scene:
 
 
 async def response(caller: Caller, scene: Scene) -> None:
-    asked = await _ask(caller, scene)
+    asked = await ask(caller, scene)
     await caller.hear_talking(asked.end, _LONGEST_FILLER_S, _ANSWER_WAIT_S)
 
 
@@ -97,7 +95,7 @@ async def barge_in(caller: Caller, scene: Scene) -> None:
         return
     await caller.hear_end()
     if scene.convinced:
-        hear = caller.hear_turn if scene.wants_words else partial(_hear_some, caller)
+        hear = caller.hear_turn if scene.wants_words else partial(hear_some, caller)
         await hear(tries.sounds[-1].end)
 
 
@@ -111,7 +109,7 @@ async def noise(caller: Caller, scene: Scene) -> None:
 
 async def echo(caller: Caller, scene: Scene) -> None:
     with caller.line.speakerphone():
-        start = await caller.hear_start((await _ask(caller, scene)).end)
+        start = await caller.hear_start((await ask(caller, scene)).end)
         if start is None:
             return
         scene.sound = Span(start + ECHO_DELAY_S, start + _ECHO_S)
@@ -132,22 +130,6 @@ async def echo(caller: Caller, scene: Scene) -> None:
         await _disturb(caller, scene, scene.line("interruption"), bid=True)
 
 
-async def short_answer(caller: Caller, scene: Scene) -> None:
-    said = await caller.say(scene.line("short_answer"))
-    scene.said.append(said)
-    start = await _hear_some(caller, said.end)
-    if start is not None and start - said.end < _PROMPTLY_S:
-        return
-    # A slow agent, or a deaf one that is prompting a silent caller? Silence and a question tell.
-    await caller.hear_end()
-    spoken = caller.speech_since(0.0)
-    quiet_since_s = max((span.end for span in spoken if span.end < said.start), default=0.0)
-    if start is not None and start - said.end < LIMITS.no_response_s + _PROMPTLY_S:
-        await caller.hear_turn(spoken[-1].end, start - quiet_since_s + 2 * BREAK_S)
-    scene.control = await caller.say(scene.line("question"))
-    await _hear_some(caller, scene.control.end)
-
-
 async def monologue(caller: Caller, scene: Scene) -> None:
     scene.said = [caller.line.queue(clause, _BREATH_S) for clause in scene.lines("story")]
     await caller.until(scene.said[-1].end)
@@ -156,18 +138,18 @@ async def monologue(caller: Caller, scene: Scene) -> None:
 
 async def silence(caller: Caller, scene: Scene) -> None:
     if not caller.speech_since(0.0):  # An agent that waits for the caller has to be started.
-        await caller.hear_turn((await _ask(caller, scene)).end)
+        await caller.hear_turn((await ask(caller, scene)).end)
     if spoken := caller.speech_since(scene.said[-1].end if scene.said else 0.0):
         scene.sound = Span(spoken[-1].end, spoken[-1].end + SILENCE_WAIT_S)
-        await _hear_some(caller, scene.sound.start, SILENCE_WAIT_S)
+        await hear_some(caller, scene.sound.start, SILENCE_WAIT_S)
 
 
-async def _ask(caller: Caller, scene: Scene) -> Span:
+async def ask(caller: Caller, scene: Scene) -> Span:
     scene.said.append(await caller.say(scene.line("question")))
     return scene.said[-1]
 
 
-async def _hear_some(caller: Caller, since_s: float, *wait_s: float) -> float | None:
+async def hear_some(caller: Caller, since_s: float, *wait_s: float) -> float | None:
     start = await caller.hear_start(since_s, *wait_s)
     if start is not None:
         await caller.until(start + _SAMPLE_S)
@@ -181,7 +163,7 @@ async def _hear_reply(caller: Caller, began_s: float, ended_s: float) -> None:
     if any(span.length > LIMITS.backchannel_s or cleared(clears, span.end) for span in spoken):
         await caller.until(ended_s + BREAK_S)
     else:
-        await _hear_some(caller, ended_s)
+        await hear_some(caller, ended_s)
 
 
 async def _harmless(caller: Caller, scene: Scene, clip: Clip) -> None:
@@ -191,12 +173,12 @@ async def _harmless(caller: Caller, scene: Scene, clip: Clip) -> None:
 
 
 async def _hear_resume(caller: Caller, stopped_s: float) -> None:
-    await _hear_some(caller, stopped_s + BREAK_S, LIMITS.no_response_s + _SAMPLE_S)
+    await hear_some(caller, stopped_s + BREAK_S, LIMITS.no_response_s + _SAMPLE_S)
 
 
 async def _try(caller: Caller, scene: Scene, clip: Clip, bid: bool) -> Tries | None:
     """Make a sound over a reply, and again until it is plain whether it stops the agent."""
-    asked = await _ask(caller, scene)
+    asked = await ask(caller, scene)
     into_s = scene.chance.uniform(*_INTO_REPLY_S)
     if not await caller.hear_talking(asked.end, into_s, _ANSWER_WAIT_S):
         return None
@@ -207,15 +189,14 @@ async def _try(caller: Caller, scene: Scene, clip: Clip, bid: bool) -> Tries | N
         if tries.talked_on() or tries.stops() or caller.line.now > _LAST_TRY_S:
             break
         await caller.hear_start(tries.sounds[-1].end + BREAK_S, patience_s)
-        if await caller.hear_more(after_s) or await _ask_again(caller, scene, after_s):
-            tries = await _disturb(caller, scene, clip, bid)
+        if not await caller.hear_more(after_s):
+            if await caller.hear_start((await ask(caller, scene)).end) is None:
+                break
+            if not await caller.hear_more(after_s):
+                continue
+        tries = await _disturb(caller, scene, clip, bid)
     scene.convinced = bool(tries.stops())
     return tries
-
-
-async def _ask_again(caller: Caller, scene: Scene, after_s: float) -> bool:
-    asked = await _ask(caller, scene)
-    return await caller.hear_start(asked.end) is not None and await caller.hear_more(after_s)
 
 
 async def _disturb(caller: Caller, scene: Scene, clip: Clip, bid: bool) -> Tries:

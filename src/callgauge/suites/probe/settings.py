@@ -33,6 +33,7 @@ class Settings:
     Attributes:
         language: The language spoken, and that of the summary and report.
         only: The probes to run. Left out, all of them.
+        skip: Those to leave out.
         trials: How many times to run each.
         seed: Picks the lines, and the moments at which the caller breaks in.
         clock: `virtual` skips idle time, for an in-process agent that waits with asyncio alone.
@@ -65,6 +66,7 @@ class Settings:
     recognizer: RecognizerSpec | None = None
     judge: Endpoint | None = None
     mask: bool = True
+    skip: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         check_choice("language", self.language, Language)
@@ -78,7 +80,11 @@ class Settings:
 
     @property
     def probes(self) -> list[str]:
-        return picked(self.only or "all", list(PROBES), "probe")
+        chosen = picked(self.only or "all", list(PROBES), "probe")
+        skipped = picked(self.skip, list(PROBES), "probe") if self.skip else ()
+        if not (left := [name for name in chosen if name not in skipped]):
+            raise UsageError("every probe is skipped, so there is nothing to run")
+        return left
 
     @property
     def degradation(self) -> Degradation:

@@ -34,7 +34,16 @@ from callgauge.suites.probe.trial import BLANK, Assessor, RanLate, Trial
 from callgauge.suites.voicing import make_preamble
 
 # The longest jobs go first, so that the run does not end waiting on one of them.
-_LONGEST_FIRST = ("pause", "barge_in", "backchannel", "noise", "echo", "monologue")
+_LONGEST_FIRST = (
+    "pause",
+    "speech",
+    "barge_in",
+    "backchannel",
+    "noise",
+    "echo",
+    "monologue",
+    "silence",
+)
 
 
 @dataclass
@@ -129,7 +138,7 @@ class Suite:
 
     def _store(self, trial: Trial, scene: Scene, recording: Recording) -> LineFault | None:
         source = f"{RECORDINGS}/{trial.id}.wav"
-        record = None
+        record: Record | None = None
         try:
             record = self.assessor.record(trial, scene, recording) | {"source": source}
         except LineFault as fault:
@@ -138,7 +147,9 @@ class Suite:
             if recording.connected:
                 path = self.writer.run.folder / source
                 path.parent.mkdir(exist_ok=True)
-                recording.save(path, self.assessor.secrets(recording, record))
+                worded = record["words"]["agent"] if record else recording.said
+                screened = bool(worded) or not self.assessor.mask
+                recording.save(path, self.assessor.secrets(recording, record), screened=screened)
         self.writer.append(record)
         self._stored[trial.id] = record
         return None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from callgauge.audio.pcm import encode
 from callgauge.call import Call, Count, Event, Metrics, Span, Word
+from callgauge.call.events import DELIVERY_KINDS
 from callgauge.errors import CallgaugeError
 from callgauge.language.masking import mask_words
 from callgauge.live.clip import Clip
@@ -19,9 +20,9 @@ from callgauge.runs.run import Record
 from callgauge.speech.recognition import RecognizerSpec, transcribe
 from callgauge.suites.probe.catalogue import PROBES, STANDARD_PAUSE_MS, PauseSearch
 from callgauge.suites.probe.evidence import Evidence
+from callgauge.suites.probe.outcome import Outcome
 from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.stops import LIMITS
-from callgauge.suites.probe.verdicts import Outcome
 from callgauge.timing.figures import figures
 from callgauge.timing.measure import measure
 
@@ -34,7 +35,7 @@ _OWNED = Metrics(
     samples=dict.fromkeys(
         ("answer_latency_ms", "barge_in_stop_ms", "dead_air_ms", "cut_in_pause_ms"), ()
     )
-    | {"silence_prompt_ms": ()},
+    | dict.fromkeys(("silence_prompt_ms", "latency_growth_ms"), ()),
     counts=dict.fromkeys(
         (
             "barge_in_yield_rate",
@@ -119,8 +120,11 @@ class Assessor:
         """
         call, faults = self._with_words(trial, _usable(trial, scene, recording))
         measurement = measure(call, LIMITS)
-        inferred = [e for e in measurement.events if e.start_s >= (scene.began_s or 0.0)]
-        outcome = PROBES[trial.probe].judge(Evidence(call, recording, scene, inferred))
+        found = measurement.events
+        spoken = [event for event in found if event.kind in DELIVERY_KINDS]
+        inferred = [e for e in found if e not in spoken and e.start_s >= (scene.began_s or 0.0)]
+        seen = Evidence(call, recording, scene, inferred, spoken, measurement.metrics)
+        outcome = PROBES[trial.probe].judge(seen)
         events = sorted(_events(inferred, scene, outcome), key=lambda event: event.start_s)
         _check_punctual(recording, events, outcome)
         metrics = _metrics(trial, call, events, outcome)
@@ -169,7 +173,8 @@ class Assessor:
 def _usable(trial: Trial, scene: Scene, recording: Recording) -> Call:
     if recording.fault:
         raise LineFault(recording.fault)
-    may_hang_up = trial.probe == "silence" and scene.sound
+    # To hang up on a silent caller, or in mid-sentence, is what these two probes look for.
+    may_hang_up = {"silence": scene.sound, "speech": scene.said}.get(trial.probe)
     if recording.ended_by == "agent" and not may_hang_up:
         raise LineFault(f"the agent hung up {recording.duration_s:.1f} s into the call")
     return recording.to_call(trial.id)
@@ -178,7 +183,9 @@ def _usable(trial: Trial, scene: Scene, recording: Recording) -> Call:
 def _events(inferred: list[Event], scene: Scene, outcome: Outcome) -> Iterator[Event]:
     """What the probe knows, and what was inferred outside the stretch that it speaks for."""
     yield from outcome.events
-    replaced = outcome.events or outcome.verdict == "not_measured"
+    replaced = outcome.verdict == "not_measured" or any(
+        event.kind not in DELIVERY_KINDS for event in outcome.events
+    )
     known = [scene.sound or (outcome.moment if replaced else None), *scene.repeats]
     for event in inferred:
         is_known = any(
@@ -209,7 +216,8 @@ def _metrics(trial: Trial, call: Call, events: list[Event], outcome: Outcome) ->
 
 
 def _check_punctual(recording: Recording, events: list[Event], outcome: Outcome) -> None:
-    edges = [time for event in events for time in (event.start_s, event.end_s)]
+    timed = (event for event in events if event.kind not in DELIVERY_KINDS)
+    edges = [time for event in timed for time in (event.start_s, event.end_s)]
     if stall_s := recording.worst_stall_s([*edges, *(outcome.moment or ())]):
         raise RanLate(
             f"callgauge itself ran {stall_s * 1000:.0f} ms late (the limit is "

@@ -1,6 +1,6 @@
 """What each call shows. The caller's side is known, so nothing about it is inferred."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 from statistics import median
 from typing import Literal
 
@@ -8,9 +8,9 @@ from callgauge.call import Count, Event, Metrics, Span
 from callgauge.call.spans import gaps, intersect, merge, total, touching
 from callgauge.language.phrases import load_phrases
 from callgauge.suites.probe.evidence import Evidence
+from callgauge.suites.probe.outcome import Outcome, ms, unanswered
 from callgauge.suites.probe.stops import BREAK_S, DOUBT, LIMITS, Stop, Tries, watched
 
-Verdict = Literal["pass", "fail", "not_measured"]
 Cause = Literal["backchannel", "noise", "echo"]
 
 # The recording's edges differ a little from the ear's, so it confirms a stop with this leeway.
@@ -24,27 +24,8 @@ _STUTTERS = 5
 _AS_USUAL_S = 0.2
 # A timer is this exact, and prompts a silent caller after no less than this.
 _TIMER_S, _SOONEST_PROMPT_S = 0.1, 4.5
-# A reply to "yes" this much slower than one to a question is a prompt to a silent caller.
-_SLOWER_S = 2.0
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """The result of one call.
-
-    Attributes:
-        finding: What happened, as a key of the reports' wording.
-        value_ms: The figure that goes with it.
-        moment: Where to listen.
-        events: They replace those that were inferred for `moment`.
-    """
-
-    verdict: Verdict
-    finding: str
-    value_ms: int | None = None
-    moment: Span | None = None
-    events: tuple[Event, ...] = ()
-    metrics: Metrics = field(default_factory=Metrics)
+# An agent that takes this much longer over an interruption than a question has not answered it.
+_SILENCED_S = 4.0
 
 
 def response(seen: Evidence) -> Outcome:
@@ -55,18 +36,18 @@ def response(seen: Evidence) -> Outcome:
         return Outcome("fail", "talked_over", moment=Span(early[0].start, asked.end))
     reply = seen.first_speech(asked.end)
     if reply is None:
-        return _unanswered(asked, seen.call.duration_s)
+        return unanswered(asked, seen.call.duration_s)
     if _comes_unasked(seen, reply):
         return Outcome("not_measured", "unasked", moment=Span(asked.end, reply.start))
     answers = (e.answer_s for e in seen.events if e.kind == "response" and e.end_s >= asked.end)
     answer_s = next(answers, None) or reply.start
     only_filler = load_phrases().is_filler(seen.call.agent.text(asked.end, seen.call.duration_s))
     is_known = not (only_filler or _may_be_prompt(seen, reply, answer_s))
-    answer = (_ms(answer_s - asked.end),) if is_known else ()
+    answer = (ms(answer_s - asked.end),) if is_known else ()
     return Outcome(
         "fail" if only_filler else "pass",
         "only_filler" if only_filler else "answered",
-        _ms(reply.start - asked.end),
+        ms(reply.start - asked.end),
         Span(asked.end, answer_s),
         metrics=Metrics(samples={"answer_latency_ms": answer}),
     )
@@ -108,16 +89,38 @@ def barge_in(seen: Evidence) -> Outcome:
     elif ignored := [sound for sound in tries.sounds if not tries.suspects(sound)]:
         sound, end_s = ignored[0], _turn_end(seen, ignored[0])
     else:
-        return _unclear(seen)
-    stop_ms, yielded = _ms(end_s - sound.start), bool(stops)
+        return _went_silent(seen, proved=False) or _unclear(seen)
+    stop_ms, yielded = ms(end_s - sound.start), bool(stops)
+    event = Event("barge_in", sound.start, end_s, yielded=yielded)
+    metrics = Metrics(
+        {"barge_in_stop_ms": (stop_ms,)}, {"barge_in_yield_rate": Count(int(yielded), 1)}
+    )
+    if yielded and (silent := _went_silent(seen, proved=True)):
+        return replace(silent, events=(event, *silent.events), metrics=metrics)
     return Outcome(
         "pass" if yielded else "fail",
         "yielded" if yielded else "talked_on",
         stop_ms,
         Span(sound.start, end_s),
-        (Event("barge_in", sound.start, end_s, yielded=yielded),),
-        Metrics({"barge_in_stop_ms": (stop_ms,)}, {"barge_in_yield_rate": Count(int(yielded), 1)}),
+        (event,),
+        metrics,
     )
+
+
+def _went_silent(seen: Evidence, proved: bool) -> Outcome | None:
+    """An interruption that was never answered.
+
+    Unless it is `proved` to have stopped the agent, the agent may not have heard it. Then only a
+    silence to the end of the call counts, through a further question.
+    """
+    asked, bid = seen.scene.said[0], seen.scene.sounds[-1]
+    usual_s = (seen.first_speech(asked.end) or asked).start - asked.end
+    later = (span for span in seen.speech if span.end > bid.end and span.start > bid.start)
+    answer = next(later, None)
+    until_s = answer.start if answer else seen.call.duration_s
+    if until_s - bid.end < usual_s + _SILENCED_S or (answer and not proved):
+        return None
+    return unanswered(bid, until_s, "went_silent")
 
 
 def _stops(seen: Evidence, tries: Tries) -> list[Stop]:
@@ -215,30 +218,13 @@ def _false_barge_in(seen: Evidence, stop: Stop, cause: Cause) -> Outcome:
     event = Event(
         "false_barge_in", sound.start, end_s, certain=True, cause=cause, dead_air_s=dead_air_s
     )
-    metrics = Metrics({"dead_air_ms": (_ms(dead_air_s),)}, {"false_barge_in_rate": Count(1, 1)})
+    metrics = Metrics({"dead_air_ms": (ms(dead_air_s),)}, {"false_barge_in_rate": Count(1, 1)})
     moment = Span(sound.start, silence.start + dead_air_s)
-    return Outcome("fail", "stopped", _ms(event.length_s), moment, (event,), metrics)
+    return Outcome("fail", "stopped", ms(event.length_s), moment, (event,), metrics)
 
 
 def _unclear(seen: Evidence) -> Outcome:
     return Outcome("not_measured", "unclear", moment=seen.scene.sound)
-
-
-def short_answer(seen: Evidence) -> Outcome:
-    said, control = seen.scene.said[0], seen.scene.control
-    if touching(seen.speech, *said):
-        return Outcome("not_measured", "early")
-    reply = seen.first_speech(said.end)
-    if control:
-        usual = seen.first_speech(control.end)
-        if not (reply and usual):
-            return Outcome("not_measured", "no_reply")
-        slower_s = 2 * _AS_USUAL_S if _comes_unasked(seen, reply) else _SLOWER_S
-        if reply.start >= min(control.start, said.end + usual.start - control.end + slower_s):
-            return _unanswered(said, min(reply.start, control.start), "missed")
-    if reply is None:
-        return Outcome("not_measured", "no_reply")
-    return Outcome("pass", "answered", _ms(reply.start - said.end), Span(said.start, reply.start))
 
 
 def _comes_unasked(seen: Evidence, reply: Span) -> bool:
@@ -257,7 +243,7 @@ def monologue(seen: Evidence) -> Outcome:
         worded = seen.is_acknowledgement(span)
         brief = span.length <= LIMITS.backchannel_s and not seen.was_cut(span.end)
         if not (brief if worded is None else worded):
-            return Outcome("fail", "took_over", _ms(span.start - story.start), span)
+            return Outcome("fail", "took_over", ms(span.start - story.start), span)
     if not spoken and seen.first_speech(story.end) is None:
         return Outcome("not_measured", "no_reply")
     events = tuple(Event("backchannel", *span, speaker="agent") for span in spoken)
@@ -272,7 +258,7 @@ def silence(seen: Evidence) -> Outcome:
     prompt = seen.first_speech(quiet.start + BREAK_S)
     start_s = max((s.end for s in seen.speech if s.start < quiet.start), default=quiet.start)
     moment = Span(start_s, prompt.start if prompt else seen.call.duration_s)
-    wait_ms = _ms(moment.length)
+    wait_ms = ms(moment.length)
     if prompt:
         metrics = Metrics({"silence_prompt_ms": (wait_ms,)})
         return Outcome("pass", "prompted", wait_ms, moment, metrics=metrics)
@@ -283,12 +269,3 @@ def silence(seen: Evidence) -> Outcome:
 def _not_set_up(seen: Evidence) -> Outcome:
     replied = seen.first_speech(seen.scene.said[0].start)
     return Outcome("not_measured", "short_reply" if replied else "no_reply")
-
-
-def _unanswered(said: Span, until_s: float, finding: str = "unanswered") -> Outcome:
-    event = Event("no_response", said.end, until_s)
-    return Outcome("fail", finding, _ms(event.length_s), Span(said.start, until_s), (event,))
-
-
-def _ms(seconds: float) -> int:
-    return round(seconds * 1000)

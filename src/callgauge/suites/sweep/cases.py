@@ -27,6 +27,7 @@ class Case:
         voice: The name of the voice to speak it in.
         pause_s: How long that voice pauses between groups of digits, and at commas.
         built_in: Whether it is one of ours, whose numbers are nobody's.
+        screened: False where its sound may hold more than its text.
     """
 
     id: str
@@ -41,6 +42,7 @@ class Case:
     voice: str | None = None
     pause_s: float = 0.0
     built_in: bool = False
+    screened: bool = True
 
     @property
     def asks_reply(self) -> bool:

@@ -1,14 +1,15 @@
 """Cases cut from the customers' turns in a run of `analyze`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.audio import clips
-from callgauge.call import Language, Span, spans
+from callgauge.call import SIDES, Call, Language, Span, Track, Word, spans
 from callgauge.errors import InputError
+from callgauge.language.coverage import screened_speech
 from callgauge.language.masking import MASK
 from callgauge.language.text import compose, detect_language, normalize
 from callgauge.runs.run import Record, Run
@@ -67,11 +68,13 @@ def _turns(record: Record) -> Iterator[_Turn]:
     if not (record["has_audio"] and record["separate_sides"]):
         return
     words = record["words"]["customer"]
+    silenced = spans.merge(record["masked"])
     heard = [span[:2] for span in (*record["speech"]["customer"], *words)]
     for span in spans.merge(heard, _PAUSE_S):
         text = compose(" ".join(word for start, _, word in words if span.start <= start < span.end))
         fits = _LENGTHS_S[0] <= span.length <= _LENGTHS_S[1]
-        if fits and MASK not in text and len(normalize(text).split()) >= _FEWEST_WORDS:
+        secret = MASK in text or spans.touching(silenced, *span)
+        if fits and not secret and len(normalize(text).split()) >= _FEWEST_WORDS:
             yield _Turn(record["id"], span, text)
 
 
@@ -79,10 +82,31 @@ def _cases(run: Run, record: Record, turns: list[_Turn] | None) -> Iterator[Case
     if not turns or not (audio := reopen_audio(run, record)):
         return
     windows = [(turn.span.start - _MARGIN_S, turn.span.end + _MARGIN_S) for turn in turns]
+    clear = _screened(record)
     for turn, samples in zip(turns, clips(audio, "customer", windows, RATE), strict=True):
         name = f"{turn.call} at {turn.span.start:.1f} s"
         # A turn is not understood for its "one" or "two" alone.
         values = tuple(value for value in values_in(turn.text) if len(value) > 1)
         yield Case(
-            name, name, "real", turn.text, values, metadata=record["metadata"], samples=samples
+            name,
+            name,
+            "real",
+            turn.text,
+            values,
+            metadata=record["metadata"],
+            samples=samples,
+            screened=not spans.subtract([turn.span], clear),
         )
+
+
+def _screened(record: Record) -> Sequence[Span]:
+    """When the customer's words account for all of their sound."""
+    customer, agent = (
+        Track(
+            spans.merge(record["speech"][side]),
+            tuple(Word(*word) for word in record["words"][side]),
+        )
+        for side in SIDES
+    )
+    call = Call(record["id"], record["duration_s"], customer, agent)
+    return screened_speech(call, spans.merge(record["masked"]))["customer"]

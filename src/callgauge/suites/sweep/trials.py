@@ -129,6 +129,8 @@ class Trials:
         private = bool(clean and clean["private"]) or (
             not case.built_in and any(self._shown(each) != each for each in told)
         )
+        # Nobody knows what a recording holds that its text does not.
+        private |= plan.settings.mask and case.kind == "real" and not (text and case.screened)
         own = _without_numbers if private else str
         reply, tools = own(response.reply or ""), own(response.tools)
         if plan.settings.mask:  # "4821" is personal only after "her last four digits?"

@@ -159,7 +159,9 @@ class Suite:
         record = voice_record(trial, phone, recording, faults, self.plan.mask)
         path = self.writer.run.folder / RECORDINGS / f"{trial.file_stem}.wav"
         path.parent.mkdir(exist_ok=True)
-        recording.save(path, [Span(*span) for span in record.get("masked", ())], both=True)
+        secrets = [Span(*span) for span in record.get("masked", ())]
+        screened = not self.plan.mask or any(turn["agent"] for turn in record["turns"])
+        recording.save(path, secrets, both=True, screened=screened)
         self.writer.append(record | {"source": f"{RECORDINGS}/{path.name}"})
 
 

@@ -12,6 +12,7 @@ from callgauge.customer.errand.listening import requests
 from callgauge.language.error_rate import count_errors
 from callgauge.language.numbers import find_values
 from callgauge.language.phrases import load_phrases
+from callgauge.live.agent_speech import cleared
 from callgauge.live.recording import Recording
 from callgauge.scenario.facts import canonical, tells
 from callgauge.suites.tasks.phoning import LIMITS, PhoneCall
@@ -52,6 +53,10 @@ def measure_call(call: Call, phone: PhoneCall, recording: Recording) -> Measurem
         resumed = any(_turn_at(phone, start) == turn for start in later)
         return not resumed and bool(requests(phone.conversation.turns[turn].answer))
 
+    def explained(event: Event) -> bool:
+        """A stop that the agent chose counts as a barge-in, true or false, and not twice."""
+        return event.edge == "end" and cleared(recording.clears, event.end_s)
+
     def known(event: Event) -> Event:
         stop_s = stop_within(event, LIMITS.false_barge_in_s)
         if event.speaker == "customer" and stop_s is not None:
@@ -63,9 +68,9 @@ def measure_call(call: Call, phone: PhoneCall, recording: Recording) -> Measurem
         return event
 
     found = measure(call, LIMITS)
-    seen = [known(event) for event in found.events]
+    seen = [known(event) for event in found.events if not explained(event)]
     events = tuple(sorted([*seen, *_unprompted(call, recording, seen)], key=lambda e: e.start_s))
-    metrics = figures(events, call.customer.speech, call.agent.speech, call.duration_s)
+    metrics = figures(events, call.customer.speech, call.agent.speech, call.duration_s, call)
     found = replace(found, events=events, metrics=metrics)
     return review(call, found, load_judge(None), LIMITS, load_phrases()).measurement
 

@@ -1,0 +1,33 @@
+"""The figures of an agent's own speech, as `probe` and `run` show them."""
+
+from collections.abc import Iterator
+
+from callgauge.call.events import DELIVERY_KINDS
+from callgauge.report.wording import Wording, fraction
+from callgauge.runs.run import Run
+from callgauge.runs.summary import Rate
+
+_RATES = tuple(f"{kind}_rate" for kind in DELIVERY_KINDS)
+_TIMES = ("time_to_greeting_ms", "latency_growth_ms")
+
+
+def rates(run: Run, t: Wording) -> list[tuple[str, str, Rate]]:
+    """Each fault's label, name and rate. A run of an earlier release has none."""
+    return [(t.label(name), name, run.rate(name)) for name in _RATES if name in run.summary]
+
+
+def times(run: Run) -> list[str]:
+    return [name for name in _TIMES if name in run.summary]
+
+
+def time_line(run: Run, name: str, t: Wording) -> str:
+    figure = run.summary[name]
+    return f"{t.label(name)}: p50 {figure['p50']:,.0f} ms, p95 {figure['p95']:,.0f} ms"
+
+
+def lines(run: Run, t: Wording) -> Iterator[str]:
+    """For the terminal: the times that were measured, and the faults that were found."""
+    yield from (time_line(run, name, t) for name in times(run) if run.summary[name]["n"])
+    for label, name, rate in rates(run, t):
+        if rate["count"]:
+            yield f"{label} ({name}): {fraction(rate)}"

@@ -1,0 +1,147 @@
+"""Whether the agent still answers: after a bare "yes", and after a sound while it thinks.
+
+What it says late may be its answer, or only its prompt to a caller whom it takes to be silent.
+"""
+
+from callgauge.call import Event, Span
+from callgauge.call.spans import merge, touching
+from callgauge.live.caller import SETTLE_S, Caller
+from callgauge.suites.probe.evidence import Evidence
+from callgauge.suites.probe.outcome import Outcome, ms, unanswered
+from callgauge.suites.probe.scripts import Scene, ask, hear_some
+from callgauge.suites.probe.stops import BREAK_S
+
+# What comes this soon after the caller's last sound is too early to be a prompt.
+_PROMPTLY_S = 1.5
+# Two waits that differ by less than this are alike.
+_ALIKE_S = 0.4
+# The second "yes" comes this much longer after the agent's last word than the first did. An answer
+# then comes that much later too, and a prompt on a timer does not.
+_LATER_S = 1.5
+# A wait this much longer than that for a full question is slow if it comes twice...
+_SLOW_S = 1.2
+# ...and one this much longer is, even once.
+_VERY_SLOW_S = 2.0
+# "Are you still there?", and one more sentence.
+_LONGEST_PROMPT_S = 5.0
+# The first sound comes before all but the quickest replies, and after most turns have been ended.
+_EARLY_S = 0.45
+# The second comes this long before the reply is due, in one trial after another.
+_BEFORE_REPLY_S = (0.15, 0.4, 0.8)
+# An answer that takes this much longer for a sound was given up, and what came is something else.
+_DROPPED_S = 3.0
+
+
+async def say_yes(caller: Caller, scene: Scene) -> None:
+    said = await caller.say(scene.line("short_answer"))
+    scene.said.append(said)
+    start = await hear_some(caller, said.end)
+    if start is not None and start - said.end < _PROMPTLY_S:
+        return
+    usual_s = await _ask_plainly(caller, scene)
+    if start is None or usual_s is None or start - said.end < usual_s + _ALIKE_S:
+        return
+    await caller.hear_end()
+    again = await caller.say(scene.line("short_answer"), _LATER_S)
+    scene.repeats.append(again)
+    if turn := await caller.hear_turn(again.end):
+        await hear_some(caller, turn.end, start - said.start + SETTLE_S + 2 * _ALIKE_S)
+
+
+def short_answer(seen: Evidence) -> Outcome:
+    said, control = seen.scene.said[0], seen.scene.control
+    if touching(seen.speech, *said):
+        return Outcome("not_measured", "early")
+    reply = seen.first_speech(said.end)
+    usual = seen.first_speech(control.end) if control else reply
+    if not (reply and usual):
+        return Outcome("not_measured", "no_reply")
+    wait_s, moment = reply.start - said.end, Span(said.start, reply.start)
+    if control and reply.start >= control.start:
+        return unanswered(said, control.start, "missed")
+    if control and seen.scene.repeats:
+        (again,) = seen.scene.repeats
+        second = seen.first_speech(again.start)
+        if second is None or _is_prompt(seen, reply, second, usual):
+            return unanswered(said, reply.start, "missed")
+        usual_s = usual.start - control.end
+        both_s = min(wait_s, second.start - again.end)
+        if both_s - usual_s >= _SLOW_S or wait_s - usual_s >= _VERY_SLOW_S:
+            answer = Event("response", said.end, reply.start)
+            return Outcome("fail", "slow", ms(wait_s), moment, (answer,))
+    return Outcome("pass", "answered", ms(wait_s), moment)
+
+
+def _is_prompt(seen: Evidence, first: Span, second: Span, usual: Span) -> bool:
+    """Whether what followed each "yes" came on the timer that prompts a silent caller."""
+
+    def quiet_before(speech: Span) -> float:
+        return speech.start - max((s.end for s in seen.speech if s.end <= speech.start), default=0)
+
+    wait_s = first.start - seen.scene.said[0].end
+    later = merge((span for span in seen.speech if span.start >= second.start), SETTLE_S)[1:]
+    timers_s = [quiet_before(prompt) for prompt in later]
+    if abs(second.start - seen.scene.repeats[0].end - wait_s) < _LATER_S - _ALIKE_S:
+        # It is timed from the "yes", as a prompt is too where any sound sets its timer back.
+        on_timer = any(abs(timer_s - wait_s) <= BREAK_S for timer_s in timers_s)
+        turn, *_ = merge((span for span in seen.speech if span.start >= first.start), SETTLE_S)
+        return (
+            on_timer
+            and turn.length <= _LONGEST_PROMPT_S
+            and not seen.sounds_alike(first, usual.start)
+        )
+    timers_s.append(quiet_before(second))
+    return any(abs(timer_s - quiet_before(first)) <= _ALIKE_S for timer_s in timers_s)
+
+
+async def disturb_thought(caller: Caller, scene: Scene) -> None:
+    """Make a brief sound early in the wait for a reply and, if that is long, late in the next."""
+    wait_s = await _ask_and_sound(caller, scene, _EARLY_S)
+    before_s = _BEFORE_REPLY_S[scene.turn % len(_BEFORE_REPLY_S)]
+    if wait_s is not None and wait_s - before_s > _EARLY_S + BREAK_S / 2:
+        await caller.hear_end()
+        again_s = await _ask_and_sound(caller, scene, wait_s - before_s)
+        wait_s = None if again_s is None else max(wait_s, again_s)
+    if wait_s is None or wait_s >= _DROPPED_S:
+        await _ask_plainly(caller, scene)
+
+
+async def _ask_and_sound(caller: Caller, scene: Scene, after_s: float) -> float | None:
+    """The wait for a reply, from the end of the sound; None if there is none."""
+    asked = await ask(caller, scene)
+    await caller.until(asked.end + after_s)
+    end_s = asked.end
+    if not caller.speech_since(asked.end):
+        end_s = (await caller.say(scene.line("brief"))).end
+    if scene.sound:
+        scene.repeats.append(Span(asked.end, end_s))
+    else:
+        scene.sound = Span(asked.end, end_s)
+    start = await hear_some(caller, end_s + BREAK_S)
+    return None if start is None else start - end_s
+
+
+def thinking(seen: Evidence) -> Outcome:
+    control = seen.scene.control
+    usual = seen.first_speech(control.end) if control else None
+    if control and not usual:
+        return Outcome("not_measured", "no_reply")
+    usual_s = usual.start - control.end if control and usual else 0.0
+    outcomes = []
+    for asked, sound in zip(seen.scene.said, seen.scene.sounds, strict=True):
+        asked_again = (span.start for span in seen.call.customer.speech if span.start > sound.end)
+        until_s = next(asked_again, seen.call.duration_s)
+        reply = next(iter(touching(seen.speech, sound.end + BREAK_S, until_s)), None)
+        if reply is None or (control and reply.start - sound.end >= usual_s + _DROPPED_S):
+            return unanswered(asked, reply.start if reply else until_s, "dropped_reply")
+        moment = Span(asked.end, max(reply.start, sound.end))
+        outcomes.append(Outcome("pass", "answered", ms(max(reply.start - asked.end, 0)), moment))
+    return outcomes[0]
+
+
+async def _ask_plainly(caller: Caller, scene: Scene) -> float | None:
+    """The wait for a reply to a full question, with nothing else going on."""
+    await caller.hear_end()
+    scene.control = await caller.say(scene.line("question"))
+    start = await hear_some(caller, scene.control.end)
+    return None if start is None else start - scene.control.end
