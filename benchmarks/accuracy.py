@@ -21,13 +21,17 @@ from callgauge.speech.activity import detect
 from callgauge.timing.measure import measure
 
 
-def measured(tracks):
-    heard = detect(audio.ArrayAudio(*tracks, building.RATE))
-    return measure(Call("", heard.duration_s, heard.customer, heard.agent))
+def hear(tracks):
+    return detect(audio.ArrayAudio(*tracks, building.RATE))
+
+
+def events_heard(heard):
+    call = Call("", heard.duration_s, heard.customer, heard.agent)
+    return [asdict(event) for event in measure(call).events]
 
 
 def events_in(tracks):
-    return [asdict(event) for event in measured(tracks).events]
+    return events_heard(hear(tracks))
 
 
 def events_of(path):
@@ -68,7 +72,7 @@ def harper_valley(folder):
 
 
 def hold_music(folder):
-    """How many stretches of music, put after a call, are taken for a transfer within 1 s."""
+    """How many stretches of music, put after a call, are found within 1 s of their start."""
     rng, rate, found = np.random.default_rng(0), building.RATE, []
     for path in building.recordings(folder):
         music = audio.read(path, rate)[0][0]
@@ -77,8 +81,9 @@ def hold_music(folder):
             held = rng.normal(0, 2e-4, (2, seconds * rate)).astype(np.float32)
             start = rng.integers(len(music) - seconds * rate)
             held[1] += building.at_level(music[start : start + seconds * rate], db)
-            at_s = measured(np.hstack([call, held, call[:, : 20 * rate]])).transfer_s
-            found.append(at_s is not None and abs(at_s - call.shape[1] / rate) < 1)
+            heard = hear(np.hstack([call, held, call[:, : 20 * rate]]))
+            starts = [sound.start for sound in heard.agent.sounds if sound.kind == "music"]
+            found.append(bool(starts) and abs(starts[0] - call.shape[1] / rate) < 1)
     return sum(found), len(found)
 
 

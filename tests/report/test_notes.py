@@ -22,7 +22,7 @@ PER_CALL = re.compile(
     r"|timing/(exclusion|stages|uptake)|live/(?!reference|serve|tool_server)|models/endpoint|grading/lines"
     r"|runs/(cluster|comparison|processes)|suites/(calling|crew|targets|refit)"
     r"|suites/\w+/(one_call|hearing|totals|sides|trials?|record|playing|scoring|verdicts?|suite)\."
-    r"|suites/full_duplex/(files|layout)|speech/synthesis/(remote|synthesized)"
+    r"|speech/trust|suites/full_duplex/(files|layout)|speech/synthesis/(remote|synthesized)"
 )
 # What stops a command before there is a report, or is no message.
 UNSHOWN = re.compile(r"(Usage|MissingExtra|Attribute|Type|Swapped\w*)Error$|^re\.")

@@ -213,15 +213,15 @@ def plucked(seconds, level):
 
 
 @pytest.mark.parametrize("music", [tune(10, 0.04), plucked(10, 0.1)], ids=["slow", "plucked"])
-def test_hold_music_marks_a_transfer(music):
+def test_hold_music_is_found(music):
     tracks = lay([("reply", 0.5), ("ask", 4.0), ("reply", 6.0), ("reply", 22.0)])
     add(tracks[1], music, 10)
     heard = hear(tracks)
-    call = Call("a", 28, heard.customer, heard.agent)
-    assert measure(call).transfer_s == pytest.approx(10, abs=0.6)
+    np.testing.assert_allclose(kinds(heard.agent, "music"), [(10, 20)], atol=0.6)
+    assert heard.untrusted is None
 
 
-def test_typing_while_the_bot_thinks_is_no_transfer():
+def test_typing_while_the_bot_thinks_is_no_music():
     rng = np.random.default_rng(7)
     tracks = lay([("reply", 0.5), ("ask", 4.0), ("reply", 6.0), ("reply", 22.0)])
     for at in 10 + np.cumsum(rng.gamma(4, 0.03, 80)):
@@ -231,7 +231,7 @@ def test_typing_while_the_bot_thinks_is_no_transfer():
 
 
 @pytest.mark.parametrize("under", [tune(28, 0.008), tone(range(180, 1200, 60), 28, 0.002)])
-def test_music_or_buzz_under_the_whole_call_is_no_transfer(under):
+def test_music_or_buzz_under_the_whole_call_is_no_hold_music(under):
     tracks = lay([("reply", 0.5), ("ask", 4.0), ("reply", 6.0), ("reply", 22.0)])
     tracks[1] += under
     heard = hear(tracks)

@@ -8,10 +8,13 @@ import numpy as np
 
 from callgauge.call import CallAudio, Samples, Span, Track
 from callgauge.errors import CallgaugeError
+from callgauge.speech.bystanders import find_bystanders
 from callgauge.speech.channel import Channel
 from callgauge.speech.echo import remove_echoes
 from callgauge.speech.findings import Findings
+from callgauge.speech.hearing import hear
 from callgauge.speech.spectrum import RATE
+from callgauge.speech.trust import Doubts
 from callgauge.speech.voice import VoiceReader
 
 # A call is judged two minutes at a time, with some context on either side. That bounds memory,
@@ -22,6 +25,8 @@ _CONTEXT = 8 * RATE
 # voice on its channel is the office behind it.
 _CUSTOMER_RANGE_DB = 30.0
 _AGENT_RANGE_DB = 22.0
+# The chance from which a short, high sound is a word. Behind a customer it may be a child or a pet.
+_CUSTOMER_HIGH, _AGENT_HIGH = 0.95, 0.6
 # Channels this alike (squared correlation) are one signal, allowing for gain and a lossy codec.
 _SAME = 0.95
 
@@ -50,7 +55,7 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
         SameChannelsError: Both channels are the same mix.
     """
     customer, agent = Findings(_CUSTOMER_RANGE_DB, smear_s), Findings(_AGENT_RANGE_DB, smear_s)
-    reader = VoiceReader()
+    reader, doubts = VoiceReader(), Doubts()
     products = np.zeros((2, 2))
     end_s = 0.0
     for start_s, samples, own in _windows(audio):
@@ -59,15 +64,19 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
         echoes = remove_echoes(left, right)
         left = echoes.left.cleaned if echoes.left else left
         right = echoes.right.cleaned if echoes.right else right
-        customer.add(left, echoes.left, right.talking, start_s, own)
-        agent.add(right, echoes.right, left.talking, start_s, own)
+        hearings = hear([(left, echoes.left, _CUSTOMER_HIGH), (right, echoes.right, _AGENT_HIGH)])
+        behind = find_bystanders(*hearings)
+        for side, hearing, bystander in zip((customer, agent), hearings, behind, strict=True):
+            side.add(hearing, bystander, start_s, own)
+        doubts.add(hearings, behind, echoes.blended, own)
         reader.add(right, start_s, own)
         end_s = own.end
     if products[0, 1] ** 2 > _SAME * products[0, 0] * products[1, 1] > 0:
         raise SameChannelsError("both channels carry the same sound")
     asked, replied = customer.speech(), agent.speech()
     spoken = replace(agent.track(replied, asked), voice=reader.voice(replied))
-    return Heard(customer.track(asked, replied), spoken, round(end_s, 3))
+    tracks = customer.track(asked, replied), spoken
+    return Heard(*tracks, round(end_s, 3), doubts.cause((customer, agent), tracks, end_s))
 
 
 def _windows(audio: CallAudio) -> Iterator[tuple[float, Samples, Span]]:

@@ -10,7 +10,7 @@ from callgauge.speech.spectrum import BANDS, HOP, Floats, band_power, squares
 
 # The background is judged on blocks of 8 frames (64 ms), and in sections of 32 blocks (2 s).
 BLOCK = 8
-_SECTION = 32
+SECTION = 32
 # A section takes its background from this many sections on either side as well.
 _REACH = 3
 _SHORTEST = 4 * BLOCK * HOP
@@ -65,15 +65,27 @@ class Channel:
             self.blocks[:, first // BLOCK : stop // BLOCK],
         )
 
-    def quiet_blocks(self) -> Mask:
-        """The blocks that are within 3 dB of the quietest tenth of their surroundings."""
+    def turned(self, gains: Floats) -> "Channel":
+        """The same sound, with each frame's amplitude multiplied by its gain."""
+        at = np.arange(len(self.samples)) / HOP
+        return Channel.of(
+            self.samples * np.interp(at, np.arange(len(gains)), gains).astype(np.float32)
+        )
+
+    def quiet_blocks(self, lost: Mask | None = None) -> Mask:
+        """The blocks that are within 3 dB of the quietest tenth of their surroundings.
+
+        Those with `lost` frames are passed over.
+        """
         loudness = np.log10(self.blocks + TINY).mean(axis=0) * 10
-        padded = np.pad(loudness, (0, -len(loudness) % _SECTION), constant_values=np.inf)
-        around = np.pad(padded, _REACH * _SECTION, constant_values=np.inf)
-        width = (2 * _REACH + 1) * _SECTION
-        ranked = np.sort(np.lib.stride_tricks.sliding_window_view(around, width)[::_SECTION])
+        if lost is not None and lost.any():
+            loudness[lost.reshape(-1, BLOCK).any(axis=1)] = np.inf
+        padded = np.pad(loudness, (0, -len(loudness) % SECTION), constant_values=np.inf)
+        around = np.pad(padded, _REACH * SECTION, constant_values=np.inf)
+        width = (2 * _REACH + 1) * SECTION
+        ranked = np.sort(np.lib.stride_tricks.sliding_window_view(around, width)[::SECTION])
         low = ranked[np.arange(len(ranked)), np.isfinite(ranked).sum(axis=1) // 10]
-        return np.asarray(loudness <= np.repeat(low, _SECTION)[: len(loudness)] + 3)
+        return np.asarray(loudness <= np.repeat(low, SECTION)[: len(loudness)] + 3)
 
     def background(self, chosen: Mask, ceiling: Floats | None = None) -> Floats:
         """Each band's mean power in the `chosen` blocks near each block.
@@ -85,10 +97,10 @@ class Channel:
         count = len(chosen)
         power = self.blocks if ceiling is None else np.minimum(self.blocks, ceiling)
         sums = np.add.reduceat(
-            np.vstack([power * chosen, chosen], dtype=np.float32), range(0, count, _SECTION), axis=1
+            np.vstack([power * chosen, chosen], dtype=np.float32), range(0, count, SECTION), axis=1
         )
         apart = np.abs(np.subtract.outer(*[np.arange(sums.shape[1])] * 2))
         # Far sections count only where the near ones are all speech.
         near = sums @ (np.maximum(_REACH + 1 - apart, 0) + 1e-6).astype(np.float32)
         mean = near[:BANDS] / np.maximum(near[BANDS], 1e-9)
-        return np.asarray(np.repeat(mean, _SECTION, axis=1)[:, :count] + TINY / BANDS, np.float32)
+        return np.asarray(np.repeat(mean, SECTION, axis=1)[:, :count] + TINY / BANDS, np.float32)

@@ -47,7 +47,7 @@ class _Copy(NamedTuple):
 
     Attributes:
         gain: Its power over the other's, while that is loud.
-        always: Whether it is hardly ever much under that.
+        always: Whether it lasts for most of the window, and is hardly ever much under that gain.
     """
 
     path: EchoPath
@@ -82,7 +82,8 @@ def _copies(near: Channel, far: Channel) -> list[_Copy]:
         if speaking.any():
             ratio = near.total[path.first : path.stop][speaking] / source[speaking]
             gain = quantile(ratio, 0.3)
-            copies.append(_Copy(path, gain, quantile(ratio, 0.03) > gain / 8 > _FAINTEST))
+            always = quantile(ratio, 0.03) > gain / 8 > _FAINTEST
+            copies.append(_Copy(path, gain, always and 2 * len(source) > len(near.total)))
     return copies
 
 

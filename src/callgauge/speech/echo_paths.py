@@ -20,6 +20,9 @@ _EARLY, _LATE = frames(0.4) // 2, frames(MAX_DELAY_S) // 2
 _SHORTEST = frames(3.2)
 # How far the best delay must stand out from all others, in their standard deviations.
 _STANDS_OUT = 5.5
+# So late an echo may be one side saying the other's words back. It must stand out without its
+# best eight sections, too.
+_PROMPT, _PHRASE = frames(0.7) // 2, 8
 # A path may change, as when the speakerphone is switched on, at any section (512 ms). It has
 # changed if two paths explain this much more than one, each with 3 s of the far side's speech.
 _SECTION = 64
@@ -53,7 +56,7 @@ def find_paths(near: Channel, far: Channel) -> list[EchoPath]:
     talk = np.add.reduceat(far.talking, range(0, count, _SECTION), dtype=np.float32)
     paths = []
     for first, stop in _steady(scores, talk, 0, len(talk)):
-        delay = _best_delay(scores[first:stop].sum(axis=0))
+        delay = _best_delay(scores[first:stop])
         if delay is not None:
             paths.append(EchoPath(first * _SECTION, min(stop * _SECTION, count), delay))
     return paths
@@ -76,11 +79,18 @@ def _changes(bands: Floats, floor: float) -> Floats:
     return changes
 
 
-def _best_delay(scores: Floats) -> int | None:
+def _best_delay(sections: Floats) -> int | None:
+    scores = sections.sum(axis=0)
     best = int(np.argmax(scores[_EARLY:]))
     others = scores[np.abs(np.arange(len(scores)) - int(np.argmax(scores))) > 6]
-    needed = max(_STANDS_OUT * others.std(), 0.8 * scores.max())
-    return 2 * best if scores[_EARLY + best] > needed else None
+    chance, score = others.std(), scores[_EARLY + best]
+    if score <= max(_STANDS_OUT * chance, 0.8 * scores.max()):
+        return None
+    if best > _PROMPT:
+        phrase = np.convolve(sections[:, _EARLY + best], np.ones(_PHRASE)).max()
+        if score - phrase < _STANDS_OUT * chance * 0.7:
+            return None
+    return 2 * best
 
 
 def _steady(scores: Floats, talk: Floats, first: int, stop: int) -> list[tuple[int, int]]:
@@ -93,9 +103,7 @@ def _steady(scores: Floats, talk: Floats, first: int, stop: int) -> list[tuple[i
     fits = before[cuts].max(axis=1) ** 2 / talked[cuts]
     fits += (before[-1] - before[cuts]).max(axis=1) ** 2 / (talked[-1] - talked[cuts])
     cut = first + 1 + int(cuts[np.argmax(fits)])
-    halves = [
-        _best_delay(scores[part].sum(axis=0)) for part in (slice(first, cut), slice(cut, stop))
-    ]
+    halves = [_best_delay(scores[part]) for part in (slice(first, cut), slice(cut, stop))]
     if halves[0] == halves[1] or fits.max() < _BETTER * before[-1].max() ** 2 / talked[-1]:
         return [(first, stop)]
     return _steady(scores, talk, first, cut) + _steady(scores, talk, cut, stop)

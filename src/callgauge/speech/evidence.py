@@ -9,27 +9,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from callgauge.speech.channel import BLOCK, Channel
+from callgauge.speech.bystanders import Bystander
+from callgauge.speech.channel import BLOCK
 from callgauge.speech.frames import Mask, decibels, quantile, runs, smooth, spread, to_mask
-from callgauge.speech.listening import listen
+from callgauge.speech.gain_control import hangovers
+from callgauge.speech.hearing import Hearing, against
 from callgauge.speech.spectrum import BANDS, Floats, frames
 
-# A sound is put to the network once it is 2 to 4.5 dB above the background, and above -75 dBFS.
-_LOUD_DB = (2.0, 4.5)
-_FAINTEST = 10**-7.5
-# The network's chance from which a frame shows what this voice sounds like.
-_SURE = 0.95
-# A bystander is 14 dB or more under the speaker, and then counts as background, twice over.
-_BYSTANDER_LEVEL = 10**-1.4
-_BYSTANDER_MARGIN = 2.0
 # Speech ends where it has fallen 40 dB under its usual level, however silent the line.
 _TRAIL = 10**-4.0
 # A sound before speech that is 22 dB under it is a breath, unless the network says otherwise.
 _BREATH = 10**-2.2
 # Nor is a sound taken for a consonant if clatter or typing is as loud 2% of the time.
 _CLUTTER_QUANTILE = 0.98
-# Echo residue counts double, since its bound is itself an estimate.
-_RESIDUE_MARGIN = 2.0
 # A frame is above the background from 1 dB over what the background reaches 86% of the time,
 # within these limits (dB), and from a little higher in babble.
 _LIMIT_QUANTILE = 0.86
@@ -59,37 +51,28 @@ class Evidence:
     background: Floats
 
 
-def weigh(channel: Channel, residue: Floats | None, barred: Mask, far_talks: Mask) -> Evidence:
-    """Weigh each frame of a channel.
-
-    Args:
-        channel: The sound.
-        residue: What may remain in it of an echo.
-        barred: The frames that are known to hold a tone.
-        far_talks: The frames in which the other side is loud.
-    """
-    quiet = channel.quiet_blocks()
-    rough = channel.background(quiet)
-    ratio, excess = _against(channel, rough, residue)
-    loud = _stands_out(ratio) & (excess > _FAINTEST) & ~barred
-    chance = listen(channel, loud, excess, float(rough.sum(axis=0).mean()), residue)
+def weigh(hearing: Hearing, bystander: Bystander | None) -> Evidence:
+    """Weigh each frame of a channel, given the second voice on it, if it has one."""
+    channel, chance, barred, rough = hearing.channel, hearing.chance, hearing.barred, hearing.rough
     odds = np.log((chance + 1e-4) / (1.0001 - chance))
-    sure = (chance > _SURE) & loud
-    bystander = _bystander(sure, excess, far_talks)
-    sure &= ~bystander
+    sure = hearing.sure & (bystander.own_odds > 0) if bystander else hearing.sure
 
     # Now that speech is roughly known, the background can be measured on all the rest.
     speech = runs(sure)
-    idle = ~to_mask(speech, len(sure), frames(0.1), frames(0.15)) & ~barred
-    idle_blocks = idle.reshape(-1, BLOCK).all(axis=1) | quiet
+    idle = ~to_mask(speech, len(sure), frames(0.1), frames(0.15)) & ~barred & ~hearing.lost
+    idle_blocks = idle.reshape(-1, BLOCK).all(axis=1) | hearing.quiet
     noise = channel.background(idle_blocks, ceiling=10 * rough)
+    at_rest = np.repeat(idle_blocks, BLOCK)
+    gated = None if bystander else hangovers(channel, hearing.loud, sure, rough)
+    if gated is not None:
+        noise = np.maximum(noise, channel.bands[:, gated].mean(axis=1, keepdims=True))
+        at_rest = gated
     voice = channel.bands @ sure.astype(np.float32) / np.float32(max(sure.sum(), 1))
     floor = noise + voice.sum() * np.float32(_TRAIL / BANDS)
-    if bystander.any():
-        floor += _BYSTANDER_MARGIN * channel.bands[:, bystander].mean(axis=1, keepdims=True)
-    ratio, excess = _against(channel, floor, residue)
+    if bystander:
+        floor += channel.bands[:, bystander.alone].mean(axis=1, keepdims=True)
+    ratio, excess = against(channel, floor, hearing.echo)
     score = _score(ratio, voice, noise)
-    at_rest = np.repeat(idle_blocks, BLOCK)
     limit = quantile(score[at_rest], _LIMIT_QUANTILE) + 1
     babble = _babble(chance[idle])
     margin = score - np.float32(np.clip(limit, *_LIMIT_DB) + 0.7 * babble)
@@ -100,40 +83,13 @@ def weigh(channel: Channel, residue: Floats | None, barred: Mask, far_talks: Mas
     near &= smooth(excess, 5) > voice.sum() * _BREATH
     near |= to_mask(speech, len(sure), after=frames(0.33))
     near &= margin > quantile(margin[at_rest], _CLUTTER_QUANTILE)
-    combined = np.where(barred, np.float32(-1), _combine(margin, odds, near, snr_db))
+    if bystander:
+        combined = np.clip(bystander.own_odds, -1, 2)
+    else:
+        combined = _combine(margin, odds, near, snr_db)
+    combined[barred] = -1
     cost = float(np.interp(babble, (0, 1), _EDGE_COST))
     return Evidence(combined, cost, odds, margin, excess, background)
-
-
-def _stands_out(ratio: Floats) -> Mask:
-    """The frames above the background. The steadier that is, the less it takes."""
-    level = decibels(smooth(ratio.mean(axis=0), 5))
-    low, usual = quantile(level, 0.05), quantile(level, 0.25)
-    return np.asarray(level > np.clip(usual + 4 * (usual - low), *_LOUD_DB))
-
-
-def _bystander(voiced: Mask, excess: Floats, far_talks: Mask) -> Mask:
-    """The `voiced` frames that are someone else in the room, or a television.
-
-    Such a voice is well under the speaker's, and takes no turns: it goes on while the other side
-    talks. A speaker who drops to a whisper now and then does not.
-    """
-    level = smooth(excess, frames(0.1))
-    nobody = np.zeros_like(voiced)
-    if not voiced.any():
-        return nobody
-    strong = level > quantile(level[voiced], 0.95) * _BYSTANDER_LEVEL
-    faint = voiced & ~to_mask(runs(strong), len(level), frames(0.3), frames(0.3))
-    over = np.count_nonzero(faint & far_talks)
-    return faint if over > max(frames(4), 0.15 * np.count_nonzero(far_talks)) else nobody
-
-
-def _against(channel: Channel, noise: Floats, residue: Floats | None) -> tuple[Floats, Floats]:
-    """Each band's power over what noise and echo explain, and each frame's power beyond it."""
-    expected = np.repeat(noise, BLOCK, axis=1)
-    if residue is not None:
-        expected += _RESIDUE_MARGIN * residue
-    return channel.bands / expected, np.maximum(channel.bands - expected, 0).sum(axis=0)
 
 
 def _score(ratio: Floats, voice: Floats, noise: Floats) -> Floats:

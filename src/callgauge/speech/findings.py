@@ -8,11 +8,12 @@ import numpy as np
 
 from callgauge.call import Sound, SoundKind, Span, Track, spans
 from callgauge.speech import tones
-from callgauge.speech.channel import Channel
-from callgauge.speech.echo import Echo
+from callgauge.speech.bystanders import Bystander
+from callgauge.speech.channel import BLOCK, SECTION
 from callgauge.speech.edges import best_runs, sharpen, without_smear
 from callgauge.speech.evidence import Evidence, weigh
-from callgauge.speech.frames import Mask, Runs, decibels, join, quantile, runs, smooth, to_mask
+from callgauge.speech.frames import Runs, decibels, join, quantile, runs, smooth, to_mask
+from callgauge.speech.hearing import Hearing
 from callgauge.speech.spectrum import FRAME_S, HOP, RATE, frames
 
 # Speech is one span across any silence up to this long, such as the closure of a "t".
@@ -60,16 +61,12 @@ class Findings:
     _tunes: list[_Heard] = field(default_factory=list)
     _tones: list[Sound] = field(default_factory=list)
     _echoes: list[tuple[Span, float]] = field(default_factory=list)
-    _background_db: list[float] = field(default_factory=list)
+    _backgrounds: list[tuple[Span, float]] = field(default_factory=list)
     _quietest_db: float = 0.0
 
-    def add(
-        self, channel: Channel, echo: Echo | None, far_talks: Mask, start_s: float, own: Span
-    ) -> None:
-        """Take in a window that begins at `start_s`, keeping what lies in its `own` part.
-
-        The `channel` has had its `echo` taken out, if it had one.
-        """
+    def add(self, hearing: Hearing, bystander: Bystander | None, start_s: float, own: Span) -> None:
+        """Take in a window that begins at `start_s`, keeping what lies in its `own` part."""
+        channel, echo, barred = hearing.channel, hearing.echo, hearing.barred
 
         def timed(edges: Runs) -> list[Span]:
             times = np.clip(start_s + edges / RATE, *own).round(3)
@@ -88,10 +85,11 @@ class Findings:
                 timed(paths[:, :2] * HOP), (paths[:, 2] * FRAME_S).tolist(), strict=True
             )
         count = channel.bands.shape[1]
-        keys, rings = tones.key_presses(channel), tones.rings(channel)
-        barred = to_mask(np.concatenate([keys, rings]), count, 2, 2)
-        evidence = weigh(channel, echo.residue if echo else None, barred, far_talks)
-        voices = join(best_runs(evidence.speech, evidence.edge_cost), frames(_JOIN_S))
+        evidence = weigh(hearing, bystander)
+        # Lost packets say nothing either way, so speech is judged as if they were cut out.
+        kept = np.flatnonzero(~hearing.lost)
+        voices = join(best_runs(evidence.speech[kept], evidence.edge_cost), frames(_JOIN_S))
+        voices = kept[voices - np.array([0, 1])] + np.array([0, 1])
         bursts = runs((evidence.margin_db > _NOISE_MARGIN_DB) & ~barred, _HELD)
         self._voices += described(voices)
         self._bursts += described(bursts[bursts[:, 1] - bursts[:, 0] >= _NOISE_FRAMES])
@@ -100,9 +98,22 @@ class Findings:
         for run in tones.music(channel, ~talk & ~barred, self._quietest_db + _MUSIC_OVER_DB):
             level_db = quantile(decibels(channel.total[run[0] : run[1]]), 0.5)
             self._tunes.append(_Heard(timed(run[None] * HOP)[0], level_db, 0, 0))
-        self._tones += [Sound(*s, "dtmf") for s in timed(sharpen(channel.samples, keys))]
-        self._tones += [Sound(*s, "ring") for s in timed(rings * HOP)]
-        self._background_db.append(quantile(decibels(evidence.background), 0.5))
+        for kind, found in hearing.signals.items():
+            edges = (
+                found * HOP if kind == "ring" or not len(found) else sharpen(channel.samples, found)
+            )
+            self._tones += [Sound(*span, kind) for span in timed(edges)]
+        # The background changes from section to section, every 2 s.
+        firsts = np.arange(0, len(evidence.background), SECTION)
+        sections = timed((firsts[:, None] + np.array([0, SECTION])) * BLOCK * HOP)
+        self._backgrounds += zip(
+            sections, decibels(evidence.background[firsts]).tolist(), strict=True
+        )
+
+    def voices(self) -> tuple[Span, ...]:
+        """Every voice that was not put down to a bystander, and is not far under the speaker's."""
+        least_db = (self._level_db() or 0) - 15
+        return spans.merge(v.span for v in self._voices if v.level_db > least_db)
 
     def speech(self) -> tuple[Span, ...]:
         """The voices that are this side's own."""
@@ -147,12 +158,24 @@ class Findings:
             ],
         }
         sounds = [Sound(*span, kind) for kind, many in found.items() for span in many]
+        backgrounds = [db for span, db in self._backgrounds if span.length]
         return Track(
             speech,
             sounds=tuple(sorted(s for s in sounds + self._tones if s.end > s.start)),
             speech_db=None if level_db is None else round(level_db - _CREST_DB, 1),
-            noise_db=round(median(self._background_db), 1) if self._background_db else None,
+            noise_db=round(median(backgrounds), 1) if backgrounds else None,
         )
+
+    def background_over(self, level_db: float) -> tuple[Span, ...]:
+        """When the background is louder than `level_db`."""
+        return spans.merge(span for span, db in self._backgrounds if db > level_db)
+
+    def din(self, track: Track) -> tuple[Span, ...]:
+        """The unknown sounds that are as loud as the speech on this side's `track`."""
+        known = spans.merge([*track.speech, *(s[:2] for s in track.sounds if s.kind == "music")])
+        least_db = _USUAL_DB - _CREST_DB if track.speech_db is None else track.speech_db
+        loud = (b.span for b in self._bursts if b.level_db > least_db)
+        return spans.subtract(spans.merge(loud), known)
 
     def _level_db(self) -> float | None:
         """The level of the median voice, long and clear ones weighing most."""

@@ -1,11 +1,16 @@
 """Spend the network only on the sounds that stand above a channel's background."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from callgauge.speech.channel import Channel
+from callgauge.speech.echo import Echo
 from callgauge.speech.frames import TINY, Mask, join, runs, smooth, spread
 from callgauge.speech.network import STEP, speech_probability
-from callgauge.speech.spectrum import BAND_OF_BIN, Floats, bin_power, frames
+from callgauge.speech.spectrum import BAND_OF_BIN, BINS, Floats, bin_power, frames
 
 # The network starts cold on each clip, so it first hears a little of what came before. It needs
 # a little of what follows to settle on a short word.
@@ -24,35 +29,60 @@ _SILENT = 10**-7.0
 _DEEPEST_CUT = 0.03
 
 
-def listen(
-    channel: Channel, loud: Mask, excess: Floats, background: float, residue: Floats | None
-) -> Floats:
-    """The network's chance of speech in each frame; 0 where it was not asked.
+class Clips(NamedTuple):
+    """The parts of a channel that the network is to hear, end to end.
+
+    Attributes:
+        frames: Which frames they are.
+        magnitudes: A spectrum for each of those.
+        steps: How many of the network's steps each clip has.
+    """
+
+    frames: NDArray[np.intp]
+    magnitudes: Floats
+    steps: NDArray[np.intp]
+
+
+def cut_clips(
+    channel: Channel, loud: Mask, lost: Mask, excess: Floats, background: float, echo: Echo | None
+) -> Clips:
+    """Cut out a channel's sounds, each at an ordinary level.
 
     Args:
         channel: The sound.
         loud: The frames that stand above the background.
-        excess: By how much power they do.
+        lost: The frames of lost packets, which are left out.
+        excess: How much power each frame has beyond the background.
         background: The background's power.
-        residue: What may remain of an echo, which the network should not hear.
+        echo: What may remain of an echo, which the network should not hear.
     """
-    chance = np.zeros(len(loud), np.float32)
-    sounds = runs(loud, _LEAD)
+    kept = np.flatnonzero(~lost)
+    sounds = runs(loud[kept], _LEAD)
     sounds = sounds[sounds[:, 1] - sounds[:, 0] >= _SHORTEST] + np.array([-_LEAD, _TAIL])
-    clips = join(np.clip(sounds // STEP, 0, len(loud) // STEP), 0) * STEP
-    if not len(clips):
-        return chance
-    rows = np.concatenate([np.arange(first, stop) for first, stop in clips.tolist()])
-    # A lost packet is a hole far under the background. The network hears the frame before it.
-    whole = spread(-channel.total, 1, 1)[rows] < -background / 10
-    mended = rows[np.maximum.accumulate(np.where(whole, np.arange(len(rows)), 0))]
-    power = bin_power(channel.parts[mended if background > _SILENT else rows])
-    if residue is not None:
-        kept = np.maximum(1 - residue[:, rows] / (channel.bands[:, rows] + TINY), _DEEPEST_CUT)
-        power *= (kept**2).T[:, BAND_OF_BIN]
+    clips = join(np.clip(sounds // STEP, 0, len(kept) // STEP), 0) * STEP
     lengths = clips[:, 1] - clips[:, 0]
-    peaks = np.maximum.reduceat(smooth(excess, frames(0.1))[rows], np.cumsum(lengths) - lengths)
+    firsts = np.cumsum(lengths) - lengths
+    rows = kept[np.arange(lengths.sum()) + np.repeat(clips[:, 0] - firsts, lengths)]
+    if not len(rows):
+        return Clips(rows, np.empty((0, BINS), np.float32), lengths)
+    heard = rows
+    if background > _SILENT:
+        # A packet that a codec hid is a dip far under the background. The frame before stands in.
+        whole = spread(-channel.total, 1, 1)[rows] < -background / 10
+        heard = rows[np.maximum.accumulate(np.where(whole, np.arange(len(rows)), 0))]
+    power = bin_power(channel.parts[heard])
+    if echo:
+        left = 1 - echo.residue[:, rows] / (channel.bands[:, rows] + TINY)
+        power *= (np.maximum(left, _DEEPEST_CUT) ** 2).T[:, BAND_OF_BIN]
+    peaks = np.maximum.reduceat(smooth(excess, frames(0.1))[rows], firsts)
     gains = np.minimum(_LEVEL / (peaks + TINY), min(_MAX_GAIN, _MAX_BACKGROUND / background))
     power *= np.repeat(gains, lengths)[:, None]
-    chance[rows] = np.repeat(speech_probability(np.sqrt(power, out=power), lengths // STEP), STEP)
-    return chance
+    return Clips(rows, np.sqrt(power, out=power), lengths // STEP)
+
+
+def listen(channels: Sequence[Clips]) -> list[Floats]:
+    """The chance of speech in each frame of each channel's clips. One batch is the quickest."""
+    steps = np.concatenate([clips.steps for clips in channels])
+    chance = speech_probability(np.concatenate([clips.magnitudes for clips in channels]), steps)
+    ends = np.cumsum([len(clips.frames) for clips in channels])
+    return np.split(np.repeat(chance, STEP), ends[:-1])

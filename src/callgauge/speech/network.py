@@ -98,7 +98,9 @@ def speech_probability(magnitudes: Floats, lengths: NDArray[np.intp]) -> Floats:
     gates = _encode(magnitudes)
     states = np.empty((len(gates), _WIDTH), np.float32)
     hidden, cell = np.zeros((2, len(lengths), _WIDTH), np.float32)
-    for step, running in enumerate(np.sum(lengths > np.arange(lengths.max())[:, None], axis=1)):
+    for step, running in enumerate(
+        np.sum(lengths > np.arange(lengths.max(initial=0))[:, None], axis=1)
+    ):
         rows = firsts[:running] + step
         states[rows] = hidden = _remember(gates[rows], hidden[:running], cell[:running])
     return _verdicts(states)

@@ -1,7 +1,8 @@
-"""The line's own sounds: key presses, ringing and hold music."""
+"""The line's own sounds: key presses, ringing, beeps and hold music."""
 
 import numpy as np
 
+from callgauge.call import SoundKind
 from callgauge.speech.channel import Channel
 from callgauge.speech.frames import TINY, Mask, Runs, pool, runs, smooth
 from callgauge.speech.spectrum import BAND_EDGES, HOP, RATE, WINDOW, Floats, frames
@@ -11,6 +12,8 @@ _COLUMNS_HZ = np.array([1209, 1336, 1477, 1633])
 # Ring-back is one or two tones in this range in Korea, the Americas, Europe and Japan.
 _RING_HZ = (380, 500)
 _BAND_HZ = np.array(BAND_EDGES) * RATE / WINDOW
+_BEEP_HZ, _BEEP_S = (650, 2100), (0.14, 1.6)
+_BEEP_BANDS = slice(int(np.searchsorted(_BAND_HZ, 500)), int(np.searchsorted(_BAND_HZ, 2400)))
 # A tone quieter than -50 dBFS is not the line's.
 _AUDIBLE = 1e-5
 # Notes are looked for every 64 ms, from 250 Hz to 1.75 kHz, in bins of 3.9 Hz.
@@ -45,7 +48,12 @@ def _lasting(likely: Mask, shortest_s: float, bridge_s: float = 0) -> list[list[
     return list(found[found[:, 1] - found[:, 0] >= frames(shortest_s)].tolist())
 
 
-def key_presses(channel: Channel) -> Runs:
+def signals(channel: Channel) -> dict[SoundKind, Runs]:
+    """The runs that hold each kind of tone."""
+    return {"dtmf": _key_presses(channel), "ring": _rings(channel), "beep": _beeps(channel)}
+
+
+def _key_presses(channel: Channel) -> Runs:
     """The runs that hold a DTMF pair. Which key it was is not kept."""
     total = channel.total + TINY
     rows, columns = _share(channel, total, 630, 1000), _share(channel, total, 1150, 1700)
@@ -63,7 +71,7 @@ def key_presses(channel: Channel) -> Runs:
     return np.array(presses, np.intp).reshape(-1, 2)
 
 
-def rings(channel: Channel) -> Runs:
+def _rings(channel: Channel) -> Runs:
     """The bursts of ring-back tone."""
     total = channel.total + TINY
     likely = (_share(channel, total, 300, 600) > 0.85) & (total > _AUDIBLE / 10)
@@ -78,6 +86,21 @@ def rings(channel: Channel) -> Runs:
 def _is_ring(samples: Floats) -> bool:
     """A held vowel can lie in the same range, but it wavers and has overtones."""
     return _purity(samples, [_RING_HZ] * 3)[1] > 0.95
+
+
+def _beeps(channel: Channel) -> Runs:
+    """Single steady tones, such as a voicemail's."""
+    total = channel.total + TINY
+    pairs = channel.bands[_BEEP_BANDS][1:] + channel.bands[_BEEP_BANDS][:-1]
+    likely = (pairs.max(axis=0) > 0.95 * total) & (total > _AUDIBLE)
+    beeps = []
+    for first, stop in _lasting(likely, _BEEP_S[0]):
+        if stop - first <= frames(_BEEP_S[1]):
+            # A whistle is as pure, but does not hold one pitch.
+            middle = channel.samples[first * HOP : min(stop, first + frames(0.25)) * HOP]
+            if _purity(middle, [_BEEP_HZ])[1] > 0.95:
+                beeps.append([first, stop])
+    return np.array(beeps, np.intp).reshape(-1, 2)
 
 
 def music(channel: Channel, speechless: Mask, least_db: float) -> Runs:

@@ -1,0 +1,79 @@
+"""A background that is not the same under speech as in the pauses.
+
+Gain control lifts it in the pauses. A noise gate, or a codec that sends nothing in silence (DTX),
+lets it through only round speech.
+"""
+
+import numpy as np
+
+from callgauge.speech.channel import BLOCK, Channel
+from callgauge.speech.frames import Mask, decibels, pool, quantile, runs, smooth, to_mask
+from callgauge.speech.spectrum import Floats, frames
+
+# Gain control lifts the background 6 dB or more. It keeps its colour meanwhile, to 3.5 dB in a
+# band, as music does not. It rises no faster than this, in dB a frame, and can fall at once.
+_LIFTED, _SAME_COLOUR_DB, _RISE_DB = 4.0, 3.5, 0.4
+# A gate stays open for at least 12 frames (0.1 s) after speech. What it passes then is 6 dB or more
+# over the background in the pauses.
+_HANGOVER, _GATED = 12, 4.0
+# Endings that are this background lie within 4 dB of one another in a band, and do not fade as
+# speech does. The sound before them seldom dips far under them, as it does under a last "s".
+_ALIKE_DB, _FADES_DB, _DIPS_DB = 4.0, 2.5, 8.0
+
+
+def levelling(channel: Channel, rough: Floats, voiced: Mask) -> Floats | None:
+    """The gain in each frame that holds the background level; None where no gain control moves it.
+
+    Args:
+        channel: The sound.
+        rough: Each band's power in the quietest blocks near each block.
+        voiced: The frames that are surely speech.
+    """
+    idle = ~to_mask(runs(voiced), len(voiced), frames(0.2), frames(0.2))[::BLOCK]
+    if idle.sum() < 30 or voiced.sum() < frames(0.5):
+        return None
+    lifted = idle & (channel.blocks.sum(axis=0) > _LIFTED * rough.sum(axis=0))
+    if lifted.sum() < 0.3 * idle.sum():
+        return None
+    level = decibels(channel.blocks[:, lifted])
+    colour = np.median(level - level.mean(axis=0), axis=1, keepdims=True)
+    if quantile((level - colour).std(axis=0), 0.5) > _SAME_COLOUR_DB:
+        return None
+    # Even under speech, the emptiest few bands show how loud the background is.
+    held = channel.bands + np.roll(channel.bands, 1, axis=1) + np.roll(channel.bands, -1, axis=1)
+    floor_db = smooth(np.sort(decibels(held) - colour - level.mean(), axis=0)[1:5].mean(axis=0), 3)
+    ramp = _RISE_DB * np.arange(len(floor_db))
+    floor_db = smooth(np.minimum.accumulate(floor_db - ramp) + ramp, 5)
+    usual_db = quantile(floor_db[voiced], 0.5)
+    if quantile(floor_db[::BLOCK][lifted], 0.5) < usual_db + decibels(np.float32(_LIFTED)):
+        return None
+    return np.asarray(10 ** (np.minimum(usual_db - floor_db, 10) / 20), np.float32)
+
+
+def hangovers(channel: Channel, loud: Mask, voiced: Mask, rough: Floats) -> Mask | None:
+    """The frames in which a gate is still open after speech; None where there is no gate.
+
+    There, each utterance ends in the same sound, and hardly any of it is quieter than that.
+    """
+    sounds = runs(loud, frames(0.05))
+    spoken = np.cumsum(voiced)[sounds - np.array([0, 1])]
+    sounds = sounds[(spoken[:, 1] > spoken[:, 0]) & (sounds[:, 1] - sounds[:, 0] > 2 * _HANGOVER)]
+    if len(sounds) < 3:
+        return None
+    # `loud` reaches some three frames past a sound.
+    at = sounds[:, 1:] - 4 - np.arange(_HANGOVER)
+    endings = channel.bands[:, at].mean(axis=2)
+    usual = np.median(endings, axis=1, keepdims=True)
+    if usual.sum() < _GATED * rough.sum(axis=0).mean():
+        return None
+    off_db = np.abs(decibels(endings) - decibels(usual)).mean(axis=0)
+    if quantile(off_db, 0.5) > _ALIKE_DB:
+        return None
+    late, early = np.split(decibels(channel.bands[:, at]).mean(axis=0), 2, axis=1)
+    inside = np.sort(pool(channel.bands[:, to_mask(sounds, len(loud), -4, -4)], 4), axis=1)
+    dips_db = decibels(usual[:, 0]) - decibels(inside[:, inside.shape[1] // 5])
+    if quantile((early - late).mean(axis=1), 0.5) > _FADES_DB or dips_db.max() > _DIPS_DB:
+        return None
+    open_still = np.zeros(len(loud), bool)
+    open_still[at[off_db < _ALIKE_DB + 1]] = True
+    return open_still

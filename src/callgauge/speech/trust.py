@@ -1,0 +1,117 @@
+"""Whether a recording can be measured, and if not, why."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from callgauge.call import SIDES, Side, Span, Track, spans
+from callgauge.speech.bystanders import Bystander
+from callgauge.speech.dropouts import chop_rate
+from callgauge.speech.findings import Findings
+from callgauge.speech.frames import decibels, quantile, smooth
+from callgauge.speech.hearing import Hearing
+from callgauge.speech.spectrum import frames
+from callgauge.speech.turn_signs import Ignoring, find_slip, takes_no_turns
+
+# Events go wrong once a second voice is this close (dB) to the speaker's. That is a television
+# some 13 dB under a customer, whose level wanders more than an agent's.
+_CLOSEST_DB: dict[Side, float] = {"customer": 11.0, "agent": 8.0}
+# And once the background is this close. A side that never speaks may be buried, if its background
+# is this close to the other side's speech.
+_LEAST_SNR_DB = 7.5
+# A fault that lasts for less of the call than this leaves its figures nearly right.
+_MUCH = 0.25
+# Sounds as loud as speech are speech that could not be made out, or hide it, if they come to this
+# share of the speech, for this long, and at this many times. Hold music comes once or twice.
+_DIN_SHARE, _DIN_S, _DIN_TIMES = 0.6, 6.0, 4
+_MOST_LOST = 0.55
+# A bot's monologue takes no turns either. But it is close to the microphone: at its quickest it
+# falls by more than 12 dB in 32 ms, while the room holds up a voice from further off. A close
+# second voice is believed only on the customer's channel, and on far more evidence.
+_ROOM_FALL_DB = 12
+_DISTANT = Ignoring(seconds=20, turns=2, turn_s=1.0, share=0.33)
+_CLOSE = Ignoring(seconds=45, turns=6, turn_s=2.0, share=0.55)
+
+_SECOND_VOICE = "a second voice on the {}'s channel is nearly as loud as theirs"
+_NOISE = "the {}'s channel has much loud sound that is not speech"
+_BLENDED = "both channels carry both voices at nearly the same level"
+_CHOPPED = "the recording is chopped: its sound keeps dropping out"
+_SLIP = "the two tracks slip about {} s out of step near {} s"
+
+
+@dataclass
+class Doubts:
+    """What the windows of a call have shown against it so far.
+
+    Attributes:
+        _seconds: For how long each cause has held.
+        _distant: The sides on which a distant voice has talked over the other side.
+    """
+
+    _seconds: Counter[str] = field(default_factory=Counter)
+    _distant: set[Side] = field(default_factory=set)
+
+    def add(
+        self,
+        hearings: list[Hearing],
+        behind: tuple[Bystander | None, ...],
+        blended: bool,
+        own: Span,
+    ) -> None:
+        """Take in a window: the customer's channel and the agent's, and any voice behind each."""
+        customer = hearings[0]
+        # Holes in the agent's speech alone are the bot's own fault, and so a finding.
+        chopped = chop_rate(customer.channel) or customer.lost.mean() > _MOST_LOST
+        causes = [_BLENDED] * blended + [_CHOPPED] * bool(chopped)
+        for row, (side, bystander) in enumerate(zip(SIDES, behind, strict=True)):
+            if bystander and bystander.under_db < _CLOSEST_DB[side]:
+                causes.append(_SECOND_VOICE.format(side))
+            if _is_distant(hearings[row], hearings[1 - row]):
+                self._distant.add(side)
+        self._seconds.update(dict.fromkeys(causes, round(own.length)))
+
+    def cause(
+        self, found: tuple[Findings, Findings], tracks: tuple[Track, Track], duration_s: float
+    ) -> str | None:
+        """Why the call's figures would be wrong, in plain words; None where they can be trusted."""
+        for cause, seconds in self._seconds.most_common(1):
+            if seconds > _MUCH * duration_s:
+                return cause
+        for row, side in enumerate(SIDES):
+            if _is_buried(side, found[row], tracks[row], tracks[1 - row], duration_s):
+                return _NOISE.format(side)
+        for row, side in enumerate(SIDES):
+            least = _DISTANT if side in self._distant else _CLOSE if side == "customer" else None
+            if least and takes_no_turns(found[row].voices(), tracks[1 - row].speech, least):
+                return _SECOND_VOICE.format(side)
+        slip = find_slip(tracks[0].speech, tracks[1].speech)
+        return _SLIP.format(round(slip.by_s, 1), round(slip.at_s)) if slip else None
+
+
+def _is_distant(near: Hearing, far: Hearing) -> bool:
+    """Whether much is said over the far side, by a voice that rings in a room."""
+    over = np.flatnonzero((near.voiced & far.voiced)[:-4])
+    if len(over) < max(frames(1.5), 0.25 * np.count_nonzero(far.voiced)):
+        return False
+    level = decibels(smooth(near.channel.total, 2))
+    return quantile(level[over] - level[over + 4], 0.96) < _ROOM_FALL_DB
+
+
+def _is_buried(side: Side, found: Findings, track: Track, far: Track, duration_s: float) -> bool:
+    spoken_s, din = spans.total(track.speech), found.din(track)
+    if spans.total(din) > max(_DIN_S, _DIN_SHARE * spoken_s) and (
+        len(spans.merge(din, 1.5)) >= _DIN_TIMES
+    ):
+        return True
+    # The few words heard on a side that hardly speaks may be someone's in the distance.
+    levels = [track.speech_db, far.speech_db if spoken_s < 3 else None]
+    if not any(levels):
+        return False
+    speech_db = max(level for level in levels if level is not None)
+    music = spans.merge(sound[:2] for sound in track.sounds if sound.kind in ("music", "ring"))
+    noisy = spans.subtract(found.background_over(speech_db - _LEAST_SNR_DB), music)
+    if side == "agent":
+        # Between its turns an agent's channel may play anything.
+        return spans.total(spans.intersect(noisy, track.speech)) > 0.6 * spoken_s + 2
+    return spans.total(noisy) > max(_MUCH * duration_s, _DIN_S)
