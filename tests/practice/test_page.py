@@ -123,9 +123,11 @@ def test_a_model_plays_the_customer_and_the_script_stands_in(page, folder, judge
 
     first = Raw(body=Held(), headers={"Content-Type": "text/event-stream"})
     with (
-        serve(first, Raw(400)) as model,
+        serve("Hello.", first, Raw(400)) as model,
         running(folder, judge=judge, customer=Endpoint(model.url)) as url,
     ):
+        # A server's first reply is held back whole, to see whether it reasons aloud.
+        assert "".join(Endpoint(model.url).stream([])) == "Hello."
         page.goto(url)
         expect(page.locator(".privacy")).to_contain_text(f"{model.url}, {judge.url}")
         page.click("#start-shop")
