@@ -235,12 +235,16 @@ def test_livekits_words_join_its_recording_if_they_fit(tmp_path, late_s, fits):
     assert (call.id, bool(call.agent.words), bool(call.agent.speech)) == ("audio", fits, True)
 
 
-def test_typed_words_beside_a_recording_are_noted_and_not_used(tmp_path):
-    shutil.copy(sample.RECORDING, tmp_path / ("a" + Path(sample.RECORDING).suffix))
-    shutil.copy(FIELD / "plain-en.txt", tmp_path / "a.txt")
+@pytest.mark.parametrize(
+    ("recording", "text"), [("a", "a"), ("a", "text/a"), ("recording-7", "transcript-7")]
+)
+def test_a_recordings_typed_words_are_no_second_call(tmp_path, recording, text):
+    (tmp_path / "text").mkdir()
+    shutil.copy(sample.RECORDING, tmp_path / (recording + Path(sample.RECORDING).suffix))
+    shutil.copy(FIELD / "plain-en.txt", tmp_path / f"{text}.txt")
     call = call_of(tmp_path)
     assert (call.timed, call.agent.words) == (True, ())
-    assert call.notes == ("a.txt was not used: it has no words with a start and an end.",)
+    assert call.notes[0].endswith(".txt was not used: it has no words with a start and an end.")
 
 
 def test_a_mono_recording_with_untimed_words_is_measured_by_its_words(tmp_path):

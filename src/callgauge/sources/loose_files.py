@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from callgauge.errors import InputError
-from callgauge.sources import kinds
+from callgauge.sources import kinds, names
 from callgauge.sources.loose_logs import CallNames, with_logs
 from callgauge.sources.source import CallSource
 from callgauge.sources.transcripts import entries
@@ -57,6 +57,8 @@ class LooseFiles:
             self.used.append(file)
         elif held and held[0].of_platform:
             self._add_record(held[0])
+        elif held and self._is_of_recording(held[0]):
+            self.used.append(file)
         elif held or wanted:
             self.transcripts.append(file)
 
@@ -93,6 +95,12 @@ class LooseFiles:
         elif not self._is_spare(entry) or entries.fullness(entry).usable:
             self.transcripts.append(entry.path)
             self._ids_alone.add(entry.id)
+
+    def _is_of_recording(self, entry: Entry) -> bool:
+        """Give turns to the recording that they are named for, as `text/a.txt` to `audio/a.wav`."""
+        stem = entry.path.stem
+        named = replace(entry, ids=(stem, names.without_kind(stem)))
+        return isinstance(entry.body, list) and self._give(named)
 
     def _is_spare(self, entry: Entry) -> bool:
         return self._recorded and entry.path not in self._named

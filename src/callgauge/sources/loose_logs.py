@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from callgauge.errors import InputError
-from callgauge.sources import kinds
+from callgauge.sources import kinds, names
 from callgauge.sources.source import CallSource
 
 # An id this long is no part of another call's name by chance, as in `ID-stereo.wav`.
@@ -23,6 +23,10 @@ class CallNames:
         for place, source in enumerate(sources):
             for name in source.known_as:
                 self._places[name].add(place)
+        for place, source in enumerate(sources):
+            for name in map(names.without_kind, source.known_as if source.audio else ()):
+                self._places.setdefault(name, {place})
+        self._places.pop("", None)
 
     def place_of(self, name: str, file: Path) -> int | None:
         """The call that `file` means by `name`. Where a name recurs, it is the nearest.

@@ -44,6 +44,7 @@ _LANGUAGES: dict[str, Language] = {
     **dict.fromkeys(("en", "eng", "english", "영어"), "en"),
 }
 _SEPARATORS = "-_. "
+_KIND = re.compile("recording|audio|transcription|transcript|녹취록|녹취|녹음|전사문|전사")
 
 
 class Half(NamedTuple):
@@ -111,6 +112,11 @@ def position(name: str) -> str:
 def language(name: str) -> Language | None:
     """The language that a code such as "ko-KR" or a name stands for, if callgauge knows it."""
     return _LANGUAGES.get(re.split("[-_]", keyword(name))[0])
+
+
+def without_kind(stem: str) -> str:
+    """A file's name without a word for its kind: `recording-12` and `12_transcript` are `12`."""
+    return _KIND.sub("", plain(stem)).strip(_SEPARATORS)
 
 
 def half(file: Path) -> Half | None:

@@ -30,12 +30,12 @@ _SPEAKER = _spelt(
 )
 _TEXT = _spelt(
     "text|content|message|utterance|transcript|transcription|msg|body|sentence|parts|value|"
-    "line|dialogue|내용|발화|발화문|발언|대화|메시지|메세지|텍스트|문장|상담_내용|채팅",
+    "line|dialogue|내용|발화|발화문|발언|대사|대화|메시지|메세지|텍스트|문장|상담_내용|채팅",
     *("_text", "_content", "_body", "_내용"),
 )
-_START = _spelt("start|begin|started|시작|시작_시간|시작_시각", *_UNITS)
+_START = _spelt("start|begin|started|stime|시작|시작_시간|시작_시각", *_UNITS)
 _MOMENT = _spelt("time|timestamp|offset|created|sent|datetime|date|시간|시각|일시|날짜", *_UNITS)
-_END = _spelt("end|stop|ended|종료|끝|종료_시간|종료_시각|끝_시간", *_UNITS)
+_END = _spelt("end|stop|ended|etime|종료|끝|종료_시간|종료_시각|끝_시간", *_UNITS)
 _LENGTH = _spelt("duration|길이", *_UNITS)
 _CALL = _spelt(
     "conversation|conv|call|session|dialogue|dialog|chat|thread|ticket|interaction|contact|room|"
