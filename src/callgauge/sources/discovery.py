@@ -12,7 +12,9 @@ from callgauge.audio.files import open_audio, parse_encoding
 from callgauge.errors import InputError
 from callgauge.sources import kinds, manifest, names, walking
 from callgauge.sources.ids import with_unique_ids
+from callgauge.sources.manifest_columns import HEADER, renamed
 from callgauge.sources.source import CallSource, ReadOptions
+from callgauge.sources.table import read_table
 
 # Runs a test on each file, and gives each file with its outcome, in any order.
 Inspector = Callable[[Callable[[Path], bool], Sequence[Path]], Iterable[tuple[Path, object]]]
@@ -261,7 +263,7 @@ def _holds_conversations(table: Path) -> bool:
     with suppress(InputError):
         found = entries_in(table)
         if found:
-            rows = manifest.read_rows(table)
+            rows = list(map(renamed, read_table(table, HEADER)))
             files = [
                 r.text("audio") or r.text("customer_audio") or r.text("transcript") for r in rows
             ]

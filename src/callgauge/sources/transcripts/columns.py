@@ -1,5 +1,6 @@
 """Which columns of a table, or keys of a list of messages, hold the turns of a conversation."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, product
 from typing import NamedTuple
@@ -49,6 +50,7 @@ HEADINGS = (*_SPEAKER, *_TEXT, *names.SPEAKERS)
 SAMPLE = 40
 # A name or a code is shorter than this many words; something in a column of speech is not.
 _SENTENCE_WORDS = 3
+_FILE_NAME = re.compile(r"\w\.[A-Za-z][A-Za-z\d]{2,3}$")
 
 
 class Columns(NamedTuple):
@@ -105,9 +107,9 @@ def call_column(rows: Sequence[Row], a_row_each: bool = False) -> str:
 
 
 def is_sentence(value: object) -> bool:
-    return isinstance(value, str) and (
-        len(value.split()) >= _SENTENCE_WORDS or value.endswith(("?", "!", "요", "요.", "다."))
-    )
+    if not isinstance(value, str) or _FILE_NAME.search(value):
+        return False
+    return len(value.split()) >= _SENTENCE_WORDS or value.endswith(("?", "!", "요", "요.", "다."))
 
 
 def _present(rows: Sequence[Row]) -> dict[str, None]:

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +26,8 @@ SUFFIXES = frozenset((*JSON_SUFFIXES, *TYPED_SUFFIXES, *table.SUFFIXES))
 
 # A workflow tool's list, its item, a request, its body, a webhook, and two to spare.
 _DEEPEST = 7
+# A list in whose first items there is no call is one of something else.
+_TRIED = 5
 _CONVERSATION = re.compile(
     r"transcript|conversation|dialog|content|text|messages|turns|대화|내용|녹취"
 )
@@ -121,7 +123,7 @@ def _of_lines(text: str, path: Path, is_typed: bool) -> list[Entry]:
 
 
 def _within(node: Field, depth: int = 0) -> list[Entry]:
-    if depth > _DEEPEST or not isinstance(node.value, list | dict):
+    if depth > _DEEPEST or not _is_nested(node.value):
         return []
     if form := json_format(node):
         ids = tuple(filter(None, form.ids(node))) if form.ids else ()
@@ -129,15 +131,23 @@ def _within(node: Field, depth: int = 0) -> list[Entry]:
     return _in_list(node, depth) if isinstance(node.value, list) else _in_object(node, depth)
 
 
+def _is_nested(value: Any) -> bool:
+    """Whether it is an object or a list, and not merely numbers in lists."""
+    if isinstance(value, list):
+        return any(isinstance(item, str) or _is_nested(item) for item in value[:_TRIED])
+    return isinstance(value, dict)
+
+
 def _in_list(node: Field, depth: int) -> list[Entry]:
-    items = list(node)
-    listed = any((form := json_format(item)) and form.ids for item in items[:1])
+    first = list(islice(node, _TRIED))
+    listed = any((form := json_format(item)) and form.ids for item in first[:1])
     if not listed and (found := _of_messages(node.value, node.path)):
         return found
-    found_in = [_within(item, depth + 1) for item in items[:SAMPLE]]
+    found_in = [_within(item, depth + 1) for item in first]
     if not any(found_in):
         return []
-    found_in += [_within(item, depth + 1) for item in items[SAMPLE:]]
+    items = list(node)
+    found_in += [_within(item, depth + 1) for item in items[_TRIED:]]
     return [
         entry
         for item, found in zip(items, found_in, strict=True)

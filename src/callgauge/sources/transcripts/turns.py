@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 from callgauge.call import Word
@@ -132,11 +131,11 @@ def _timed(path: Path, turns: list[tuple[Row, str, str]], columns: Columns) -> T
             if column not in row.cells:
                 raise row.error(f"{column} is missing")
     stamps = [(stamp(row, columns.start), stamp(row, closing)) for row, _, _ in turns]
-    paces = (
+    paces = sorted(
         (last.seconds - (first.seconds if columns.end else 0)) / max(len(text), _SHORTEST_TEXT)
         for (first, last), (_, _, text) in zip(stamps, turns, strict=True)
     )
-    unit_s = MILLISECONDS if median(paces) > _SLOWEST_LETTER_S else 1.0
+    unit_s = MILLISECONDS if paces[len(paces) // 2] > _SLOWEST_LETTER_S else 1.0
     spans = [[s.seconds * (unit_s if s.bare else 1) for s in pair] for pair in stamps]
     if not columns.end:
         spans = [[start, start + length] for start, length in spans]
