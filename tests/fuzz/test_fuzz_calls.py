@@ -14,6 +14,8 @@ from callgauge.suites.analysis.one_call import analyse
 from callgauge.suites.analysis.settings import Settings
 from callgauge.timing.stages import stage_latency
 from tests.fuzz import mutation as fuzz
+from tests.sources import test_conversations as chats
+from tests.sources import test_platforms as platforms
 from tests.sources import test_transcripts as transcripts
 from tests.sources.logs import scene
 from tests.sources.logs import test_vendors as vendors
@@ -73,6 +75,30 @@ TEXTS = transcripts.TEXTS | {"a.rttm": transcripts.rttm(("agent", 0.5, 2), ("cus
 @pytest.mark.parametrize("name", TEXTS)
 def test_text_transcripts(tmp_path, name):
     cases = (fuzz.damaged_text(rng, TEXTS[name]) for rng in fuzz.seeded(40))
+    assert fuzz.check_file(tmp_path / name, measured, cases)
+
+
+LISTS = {
+    "platforms": [platforms.VAPI, platforms.RETELL, platforms.UNCONNECTED],
+    "elevenlabs": platforms.ELEVENLABS,
+    "livekit": platforms.LIVEKIT,
+    "chats": [{"id": name, "messages": chats.MESSAGES} for name in "xy"],
+}
+CHATS = {
+    "a.txt": chats.typed("[00:0{n} - 00:0{n}.9] {who} (Kim): {text}"),
+    "a.csv": "call,start,end,speaker,text\nx,0:01,0:02,bot,Hi\nx,3,4.5,user,Ho\ny,1,2,user,네\n",
+}
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_records_and_lists_of_calls(tmp_path, name):
+    cases = (fuzz.damaged_json(rng, LISTS[name]) for rng in fuzz.seeded(30))
+    assert fuzz.check_file(tmp_path / "a.json", measured, cases)
+
+
+@pytest.mark.parametrize("name", CHATS)
+def test_chats(tmp_path, name):
+    cases = (fuzz.damaged_text(rng, CHATS[name]) for rng in fuzz.seeded(40))
     assert fuzz.check_file(tmp_path / name, measured, cases)
 
 

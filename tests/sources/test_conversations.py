@@ -216,7 +216,9 @@ def test_timed_turns(tmp_path, keys, written, suffix):
 
 
 def test_a_timed_turn_with_no_words_is_still_speech(tmp_path):
-    path = saved(tmp_path, "speaker,start,end,text\nuser,1,2,Hi\nbot,3,4.5,\n", "a.csv")
+    path = saved(
+        tmp_path, "speaker,start,end,text\nuser,1,2,Hi\nbot,3,4.5,\nbot,5,6,[noise]", "a.csv"
+    )
     assert call_of(path).agent == Track(((3, 4.5),))
 
 
@@ -252,6 +254,7 @@ TABLES = {
     "clock": [("일시", "화자", "내용"), *(("오후 2:03", *turn) for turn in TURNS)],
     "a column a side": [("고객", "상담사"), ("", TURNS[0][1]), (TURNS[1][1], TURNS[2][1])],
     "the call's times": [("start", "end", "role", "text"), *((0, 95, *turn) for turn in TURNS)],
+    "an id a turn": [("id", "role", "text"), *((f"m{n}", *t) for n, t in enumerate(TURNS))],
     "no header": TURNS,
     "one column": [(": ".join(turn),) for turn in TURNS],
 }

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, product
+from itertools import chain, groupby, product
 from typing import NamedTuple
 
 from callgauge.sources import names
@@ -43,7 +43,8 @@ _CALL = _spelt(
     "case|대화|상담|통화|콜|세션|채팅|채팅방|접수|대화셋",
     *("_id", "_no", "_number", "_번호", "_아이디", "_일련번호"),
 )
-_FILE = _spelt("file|filename|file_name|recording|audio|파일|파일명")
+# These may as well be each turn's own.
+_PERHAPS_CALL = _spelt("id|번호|no|file|filename|file_name|recording|audio|파일|파일명")
 # Headings by which a table's header is told from a title above it.
 HEADINGS = (*_SPEAKER, *_TEXT, *names.SPEAKERS)
 # Enough rows to get past a system prompt and tool calls.
@@ -97,13 +98,16 @@ def side_columns(rows: Sequence[Row]) -> list[str]:
 def call_column(rows: Sequence[Row], a_row_each: bool = False) -> str:
     """The column that tells a table's conversations apart; "" where there is none."""
     present = {name: None for name in _present(rows) if name not in ("대화", "채팅", "dialogue")}
-    if column := _first((*_CALL, *_FILE), present):
-        return column
-    # A plain `id` may number the messages instead, and then never repeats.
-    column = _first(("id", "번호", "no"), present)
-    values = [row.text(column) for row in rows if column in row.cells]
-    repeats = len(values) < len(rows) / 2 or len(set(values)) <= len(values) / 2
-    return column if a_row_each or repeats else ""
+    if a_row_each:
+        return _first((*_CALL, *_PERHAPS_CALL), present)
+    runs = (name for name in _PERHAPS_CALL if name in present and _has_runs(rows, name))
+    return _first(_CALL, present) or next(runs, "")
+
+
+def _has_runs(rows: Sequence[Row], column: str) -> bool:
+    """Whether a column starts at the first row, and changes far less often than the rows do."""
+    values = groupby(row.text(column) for row in rows if column in row.cells)
+    return column in rows[0].cells and len(list(values)) < len(rows) / 2
 
 
 def is_sentence(value: object) -> bool:

@@ -132,10 +132,11 @@ def _within(node: Field, depth: int = 0) -> list[Entry]:
 
 
 def _is_nested(value: Any) -> bool:
-    """Whether it is an object or a list, and not merely numbers in lists."""
-    if isinstance(value, list):
-        return any(isinstance(item, str) or _is_nested(item) for item in value[:_TRIED])
-    return isinstance(value, dict)
+    """Whether it is an object or a list, and not merely numbers or pairs of them."""
+    if not isinstance(value, list):
+        return isinstance(value, dict)
+    first = value[0][:1] if value and isinstance(value[0], list) else value[:1]
+    return not (first and isinstance(first[0], int | float))
 
 
 def _in_list(node: Field, depth: int) -> list[Entry]:

@@ -1,5 +1,6 @@
 """A conversation as a row for each turn: a chat log, a list of messages, or typed lines."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from callgauge.errors import InputError
 from callgauge.sources import names
 from callgauge.sources.fields import MILLISECONDS
 from callgauge.sources.table import Row
+from callgauge.sources.text import JSON_SUFFIXES
 from callgauge.sources.transcripts import lines
 from callgauge.sources.transcripts.columns import Columns
 from callgauge.sources.transcripts.model import ROUGH_S, Transcript
@@ -26,6 +28,12 @@ UNHEARD = frozenset(
         *("tool_call", "tool_calls", "tool_result", "tool_call_result", "function_call"),
     )
 )
+_PART_KEYS = ("text", "transcript", "content", "parts")
+_DEEPEST_PART = 4
+# A turn that only notes a sound. Any other tag, such as [PII] or [inaudible], stands for speech.
+_SOUND = re.compile(
+    r"(?i)( ?[\[(<](noise|music|silence|laugh|cough|잡음|소음|음악|침묵|웃음|기침)\w*[\])>])+"
+)
 # No call's first turn comes this many seconds in, so such times are those of the wall clock.
 _WALL_CLOCK_S = 3600
 _DAY_S = 86_400
@@ -39,14 +47,16 @@ def turn(row: Row, speaker: str, text: str, **times: str) -> Row:
     return replace(row, cells={"speaker": speaker, "text": text, **times})
 
 
-def said(content: Any) -> str:
+def said(content: Any, depth: int = 0) -> str:
     """A message's text, which chat APIs may give as a list of parts."""
+    if isinstance(content, list | dict) and depth > _DEEPEST_PART:
+        return ""
     if isinstance(content, list):
-        return " ".join(filter(None, map(said, content)))
+        return " ".join(filter(None, (said(part, depth + 1) for part in content)))
     if isinstance(content, dict):
         spoken = content.get("type") not in ("tool_result", "thinking", "reasoning")
-        parts = (content.get(key) for key in ("text", "transcript", "content", "parts"))
-        return next(filter(None, map(said, parts)), "") if spoken else ""
+        parts = (said(content.get(key), depth + 1) for key in _PART_KEYS if spoken)
+        return next(filter(None, parts), "")
     return "" if content is None else " ".join(str(content).split())
 
 
@@ -92,13 +102,14 @@ def untimed(
 def _spoken(rows: Sequence[Row], columns: Columns) -> list[tuple[Row, str, str]]:
     """Each turn with its speaker and text. One that has an end is speech, even with no text."""
     turns, speaker = [], ""
+    is_sheet = rows[0].path.suffix.lower() not in JSON_SUFFIXES
     for row in rows:
         text = said(row.cells.get(columns.text))
         # A spreadsheet may name a speaker only where they change.
-        speaker = _label(row.cells.get(columns.speaker)) or (speaker if row.delimiter else "")
+        speaker = _label(row.cells.get(columns.speaker)) or (speaker if is_sheet else "")
         if text and not speaker:
             raise row.error(f"{columns.speaker} is missing")
-        if text or (speaker and _has_end(row, columns)):
+        if (text or (speaker and _has_end(row, columns))) and not _SOUND.fullmatch(text):
             turns.append((row, speaker, text))
     speakers = [names.plain(speaker) for _, speaker, _ in turns]
     heard = {speaker for speaker in speakers if speaker not in UNHEARD}
