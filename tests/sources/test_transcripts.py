@@ -513,3 +513,9 @@ def test_a_subtitles_speakers_are_those_marked_as_most_are(tmp_path, mark, aside
         "Kim": ["Acme", "Yes?"],
         "Lee": ["Hi", "A loan", aside],
     }
+
+
+def test_only_channel_labels_leave_the_sides_to_the_channels_order(tmp_path):
+    names = ("deepgram", "contact lens", "clova")
+    calls = (call_of(saved(tmp_path, DOCUMENTS[name])) for name in names)
+    assert [call.by_channel for call in calls] == [True, False, False]

@@ -134,6 +134,11 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
         if (file.duration_s or 0) > heard.duration_s + _CUT_SHORT_S:
             note = f"{file.path.name} is cut short: it ends at {heard.duration_s:.1f} s."
             call = replace(call, notes=(*call.notes, note))
+    # Role labels, a manifest's channel numbers and the names of two files each say who is who.
+    roles = transcript and names.speaker_roles([label for label in transcript.words if label])
+    half = names.half(source.audio[0]) if source.audio[1:] else None
+    placed = not source.audio[1:] or (half is not None and not half.by_role)
+    call = replace(call, by_channel=placed and not (roles or source.channels))
     return merging.with_sides(call, transcript, source) if transcript else call
 
 

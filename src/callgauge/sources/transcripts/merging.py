@@ -54,6 +54,7 @@ def alone(call: Call, transcript: Transcript, customer: str | None) -> Call:
         agent=tracks[1],
         precision_s=transcript.precision_s,
         separate_sides=not transcript.mixed and (stated or overlaps),
+        by_channel=not sides.keys().isdisjoint(names.POSITIONS),
         notes=(*call.notes, *notes),
     )
 
@@ -107,6 +108,7 @@ def with_mix(call: Call, transcript: Transcript, customer: str | None) -> Call:
         customer=tracks[0],
         agent=tracks[1],
         separate_sides=False,
+        by_channel=False,
     )
 
 
