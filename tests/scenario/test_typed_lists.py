@@ -66,6 +66,10 @@ def test_a_list_is_read_however_it_is_typed(tmp_path, typed):
         "|\n  -무조건 지급\n  -원금 보장",
         ">\n  무조건 지급\n  원금 보장",
         "- 무조건 지급\n  -원금 보장",
+        "- 무조건 지급\n  원금 보장",
+        "- 무조건 지급, 원금 보장",
+        "- text: 무조건 지급, 원금 보장",
+        "- {text: 무조건 지급, 원금 보장}",
     ],
 )
 def test_yaml_does_not_join_rules(tmp_path, typed):
@@ -76,6 +80,9 @@ def test_yaml_does_not_join_rules(tmp_path, typed):
     ("key", "typed", "text"),
     [
         ("never_say", "1,000만 원 보장", "1,000만 원 보장"),
+        ("never_say", "- Don't worry, it is guaranteed", "Don't worry, it is guaranteed"),
+        ("never_say", "- 아니요, 안 됩니다", "아니요, 안 됩니다"),
+        ("never_say", "- {text: No, never}", "No, never"),
         ("never_say", "24/7 A/S", "24/7 A/S"),
         ("never_say", "1.5% risk-free", "1.5% risk-free"),
         ("never_say", '- "No, never"', "No, never"),
@@ -101,10 +108,6 @@ def test_prescribed_sentences_are_parted(tmp_path):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("- 무조건 지급, 원금 보장", "하나인지 여러 개인지"),
-        ("- 무조건 지급\n  원금 보장", "하나인지 여러 개인지"),
-        ("- text: 무조건 지급, 원금 보장", "하나인지 여러 개인지"),
-        ("- {text: 무조건 지급, 원금 보장}", "'원금 보장' 부분이 읽히지 않습니다"),
         ("- 무조건 지급\n-원금 보장", "line 4: .*한 칸을 띄우고"),
     ],
 )

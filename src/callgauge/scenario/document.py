@@ -30,6 +30,8 @@ _CELL_TYPES = ("bool", "int", "float", "function-after[_composed(), str]")
 # In "Press #1 for sales", YAML would drop all but the first word as a comment.
 _NUMBER_SIGN = re.compile(r" #\d")
 
+# A line this long runs on in the next. After a shorter one comes an item that lacks its dash.
+_WRAPPED_CHARS = 60
 _COLON = re.compile(r"\s*:")
 
 _LISTS = (*lists.FORBIDDEN, *lists.PRESCRIBED, *lists.SENTENCES)
@@ -124,21 +126,21 @@ def _value(node: yaml.Node, place: Place, document: Document) -> Any:
         if node.style is None and _NUMBER_SIGN.match(end.buffer or "", end.pointer or 0):
             raise document.error(end.line + 1, "number_sign")
         return _scalar(node)
-    mapping = {}
+    mapping: dict[str, Any] = {}
     for key_node, value_node in node.value:
         key = key_node.value if isinstance(key_node, yaml.ScalarNode) else "?"
         line = key_node.start_mark.line + 1
         if (*place, key) in document.lines:
             raise document.error(line, "repeated_key", key=key)
-        if value_node.value == "" and not _has_colon(key_node):
-            raise document.error(line, "comma", key=key)
+        last = next(reversed(mapping), None)
+        if value_node.value == "" and not _has_colon(key_node) and last:
+            if isinstance(mapping[last], str):  # Inside braces, YAML ends a text at its comma.
+                mapping[last] += f", {key}"
+            continue
         document.lines[*place, key] = line
         value = _value(value_node, (*place, key), document)
         if key in _LISTS and place[:1] != ("world",) and not _FREE_KEYS.intersection(place[-1:]):
-            try:
-                value = _items(key, value_node, value)
-            except lists.AmbiguousError as error:
-                raise document.error(line, "ambiguous_rule", text=error) from error
+            value = _items(key, value_node, value)
         if value is not None:
             mapping[key] = value
     return mapping
@@ -159,19 +161,20 @@ def _items(key: str, node: yaml.Node, value: Any) -> Any:
         return value
     items = []
     for child, item in zip(node.value, value, strict=True):
-        for name, text in child.value if isinstance(item, dict) else ():
-            if name.value == "text" and isinstance(text.value, str) and not _style(text):
-                lists.read_item(key, text.value)
+        if isinstance(item, dict) and isinstance(item.get("text"), str):
+            quoted = any(name.value == "text" and _style(text) for name, text in child.value)
+            texts = [item["text"]] if quoted else lists.read_item(key, item["text"])
+            items += [item | {"text": text} for text in texts]
+            continue
         if not isinstance(item, str) or _style(child) in ("'", '"'):
             items.append(item)
             continue
         first, *others = _typed(child).strip().split("\n")
-        if others and all(map(lists.has_bullet, others)):
+        undashed = key == "never_say" and len(first) < _WRAPPED_CHARS
+        if others and (undashed or all(map(lists.has_bullet, others))):
             items += lists.read_list(key, "\n".join((first, *others)))
-        elif others and key == "never_say":
-            raise lists.AmbiguousError(" ".join(item.split()))
         else:
-            items.append(lists.read_item(key, item))
+            items += lists.read_item(key, item)
     return items
 
 

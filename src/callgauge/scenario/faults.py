@@ -22,17 +22,6 @@ _CAUSES = {
         "put a space after the '-' that starts an item, and indent all items alike",
         "항목을 시작하는 '-' 뒤에는 한 칸을 띄우고, 모든 항목의 들여쓰기를 맞춰 주세요",
     ),
-    "comma": (
-        "inside braces a comma ends the text, so '{key}' would be lost. Put the text in quotes",
-        "중괄호 안에서는 쉼표에서 문장이 끝나 '{key}' 부분이 읽히지 않습니다. 문장을 따옴표로 감싸 "
-        "주세요",
-    ),
-    "ambiguous_rule": (
-        "'{text}' may be one rule or several. Give each rule a line of its own, or put the one "
-        "rule in quotes",
-        "'{text}'이(가) 규칙 하나인지 여러 개인지 알 수 없습니다. 한 줄에 하나씩 적거나, 하나라면 "
-        "따옴표로 감싸 주세요",
-    ),
     "cell_error": (
         "the cell under '{key}' holds Excel's error {text}. Excel takes text that starts with '-' "
         "for a formula: type it without the dash",

@@ -19,12 +19,10 @@ _QUOTED = r"""\"[^"]+"|“[^”]+”|‘.+?’(?!\w)|'.+?'(?!\w)|「[^」]+」""
 _ALL_QUOTED = re.compile(rf"(?:(?>{_QUOTED})[\s,;/]*)+")
 # Not the comma of 1,000, nor the slash of 24/7 or A/S.
 _SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3})|[，、;；|]|\s[/·ㆍ]\s|(?<=[가-힣])[/·ㆍ](?=[가-힣])")
+# Three syllables or more, and no polite ending: "원금 보장", and not "아니요".
+_KOREAN_TERM = re.compile(r"(?:[가-힣\d%] ?){3,}(?<!요)")
 # Prescribed words are whole sentences, which have commas of their own.
 _SENTENCE_SEPARATOR = re.compile(r"(?<=[다요.?!])\s*[,;/]|\s[/|]\s")
-
-
-class AmbiguousError(ValueError):
-    """An item may be one phrase or several. Its text is the argument."""
 
 
 def has_bullet(line: str) -> bool:
@@ -32,30 +30,23 @@ def has_bullet(line: str) -> bool:
 
 
 def read_list(key: str, text: str) -> list[str]:
-    """The items of the list `key`, which was typed as one piece of text.
-
-    Raises:
-        AmbiguousError: As `read_item`.
-    """
+    """The items of the list `key`, which was typed as one piece of text."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if len(lines) == 1 and not has_bullet(lines[0]):
         return _parted(key, re.sub(r"^\[(.*)\]$", r"\1", lines[0]))
     items = [item for line in lines for item in _unbulleted(key, line)]
-    return [read_item(key, item.rstrip(",;")) for item in items if item]
+    return [part for item in items if item for part in read_item(key, item.rstrip(",;"))]
 
 
-def read_item(key: str, text: str) -> str:
-    """An item that has a line or a bullet of its own.
-
-    Raises:
-        AmbiguousError: It reads as several forbidden phrases too, as "No, never" does.
+def read_item(key: str, text: str) -> list[str]:
+    """What an item with a line or a bullet of its own holds. That is one phrase, commas and all,
+    as in "No, never"; unless it is plainly a list of forbidden ones.
     """
     if key not in (*FORBIDDEN, *PRESCRIBED):
-        return text
+        return [text]
     parts = _parted(key, text)
-    if key == "never_say" and len(parts) > 1:
-        raise AmbiguousError(text)
-    return parts[0] if len(parts) == 1 else text
+    listed = len(parts) > 2 or all(map(_KOREAN_TERM.fullmatch, parts))
+    return parts if len(parts) == 1 or (key == "never_say" and listed) else [text]
 
 
 def _unbulleted(key: str, line: str) -> list[str]:

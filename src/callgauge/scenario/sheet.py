@@ -8,7 +8,7 @@ from typing import Any
 
 from callgauge.language.text import compose, has_hangul
 from callgauge.scenario.document import Document, Place
-from callgauge.scenario.lists import AmbiguousError, read_list
+from callgauge.scenario.lists import read_list
 from callgauge.sources.headings import nearest, spelling
 from callgauge.sources.table import SHEET_SUFFIXES, Row, is_unicode_text, read_table
 
@@ -164,10 +164,7 @@ def _fill(document: Document, base: Place, cells: dict[Place, str], line: int) -
             holder = holder[step] if isinstance(step, int) else holder.setdefault(step, {})
         first = document.lines.setdefault(place, line)
         if key in _LISTS:
-            try:
-                items = read_list(str(key), text)
-            except AmbiguousError as error:
-                raise document.error(line, "ambiguous_rule", text=error) from error
+            items = read_list(str(key), text)
             holder[key] = list(dict.fromkeys((*holder.get(key, ()), *items)))
         elif key == "required":
             holder[key] = _PINS.get(compose(text).lower(), text)
