@@ -1,8 +1,10 @@
 """What Whisper can still hear of a card number in a run folder, under each kind of transcript.
 
-The call is built with two Piper voices, and each side echoes into the other's channel.
+The call is built with two Piper voices, and each side echoes into the other's channel. Arguments
+name the cases to run.
 """
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -84,6 +86,8 @@ def main():
             "the agent's words only": (subtitles(turns, CARD, ["agent"]), Settings()),
         } | {name: (subtitles(turns, number), Settings()) for name, number in WRITTEN.items()}
         for n, (name, (transcript, settings)) in enumerate(cases.items()):
+            if sys.argv[1:] and name not in sys.argv[1:]:
+                continue
             if transcript:
                 beside.write_text(transcript, "utf-8")
             run = analyze(call, settings, out=Path(scratch, f"run-{n}"), audio="all")

@@ -47,6 +47,7 @@ PERSONAL = [
     "|신한 {110,482,739,158}로 보내 주세요",
     "주민번호 앞자리 말씀해 주세요|{87년 3월 14일}이요",
     "|{홍길동} 고객님 맞으세요?",
+    "your address?|it's {one two main} that's {m a i n street} and that's in {forest ranch}",
     "|the text says {738291}",
     "|my NI number is {QQ 12 34 56 C}",
     "|{apartment 4B, 220 Birchwood}",

@@ -143,7 +143,7 @@ def mask_cell(column: str, value: str, names: frozenset[str] = frozenset()) -> s
 def _mask_phrase(label: str, names: frozenset[str]) -> str:
     """A label that may be free text, or hold one of the call's `names`."""
     # Most cells are one word, a date or a number, and need none of what is slow to load.
-    if not (names or re.search(r"[^\W\d_]\S*[ _:=]|[가-힣]{4}", label := compose(label))):
+    if not (names or re.search(r"[^\W\d_]\S{0,30}[ _:=]|[가-힣]{4}", label := compose(label))):
         return mask_label(label)
     from callgauge.language import details
 

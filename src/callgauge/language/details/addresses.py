@@ -189,7 +189,7 @@ def _house_number(text: Text, street: re.Match[str]) -> int | None:
     if not (name and number) or not re.fullmatch(",? ", gap(text, number[0], name[-1])):
         return None
     is_named = any(is_capitalised(text, t) or not is_ordinary(t.word) for t in name)
-    return number[-1].start if street["sure"] or is_named or name[0].word == "main" else None
+    return number[-1].start if street["sure"] or is_named else None
 
 
 def _evident(text: Text) -> Iterator[Place]:
@@ -237,6 +237,16 @@ def _korean(text: Text) -> Iterator[Place]:
             yield given.span()
 
 
+def _afterthoughts(text: Text, start: int) -> Iterator[Place]:
+    """People give an address in pieces: "that's m a i n, and that's in Forest Ranch"."""
+    before = ""
+    for token in tokens(text, start):
+        is_spelled = len(before) == len(token.word) == 1
+        if is_spelled or not is_ordinary(token.word) or _is_number(token):
+            yield token[:2]
+        before = token.word
+
+
 def _answer(text: Text) -> Iterator[Place]:
     opening, done = past_lead_in(text), 0
     for token in tokens(text, 0):
@@ -249,6 +259,8 @@ def _answer(text: Text) -> Iterator[Place]:
         is_named = re.search(r"address(?: is)?\W*$", before)
         if _has_shape(text, run) or ((is_all or is_named) and _is_rare(run)):
             yield token.start, done
+            yield from _afterthoughts(text, done)
+            break
     if not text.lower.isascii():
         for match in _KOREAN_ANSWER.finditer(text.lower, 0, 400):
             if _KOREAN_PLACE.search(match[0]):
