@@ -10,7 +10,8 @@ WORDS = (
     "0 1 00 13 31 99 2027 010 4111 1,000 1.5 . , - : / % $ ₩ ~ @ ² ½ ٣ ① 〇 \ud800 1e9 "
     "영 공 일 이 삼 십 백 천 만 억 조 점 반 하나 열 스물 시 분 월 년 원 개 오후 번 카드 번호 아니 "
     "oh one twenty hundred million point and a half double first of march pm o'clock card no "
-    "my name is mr born expires address street at dot com email password 성함 고객님 생 동 호 로 골뱅이"
+    "my name is mr born expires address street at dot com email password "
+    "성함 고객님 생 동 호 로 골뱅이"
 )
 PIECES = [*WORDS.split(), "9" * 30, "9" * 400, "9" * 5000]
 READERS = {
