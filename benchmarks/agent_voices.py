@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import DATA
+from benchmarks.building import clips
 from callgauge import audio
 from callgauge.call import spans
 from callgauge.speech.activity import detect
@@ -33,6 +34,7 @@ class Line(NamedTuple):
     again: np.ndarray | None = None
 
 
+@cache
 def dialogues(corpus):
     with (DATA / "conversations" / corpus / "dev.jsonl").open(encoding="utf-8") as file:
         return [json.loads(row)["turns"] for row in file]
@@ -99,6 +101,7 @@ VOICES = {
     "bank agents": partial(_from_calls, "harper-valley/calls/*.flac", 1),
     "learners": partial(_read_aloud, "speechocean762"),
     "Korean readers": partial(_read_aloud, "deeply-korean-read"),
+    "Korean talks": lambda: [Line(clip) for clip in clips("pansori-tedxkr", 1.8, 6.0)],
 }
 
 

@@ -17,12 +17,14 @@ from callgauge.speech.spectrum import Floats
 from callgauge.speech.steps import Steps
 
 # A step this close to the edge of speech is that edge.
-_NEAR_S = 0.06
+_NEAR_S = 0.1
 # Speech between longer silences is an utterance.
 _UTTERANCE_GAP_S = 1.4
 # A voice that closes its own lips jumps by up to 20 dB. A step that jumps by less than `_SHARP_DB`
 # counts as `_BLUR_COST` times that much weaker.
 _SUDDEN_DB, _SHARP_DB, _BLUR_COST = 20, 24, 2.5
+# A sound that has just risen by more than this counts as up to this much weaker.
+_BURST_DB, _BURST_COST_DB = 3, 10
 # The habit is the lower quartile of the utterances' last levels, within these limits. An end is
 # broken above this share of it: -21 dB for a voice that fades, and -8 dB for one trimmed hard.
 _HABIT_DB, _HABIT_SHARE = (-34.0, -13.0), 0.62
@@ -31,7 +33,7 @@ _HABIT_DB, _HABIT_SHARE = (-34.0, -13.0), 0.62
 _HOLE_DB, _PAUSE_S, _RESUMED_DB = -26, 0.1, 7
 # It does so if its bands differ by no more than this. Those 25 dB under the strongest are noise.
 _ALIKE_DB, _SHAPE_RANGE_DB = 4.5, 25
-# A start is broken only above this level, and not in a voice that is usually trimmed this hard.
+# A start is broken only above this level, and not in a voice that usually ends above that.
 _START_DB, _TRIMMED_DB = -14.5, -24
 
 
@@ -43,34 +45,47 @@ def find_breaks(
     near = np.array(spans.merge((start - _NEAR_S, end + _NEAR_S) for start, end in speech)).ravel()
     starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
 
-    habit_db = float(np.clip(_usual_db(ends, utterances[:, 1], 0.25), *_HABIT_DB))
+    last_db = _last_levels_db(ends, utterances[:, 1])
+    habit_db = float(np.clip(quantile(last_db, 0.25), *_HABIT_DB))
     strength_db = ends.level_db - _BLUR_COST * np.maximum(_SHARP_DB - ends.jump_db, 0)
-    broken = strength_db > _HABIT_SHARE * habit_db
-    holes = []
-    for end in np.flatnonzero((ends.jump_db > _SUDDEN_DB) & (ends.level_db > _HOLE_DB)).tolist():
-        start = int(np.searchsorted(starts.at_s, ends.at_s[end]))
-        if start < len(starts.at_s) and starts.jump_db[start] > _SUDDEN_DB:
-            stopped, resumed = _times([ends.at_s[end], starts.at_s[start]])
-            unusual = broken[end] or ends.level_db[end] > habit_db + _RESUMED_DB
-            spliced = bool(unusual) and _is_alike(ends.shape_db[end], starts.shape_db[start])
-            if spliced or broken[end] or resumed - stopped < _PAUSE_S:
-                holes.append(Hole(stopped, resumed, spliced))
-
+    # The burst of a last "t" or "k" is brief, and may be all that a trim leaves of it.
+    strength_db -= np.clip(ends.rise_db - _BURST_DB, 0, _BURST_COST_DB)
+    broken = ends.paused & (strength_db > _HABIT_SHARE * habit_db)
     clipped = starts.steady & (starts.jump_db > _SHARP_DB) & (starts.level_db > _START_DB)
-    clipped &= _usual_db(starts, utterances[:, 0], 0.5) < _TRIMMED_DB
+    clipped &= quantile(last_db, 0.5) < _TRIMMED_DB
+
+    holes = []
+    for end in np.flatnonzero(ends.level_db > _HOLE_DB).tolist():
+        start = int(np.searchsorted(starts.at_s, ends.at_s[end]))
+        if start == len(starts.at_s) or starts.jump_db[start] < _SUDDEN_DB:
+            continue
+        stopped, resumed = float(ends.at_s[end]), float(starts.at_s[start])
+        sharp = ends.jump_db[end] > _SHARP_DB
+        sudden = ends.jump_db[end] > _SUDDEN_DB or (
+            starts.steady[start] and starts.jump_db[start] > _SHARP_DB
+        )
+        spliced = bool(
+            sudden
+            and (broken[end] or ends.level_db[end] > habit_db + _RESUMED_DB)
+            and _is_alike(ends.shape_db[end], starts.shape_db[start])
+        )
+        if spliced or broken[end] or (sharp and resumed - stopped < _PAUSE_S):
+            holes.append(Hole(round(stopped, 3), round(resumed, 3), spliced))
     return _times(starts.at_s[clipped]), _times(ends.at_s[broken]), tuple(holes)
 
 
-def _times(seconds: Sequence[float] | NDArray[np.float64]) -> tuple[float, ...]:
-    return tuple(np.round(seconds, 3).tolist())
+def _times(seconds: NDArray[np.float64]) -> tuple[float, ...]:
+    return tuple(seconds.round(3).tolist())
 
 
-def _usual_db(steps: Steps, edges_s: NDArray[np.float64], share: float) -> float:
-    """A quantile of the levels at some edges of speech. One with no sudden step has faded out."""
-    steps = steps.where(steps.jump_db > _SUDDEN_DB)
-    first, stop = (np.searchsorted(steps.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
-    levels = np.append(steps.level_db, np.float32(-np.inf))
-    return quantile(levels[np.where(stop > first, first, -1)], share) if len(edges_s) > 1 else -99
+def _last_levels_db(ends: Steps, edges_s: NDArray[np.float64]) -> Floats:
+    """The level at which each utterance stops. One with no sudden step there has faded out."""
+    if len(edges_s) == 1:
+        return np.full(1, -np.inf, np.float32)
+    ends = ends.where(ends.paused & (ends.jump_db > _SUDDEN_DB))
+    first, stop = (np.searchsorted(ends.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
+    levels = np.append(ends.level_db, np.float32(-np.inf))
+    return np.asarray(levels[np.where(stop > first, stop - 1, -1)])
 
 
 def _is_alike(before_db: Floats, after_db: Floats) -> bool:

@@ -13,13 +13,16 @@ from callgauge.timing.judge import grammar
 Ending = Literal["finished", "broken"]
 
 # The detector's edge of speech lies this close to the break that the sound shows.
-EDGE_S = 0.06
+EDGE_S = 0.1
 
 _CLOSERS = "\"'”’)]* "
 _FULL_STOPS = tuple(".?!。")
 _TRAILING_OFF = ("...", "-", "—", "–")
 # After its subject, a verb such as "is" or "can" ends a short answer: "yes it is", "I sure can".
-_SHORT_ANSWER = r"\b(?:i|you|we|it|they|he|she|that|there)(?: sure| certainly| really)? \w+$"
+# "Am" ends a time.
+_SHORT_ANSWER = (
+    r"\b(?:i|you|we|it|they|he|she|that|there)(?: sure| certainly| really)? \w+$|\bam$"
+)
 # A clause with one of these may end in a preposition: "anything else I can help with".
 _FRONTED = (
     r"\b(?:wh(?:at|o|om|ich|ere|en)|how|(?:any|some|every|no)(?:thing|one)|all|like to|want to)\b"

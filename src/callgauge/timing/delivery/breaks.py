@@ -60,22 +60,22 @@ def broken_speech(scene: Scene, choppy: Sequence[Event]) -> Iterator[Event]:
     """Stalls, and utterances that lack their start or their end."""
     # Lost packets take the ends of utterances too, and that is one fault.
     lossy = spans.merge((e.start_s - _BETWEEN_S, e.end_s + _BETWEEN_S) for e in choppy)
-    punctuated = _is_punctuated(scene.said)
+    usual = _is_punctuated(scene.said)
     before: Stretch | None = None
     resumes = False
     for part, following in zip_longest(scene.said, scene.said[1:]):
         if not resumes and _is_clipped(scene, before, part) and not _within(lossy, part.start):
             yield _cut_short(scene, part, "start")
+        # A recogniser may drop all capitals and stops for a while.
+        punctuated = usual and (resumes or has_hangul(part.text) or not part.text.islower())
         before, resumes = part, False
         if following and following.start - part.end < scene.limits.stall_s:
             continue
         if scene.is_disturbed(part.end):
             resumes = is_near(scene.voice.broken_ends, part.end)
-        elif following and (resumes := _resumes(scene, part, following, punctuated)):
-            spoke = scene.customer_between(part.end, following.start)
-            silence = Span(part.end, spoke[0].start if spoke else following.start)
-            if silence.length >= scene.limits.stall_s:
-                yield Event("stall", *silence)
+        elif following and (stall := _stall(scene, part, following, punctuated)):
+            resumes = True
+            yield stall
         elif (is_near(scene.voice.broken_ends, part.end) and not _within(lossy, part.end)) or (
             not following and _ends_the_call(scene, part, punctuated)
         ):
@@ -101,22 +101,26 @@ def _is_clipped(scene: Scene, before: Stretch | None, part: Stretch) -> bool:
     return part.start - before.end >= scene.limits.stall_s
 
 
-def _resumes(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) -> bool:
-    """Whether `following` goes on with a sentence that `part` left unfinished."""
-    broken = is_near(scene.voice.broken_ends, part.end)
-    holes = scene.voice.holes
-    spliced = is_near([hole.start for hole in holes if hole.spliced], part.end) and is_near(
-        [hole.end for hole in holes if hole.spliced], following.start
+def _stall(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) -> Event | None:
+    """The silence after `part`, if `following` goes on with a sentence that it left unfinished."""
+    voice, phrases = scene.voice, scene.phrases
+    broken, clipped = is_near(voice.broken_ends, part.end), is_near(voice.broken_starts, following.start)
+    spliced = any(
+        hole.spliced and max(abs(hole.start - part.end), abs(hole.end - following.start)) <= EDGE_S
+        for hole in spans.touching(voice.holes, part.end, following.start)
     )
-    if spliced or (broken and is_near(scene.voice.broken_starts, following.start)):
-        return True
-    if _words_run_on(scene, part.text, following.text, punctuated):
-        return True
-    new_sentence = ending_of_words(part.text, scene.phrases) == "finished" and following.text
-    soon = following.start - part.end <= _RESUMES_S
-    return (
-        broken and soon and not (new_sentence or scene.customer_between(part.end, following.start))
-    )
+    runs_on = _words_run_on(scene, part.text, following.text, punctuated)
+    if spoke := scene.customer_between(part.end, following.start):
+        # A customer who takes the turn has heard a whole sentence. One who prods has not.
+        prods = phrases.is_hello(scene.customer_text(part.end, following.start))
+        resumes = (broken and clipped) or (runs_on and (broken or prods)) or (spliced and prods)
+    else:
+        anew = following.text and ending_of_words(part.text, phrases) == "finished"
+        soon = following.start - part.end <= _RESUMES_S
+        resumes = spliced or runs_on or (broken and (clipped or (soon and not anew)))
+    end_s = spoke[0].start if spoke else following.start
+    stalls = resumes and end_s - part.end >= scene.limits.stall_s
+    return Event("stall", part.end, end_s) if stalls else None
 
 
 def _words_run_on(scene: Scene, text: str, following: str, punctuated: bool) -> bool:
@@ -130,8 +134,8 @@ def _words_run_on(scene: Scene, text: str, following: str, punctuated: bool) -> 
         return False
     if scene.phrases.is_hello(first):
         return False
-    return ending_of_words(text, scene.phrases) == "broken" or (
-        not first.lstrip()[0].isupper() and not has_hangul(text)
+    return ending_of_words(text, scene.phrases) == "broken" or not (
+        first[0].isupper() or (has_hangul(text) and text.endswith(","))
     )
 
 

@@ -181,6 +181,9 @@ def language_changes(scene: Scene) -> Iterator[Event]:
         spoken.discard(None)
         if replies.names_language(asked):
             invited |= spoken
+        elif not invited:
+            invited.add(language_of(turn.text))  # That in which the agent opened.
+            invited.discard(None)
         # A greeting may be in two languages, and a customer with no words may have led the way.
         unprompted = asked and not replies.names_language(turn.text)
         if current and unprompted and spoken - {current, language_of(asked, 1)} - invited:

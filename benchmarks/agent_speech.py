@@ -1,0 +1,123 @@
+"""Faults planted in the agent's own speech: how many are found, and how many are not there.
+
+    python -m benchmarks.agent_speech [sound] [words] [real] [--calls N] [--seed N]
+
+`sound` builds calls in each voice, `words` lays written dialogues on a timeline, and `real` lists
+every event in the recorded calls. Piper's voices are downloaded, and their speech is cached.
+"""
+
+import argparse
+import json
+from collections import Counter
+from dataclasses import replace
+
+from benchmarks import DATA, agent_texts
+from benchmarks.agent_calls import build
+from benchmarks.agent_voices import RATE, VOICES
+from callgauge.audio import ArrayAudio
+from callgauge.call import Call, Word
+from callgauge.call.events import DELIVERY_KINDS
+from callgauge.sources import CallSource, load
+from callgauge.speech.activity import detect
+from callgauge.timing.measure import measure
+
+PLANTS = ("stall", "lost_packets", "underruns", "repeat", "cut_end", "cut_start", "hang_up")
+# No threshold was chosen on these.
+HELD_OUT = ("cori", "Korean talks")
+
+
+def faults(call):
+    return [event for event in measure(call).events if event.kind in DELIVERY_KINDS]
+
+
+def with_words(call, customer, agent):
+    return replace(
+        call,
+        customer=replace(call.customer, words=tuple(customer)),
+        agent=replace(call.agent, words=tuple(agent)),
+    )
+
+
+def score(call, fault):
+    """Whether the planted fault was found, and how many events lie elsewhere."""
+    kind, start, end = fault or (None, -9, -9)
+    found = faults(call)
+    there = [e for e in found if e.start_s < end + 0.3 and e.end_s > start - 0.3]
+    return any(event.kind == kind for event in there), len(found) - len(there)
+
+
+def sound(calls, seed, voices=VOICES):
+    print("| Voice | Words |", " | ".join(PLANTS), "| False alarms |")
+    for voice in voices:
+        rows = {}
+        for plant in (*PLANTS, "plain"):
+            for number in range(calls):
+                built = build(voice, plant, seed + number)
+                heard = detect(ArrayAudio(*built.sides, RATE))
+                call = Call("", heard.duration_s, heard.customer, heard.agent)
+                forms = {"no": call}
+                if built.words[1]:
+                    forms["yes"] = with_words(call, *built.words)
+                for form, shown in forms.items():
+                    hit, false = score(shown, built.fault)
+                    rows.setdefault(form, Counter()).update({plant: hit, "false": false})
+        for form, row in rows.items():
+            name = voice + " (held out)" * (voice in HELD_OUT)
+            hits = " | ".join(f"{row[plant]}/{calls}" for plant in PLANTS)
+            alarms = f"{row['false']} in {calls * (len(PLANTS) + 1)} calls"
+            print(f"| {name} | {form} | {hits} | {alarms} |", flush=True)
+
+
+def words(calls, seed):
+    print("| Dialogues | Punctuated |", " | ".join(agent_texts.PLANTS), "| False alarms |")
+    for corpus in agent_texts.CORPORA:
+        for punctuated in (True, False):
+            hits = [
+                sum(score(*made)[0] for made in agent_texts.calls(corpus, plant, punctuated, seed, calls))
+                for plant in agent_texts.PLANTS
+            ]
+            plain = [score(*made)[1] for made in agent_texts.calls(corpus, "plain", punctuated, seed)]
+            shown = " | ".join(f"{count}/{calls}" for count in hits)
+            alarms = f"{sum(plain)} in {len(plain)} calls"
+            print(f"| {corpus} | {'yes' if punctuated else 'no'} | {shown} | {alarms} |", flush=True)
+
+
+def real_calls():
+    """Each recorded call by its name: the clinic's from both sides, the bank's also with words."""
+    for path in sorted(DATA.glob("clinic-bot-calls/*.mp3")):
+        for side in ("right", "left"):
+            yield f"{path.name}, customer {side}", load(CallSource("", (path,), customer=side))
+    for path in sorted(DATA.glob("vapi-bot-clips/audio/*.wav")):
+        yield path.name, load(CallSource("", (path,)))
+    for path in sorted(DATA.glob("harper-valley/calls/*.flac")):
+        call = load(CallSource("", (path,)))
+        yield path.name, call
+        said = json.loads(path.with_suffix(".json").read_bytes())["segments"]
+        sides = (
+            [Word(s["start_s"], s["end_s"], s["text"]) for s in said if s["speaker"] == speaker]
+            for speaker in ("caller", "agent")
+        )
+        yield f"{path.name}, with words", with_words(call, *sides)
+
+
+def real(*_):
+    found = {name: faults(call) for name, call in real_calls()}
+    print(f"{sum(map(len, found.values()))} events in {len(found)} readings of real calls")
+    for name, events in found.items():
+        for event in events:
+            print(f"{name}: {event.kind} from {event.start_s} to {event.end_s} s")
+
+
+def main():
+    parts = {"sound": sound, "words": words, "real": real}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--calls", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=1000)
+    options = parser.parse_args()
+    for part in options.parts:
+        parts[part](options.calls, options.seed)
+
+
+if __name__ == "__main__":
+    main()
