@@ -73,13 +73,20 @@ def words(calls, seed):
     for corpus in agent_texts.CORPORA:
         for punctuated in (True, False):
             hits = [
-                sum(score(*made)[0] for made in agent_texts.calls(corpus, plant, punctuated, seed, calls))
+                sum(
+                    score(*made)[0]
+                    for made in agent_texts.calls(corpus, plant, punctuated, seed, calls)
+                )
                 for plant in agent_texts.PLANTS
             ]
-            plain = [score(*made)[1] for made in agent_texts.calls(corpus, "plain", punctuated, seed)]
+            plain = [
+                score(*made)[1] for made in agent_texts.calls(corpus, "plain", punctuated, seed)
+            ]
             shown = " | ".join(f"{count}/{calls}" for count in hits)
             alarms = f"{sum(plain)} in {len(plain)} calls"
-            print(f"| {corpus} | {'yes' if punctuated else 'no'} | {shown} | {alarms} |", flush=True)
+            print(
+                f"| {corpus} | {'yes' if punctuated else 'no'} | {shown} | {alarms} |", flush=True
+            )
 
 
 def real_calls():

@@ -37,7 +37,8 @@ class Event:
     Attributes:
         yielded: Whether the agent stopped in time for a `barge_in`.
         speaker: Who gave a `backchannel`.
-        certain: False where no words tell a `false_barge_in` from a one-word "stop".
+        certain: False where no words tell a `false_barge_in` from a one-word "stop", or a
+            `double_reply` from one answer with a long pause in it.
         cause: What set off a `false_barge_in`.
         dead_air_s: The silence that followed a `false_barge_in`.
         late: True for a `response` that came only once the customer had spoken again.

@@ -11,7 +11,7 @@ from callgauge.language.text import compose, strip_tags
 Spoken = Literal["ko", "en", "other"]
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-_ADDRESS = re.compile(r"\S+(?:@|://)\S+|\bwww\.\S+")
+_ADDRESS = re.compile(r"(?<!\S)\S+?(?:@|://)\S+|\bwww\.\S+")
 _HANGUL = re.compile("[가-힣]")
 # Letters beyond the Latin, the Korean and the symbols: Greek to Khmer, then kana and Chinese.
 _OTHER_SCRIPT = re.compile("[\u0370-\u10ff\u1200-\u1dff\u3040-\u30ff\u3400-\u9fff]")

@@ -33,6 +33,7 @@ _OPENS = (
     r"|wait|hold|your pat)|thank you for (?!calling|wait|hold|your pat)|id be (?:happy|glad))"
     r"|^(?:네|예) (?:고객님 )?(?:알겠습니다|물론)|^(?:알겠습니다|물론입니다|죄송합니다|불편을 드려)"
 )
+_REFERS_BACK = r"^(?:its?|th(?:at|is|ey|ese|ose|en)\w{0,2}|he|she)\b|^(?:그|이 |해당)"
 _LANGUAGES = (
     r"\b(?:language|english|ingl[eé]s|korean|spanish|espa[nñ]ol|french|fran[cç]ais|german|deutsch"
     r"|chinese|mandarin|cantonese|japanese|vietnamese|portugu\w+|italian\w?|russian|arabic|hindi"
@@ -64,6 +65,11 @@ def goes_on(text: str) -> bool:
 def opens_reply(text: str) -> bool:
     """Whether `text` begins as a reply to the customer does: "sure", "I'm sorry to hear that"."""
     return _holds(_OPENS, text)
+
+
+def refers_back(text: str) -> bool:
+    """Whether `text` begins with a word that leans on the sentence before: "it", "that"."""
+    return _holds(_REFERS_BACK, text)
 
 
 def names_language(text: str) -> bool:

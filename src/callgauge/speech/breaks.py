@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from callgauge.call import Span, spans
 from callgauge.call.voice import Hole
 from callgauge.speech.frames import quantile
-from callgauge.speech.spectrum import Floats
+from callgauge.speech.spectrum import FRAME_S, Floats
 from callgauge.speech.steps import Steps
 
 # A step this close to the edge of speech is that edge.
@@ -25,9 +25,10 @@ _UTTERANCE_GAP_S = 1.4
 _SUDDEN_DB, _SHARP_DB, _BLUR_COST = 20, 24, 2.5
 # A sound that has just risen by more than this counts as up to this much weaker.
 _BURST_DB, _BURST_COST_DB = 3, 10
-# The habit is the lower quartile of the utterances' last levels, within these limits. An end is
-# broken above this share of it: -21 dB for a voice that fades, and -8 dB for one trimmed hard.
-_HABIT_DB, _HABIT_SHARE = (-34.0, -13.0), 0.62
+# The habit is the lower quartile of the utterances' last levels, or the greeting's where that is
+# lower, since every reply may be cut. It lies within these limits, and an end is broken this far
+# above it: from -21 dB for a voice that fades, to -5 dB for one that is trimmed hard.
+_HABIT_DB, _BROKEN_DB = (-33.0, -17.0), 12
 # Two sudden steps make a hole from this level, if it is shorter than any pause. So do those that
 # are this far above the habit, where the sound goes on as it stopped.
 _HOLE_DB, _PAUSE_S, _RESUMED_DB = -26, 0.1, 7
@@ -38,19 +39,19 @@ _START_DB, _TRIMMED_DB = -14.5, -24
 
 
 def find_breaks(
-    starts: Steps, ends: Steps, speech: Sequence[Span]
+    starts: Steps, ends: Steps, level_db: Floats, speech: Sequence[Span]
 ) -> tuple[tuple[float, ...], tuple[float, ...], tuple[Hole, ...]]:
     """The broken starts, the broken ends, and the holes within words."""
     utterances = np.array(spans.merge(speech, _UTTERANCE_GAP_S))
     near = np.array(spans.merge((start - _NEAR_S, end + _NEAR_S) for start, end in speech)).ravel()
     starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
 
-    last_db = _last_levels_db(ends, utterances[:, 1])
-    habit_db = float(np.clip(quantile(last_db, 0.25), *_HABIT_DB))
+    last_db = _last_levels_db(ends, level_db, utterances[:, 1])
+    habit_db = float(np.clip(min(quantile(last_db, 0.25), last_db[0]), *_HABIT_DB))
     strength_db = ends.level_db - _BLUR_COST * np.maximum(_SHARP_DB - ends.jump_db, 0)
     # The burst of a last "t" or "k" is brief, and may be all that a trim leaves of it.
     strength_db -= np.clip(ends.rise_db - _BURST_DB, 0, _BURST_COST_DB)
-    broken = ends.paused & (strength_db > _HABIT_SHARE * habit_db)
+    broken = ends.paused & (strength_db > habit_db + _BROKEN_DB)
     clipped = starts.steady & (starts.jump_db > _SHARP_DB) & (starts.level_db > _START_DB)
     clipped &= quantile(last_db, 0.5) < _TRIMMED_DB
 
@@ -78,14 +79,15 @@ def _times(seconds: NDArray[np.float64]) -> tuple[float, ...]:
     return tuple(seconds.round(3).tolist())
 
 
-def _last_levels_db(ends: Steps, edges_s: NDArray[np.float64]) -> Floats:
-    """The level at which each utterance stops. One with no sudden step there has faded out."""
+def _last_levels_db(ends: Steps, level_db: Floats, edges_s: NDArray[np.float64]) -> Floats:
+    """The level at which each utterance stops: at a step, or where it sinks into the background."""
     if len(edges_s) == 1:
         return np.full(1, -np.inf, np.float32)
     ends = ends.where(ends.paused & (ends.jump_db > _SUDDEN_DB))
     first, stop = (np.searchsorted(ends.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
-    levels = np.append(ends.level_db, np.float32(-np.inf))
-    return np.asarray(levels[np.where(stop > first, stop - 1, -1)])
+    last_db = level_db.take((edges_s / FRAME_S).astype(np.intp) - 1, mode="clip")
+    last_db[stop > first] = ends.level_db[stop[stop > first] - 1]
+    return last_db
 
 
 def _is_alike(before_db: Floats, after_db: Floats) -> bool:

@@ -26,7 +26,7 @@ _SHORTEST, _LONGEST, _STRETCH = round(1.0 / _SLICE_S), round(20 / _SLICE_S), 1.2
 # The coarse comparison parts each stretch in so many, and lets pairs this alike through.
 _PARTS, _COARSE = 8, 0.55
 # Once aligned, they are this alike on average, and this alike in every third of a second.
-_MEAN, _LEAST, _MOMENT = 0.8, 0.5, 10
+_MEAN, _LEAST, _MOMENT = 0.8, 0.59, 10
 # Cepstra 0 to 9. The higher vary less, and are weighted up.
 _ORDERS = np.arange(10)
 _CEPSTRA = np.cos(np.outer(np.arange(BANDS) + 0.5, _ORDERS) * np.pi / BANDS).astype(np.float32)

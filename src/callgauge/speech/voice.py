@@ -61,7 +61,7 @@ class VoiceReader:
         repeats = find_repeats(
             decibels(slices.T) - loud_db, decibels(slices.sum(axis=0)) - loud_db, speech
         )
-        voice = Voice(*find_breaks(starts, ends, speech), tuple(repeats))
+        voice = Voice(*find_breaks(starts, ends, level_db - loud_db, speech), tuple(repeats))
         last_db = level_db[-2:].max() - loud_db
         if self._end_s - speech[-1].end > _END_S or last_db < _FADING_DB:
             return voice

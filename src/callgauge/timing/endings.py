@@ -20,9 +20,7 @@ _FULL_STOPS = tuple(".?!。")
 _TRAILING_OFF = ("...", "-", "—", "–")
 # After its subject, a verb such as "is" or "can" ends a short answer: "yes it is", "I sure can".
 # "Am" ends a time.
-_SHORT_ANSWER = (
-    r"\b(?:i|you|we|it|they|he|she|that|there)(?: sure| certainly| really)? \w+$|\bam$"
-)
+_SHORT_ANSWER = r"\b(?:i|you|we|it|they|he|she|that|there)(?: sure| certainly| really)? \w+$|\bam$"
 # A clause with one of these may end in a preposition: "anything else I can help with".
 _FRONTED = (
     r"\b(?:wh(?:at|o|om|ich|ere|en)|how|(?:any|some|every|no)(?:thing|one)|all|like to|want to)\b"

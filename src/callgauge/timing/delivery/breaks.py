@@ -104,7 +104,10 @@ def _is_clipped(scene: Scene, before: Stretch | None, part: Stretch) -> bool:
 def _stall(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) -> Event | None:
     """The silence after `part`, if `following` goes on with a sentence that it left unfinished."""
     voice, phrases = scene.voice, scene.phrases
-    broken, clipped = is_near(voice.broken_ends, part.end), is_near(voice.broken_starts, following.start)
+    broken, clipped = (
+        is_near(voice.broken_ends, part.end),
+        is_near(voice.broken_starts, following.start),
+    )
     spliced = any(
         hole.spliced and max(abs(hole.start - part.end), abs(hole.end - following.start)) <= EDGE_S
         for hole in spans.touching(voice.holes, part.end, following.start)

@@ -41,7 +41,7 @@ def repeats(scene: Scene) -> Iterator[Event]:
 def _is_excused(scene: Scene, pair: Likeness) -> bool:
     """Whether it only asks for patience, was interrupted, or said something else in between."""
     first, again = pair
-    between = spans.intersect(scene.call.agent.speech, [Span(first.end, again.start)])
+    between = spans.intersect([Span(first.end, again.start)], scene.call.agent.speech)
     return (
         scene.phrases.is_filler(scene.agent_text(first))
         or scene.is_disturbed(first.end)

@@ -17,8 +17,10 @@ from callgauge.timing.stretches import Stretch
 
 # A repeat holds from this many letters to that many words. A Korean syllable counts as two letters.
 _FEWEST_LETTERS, _MOST_WORDS = 20, 80
-# An answer has this many words, and two that share this much of their longer words say one thing.
-_ANSWER_WORDS, _SHARED = 4, 0.6
+# An answer has at least this many words, and a whole one that many.
+_ANSWER_WORDS, _WHOLE_WORDS = 4, 7
+# Two texts that share this much of their words say one thing.
+_SHARED = 0.6
 # A sentence shows its language in this many words, or in a script without spaces, letters.
 _TELLING_WORDS, _TELLING_LETTERS = 5, 8
 
@@ -99,15 +101,15 @@ def _says_something(run: Sequence[str]) -> bool:
 def double_replies(scene: Scene, found: Sequence[Event]) -> list[Event]:
     """Second answers to one turn. What is `found` to be a stall or a repeat is not one too."""
     limits = scene.limits
-    other = spans.merge(
-        (e.start_s, e.end_s + limits.silence_s)
-        for e in found
-        if e.kind in ("stall", "agent_repeat")
+    explained = spans.merge(
+        (event.start_s, event.end_s + limits.silence_s)
+        for event in found
+        if event.kind in ("stall", "agent_repeat")
     )
-    utterances = [
-        _joined(list(parts))
-        for _, parts in groupby(scene.said, lambda part: scene.utterances(*part[:2])[0])
-    ]
+    by_utterance = groupby(scene.said, lambda part: scene.utterances(part.start, part.end)[0])
+    utterances = [_joined(list(parts)) for _, parts in by_utterance]
+    pauses = (b.start - a.end for turn in scene.turns for a, b in pairwise(turn))
+    habit_s = max((pause for pause in pauses if pause <= limits.hold_s), default=0.0)
     events, answers, ended_s = [], False, 0.0
     for first, second in pairwise(utterances):
         # The greeting answers nobody, and a prompt after a silence starts afresh.
@@ -115,16 +117,22 @@ def double_replies(scene: Scene, found: Sequence[Event]) -> list[Event]:
             answers = ended_s > 0
         elif first.start - ended_s >= limits.no_response_s:
             answers = False
-        ended_s = first.end
+        ended_s, pause_s = first.end, second.start - first.end
         if (
-            answers
-            and second.start - first.end < limits.no_response_s
-            and not scene.customer_between(first.end, second.start)
-            and not scene.is_disturbed(first.end)
-            and not spans.touching(other, second.start, second.start + limits.reaction_s)
-            and _answers_anew(scene, first, second)
+            not answers
+            or pause_s >= limits.no_response_s
+            or scene.customer_between(first.end, second.start)
+            or scene.is_disturbed(first.end)
+            or spans.touching(explained, second.start, second.start + limits.reaction_s)
+            or _belong_together(scene, first.text, second.text)
         ):
+            continue
+        if _answers_anew(scene, first.text, second.text, pause_s):
             events.append(Event("double_reply", second.start, second.end))
+        elif pause_s > max(limits.hold_s, 2 * habit_s) and _stand_apart(
+            scene, first.text, second.text
+        ):
+            events.append(Event("double_reply", second.start, second.end, certain=False))
     return events
 
 
@@ -133,26 +141,43 @@ def _joined(parts: Sequence[Stretch]) -> Stretch:
     return parts[0]._replace(end=parts[-1].end, text=" ".join(texts))
 
 
-def _answers_anew(scene: Scene, first: Stretch, second: Stretch) -> bool:
+def _belong_together(scene: Scene, first: str, second: str) -> bool:
+    """Whether one of two utterances is no answer, or the first leads on to the second."""
     phrases = scene.phrases
-    if min(_size(first.text), _size(second.text)) < _ANSWER_WORDS:
-        return False
-    if replies.goes_on(second.text) or phrases.is_hello(second.text):
-        return False
-    if any(phrases.is_filler(s.text) or phrases.is_goodbye(s.text) for s in (first, second)):
-        return False
-    asked, opens = phrases.is_question(first.text), replies.opens_reply(second.text)
-    if second.start - first.end <= scene.limits.hold_s:
+    if min(_size(first), _size(second)) < _ANSWER_WORDS:
+        return True
+    if any(phrases.is_filler(text) or phrases.is_goodbye(text) for text in (first, second)):
+        return True
+    if replies.goes_on(second) or phrases.is_hello(second):
+        return True
+    return not phrases.is_question(first) and (
+        replies.promises_more(first) or ending_of_words(first, phrases) == "broken"
+    )
+
+
+def _answers_anew(scene: Scene, first: str, second: str, pause_s: float) -> bool:
+    """Whether `second` overrides a question, opens as a reply does, or rewords `first`."""
+    asked, opens = scene.phrases.is_question(first), replies.opens_reply(second)
+    if pause_s <= scene.limits.hold_s:
         return asked and opens
     if asked:
-        return not replies.promises_more(last_sentence(first.text)) or opens
-    if replies.promises_more(first.text) or ending_of_words(first.text, phrases) == "broken":
-        return False
+        return opens or not replies.promises_more(last_sentence(first))
     one, other = (
-        {w for w in normalize(s.text).split() if len(w) > 3 or has_hangul(w)}
-        for s in (first, second)
+        {word for word in normalize(text).split() if len(word) > 3 or has_hangul(word)}
+        for text in (first, second)
     )
-    return opens or len(one & other) >= max(_SHARED * min(len(one), len(other)), 3)
+    return opens or len(one & other) >= max(_SHARED * min(len(one), len(other)), _ANSWER_WORDS - 1)
+
+
+def _stand_apart(scene: Scene, first: str, second: str) -> bool:
+    """Whether each is a whole statement that would do as the answer by itself."""
+    if min(_size(first), _size(second)) < _WHOLE_WORDS or scene.phrases.is_question(first):
+        return False
+    return not (
+        replies.opens_reply(last_sentence(first))
+        or replies.refers_back(second)
+        or scene.phrases.is_question(sentences(second)[0])
+    )
 
 
 def _size(text: str) -> int:
