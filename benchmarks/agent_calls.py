@@ -24,6 +24,7 @@ class Built(NamedTuple):
     sides: np.ndarray
     words: tuple[list[Word], list[Word]]
     fault: tuple[str, float, float] | None
+    codec: str
 
 
 def _levels_db(samples):
@@ -154,4 +155,5 @@ def build(voice, plant, seed):
     sides = script.sides[:, : round((script.now + (0 if plant == "hang_up" else 2)) * RATE)]
     if noise_db := NOISES_DB[rng.integers(len(NOISES_DB))]:
         sides += rng.normal(0, 10 ** (noise_db / 20), sides.shape)
-    return Built(_coded(sides, CODECS[rng.integers(len(CODECS))]), script.words, script.fault)
+    codec = CODECS[rng.integers(len(CODECS))]
+    return Built(_coded(sides, codec), script.words, script.fault, codec)

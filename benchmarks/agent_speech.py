@@ -8,8 +8,10 @@ every event in the recorded calls. Piper's voices are downloaded, and their spee
 
 import argparse
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
+from itertools import product
 
 from benchmarks import DATA, agent_texts
 from benchmarks.agent_calls import build
@@ -46,47 +48,38 @@ def score(call, fault):
     return any(event.kind == kind for event in there), len(found) - len(there)
 
 
-def sound(calls, seed, voices=VOICES):
-    print("| Voice | Words |", " | ".join(PLANTS), "| False alarms |")
-    for voice in voices:
-        rows = {}
-        for plant in (*PLANTS, "plain"):
-            for number in range(calls):
-                built = build(voice, plant, seed + number)
-                heard = detect(ArrayAudio(*built.sides, RATE))
-                call = Call("", heard.duration_s, heard.customer, heard.agent)
-                forms = {"no": call}
-                if built.words[1]:
-                    forms["yes"] = with_words(call, *built.words)
-                for form, shown in forms.items():
-                    hit, false = score(shown, built.fault)
-                    rows.setdefault(form, Counter()).update({plant: hit, "false": false})
-        for form, row in rows.items():
-            name = voice + " (held out)" * (voice in HELD_OUT)
-            hits = " | ".join(f"{row[plant]}/{calls}" for plant in PLANTS)
-            alarms = f"{row['false']} in {calls * (len(PLANTS) + 1)} calls"
-            print(f"| {name} | {form} | {hits} | {alarms} |", flush=True)
+def sound(calls, seed):
+    found, tried = defaultdict(Counter), defaultdict(Counter)
+    for voice, plant, number in product(VOICES, (*PLANTS, "plain"), range(calls)):
+        built = build(voice, plant, seed + number)
+        heard = detect(ArrayAudio(*built.sides, RATE))
+        call = Call("", heard.duration_s, heard.customer, heard.agent)
+        line = "MP3 or Opus" if built.codec in ("MP3", "OPUS") else "PCM or G.711"
+        readings = [(call, (voice + " (held out)" * (voice in HELD_OUT), f"all, {line}", "all"))]
+        if built.words[1]:
+            readings.append((with_words(call, *built.words), ("all that have words, with them",)))
+        for shown, rows in readings:
+            hit, false = score(shown, built.fault)
+            for row in rows:
+                found[row].update({plant: int(hit), "false": false})
+                tried[row].update([plant])
+    print("| Voice |", " | ".join(PLANTS), "| False alarms |")
+    for row in sorted(found, key=lambda row: row.startswith("all")):
+        hits = " | ".join(f"{found[row][plant]}/{tried[row][plant]}" for plant in PLANTS)
+        print(f"| {row} | {hits} | {found[row]['false']} in {tried[row].total()} calls |")
 
 
 def words(calls, seed):
-    print("| Dialogues | Punctuated |", " | ".join(agent_texts.PLANTS), "| False alarms |")
-    for corpus in agent_texts.CORPORA:
-        for punctuated in (True, False):
-            hits = [
-                sum(
-                    score(*made)[0]
-                    for made in agent_texts.calls(corpus, plant, punctuated, seed, calls)
-                )
-                for plant in agent_texts.PLANTS
-            ]
-            plain = [
-                score(*made)[1] for made in agent_texts.calls(corpus, "plain", punctuated, seed)
-            ]
-            shown = " | ".join(f"{count}/{calls}" for count in hits)
-            alarms = f"{sum(plain)} in {len(plain)} calls"
-            print(
-                f"| {corpus} | {'yes' if punctuated else 'no'} | {shown} | {alarms} |", flush=True
-            )
+    print("| Dialogues | Punctuated |", " | ".join(agent_texts.PLANTS), "| Events in the plain |")
+    for corpus, punctuated in product(agent_texts.CORPORA, (True, False)):
+        made = partial(agent_texts.calls, corpus, punctuated=punctuated, seed=seed)
+        hits = (
+            f"{sum(score(*call)[0] for call in made(plant, most=5 * calls))}/{5 * calls}"
+            for plant in agent_texts.PLANTS
+        )
+        plain = [faults(call) for call, _ in made("plain")]
+        kinds = dict(Counter(event.kind for events in plain for event in events))
+        print(f"| {corpus} | {punctuated} | {' | '.join(hits)} | {kinds} in {len(plain)} calls |")
 
 
 def real_calls():
@@ -119,7 +112,7 @@ def main():
     parts = {"sound": sound, "words": words, "real": real}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--calls", type=int, default=20)
+    parser.add_argument("--calls", type=int, default=10)
     parser.add_argument("--seed", type=int, default=1000)
     options = parser.parse_args()
     for part in options.parts:

@@ -43,10 +43,10 @@ def find_repeats(bands_db: Floats, level_db: Floats, speech: Sequence[Span]) -> 
     cepstra /= np.sqrt(cepstra.std(axis=0)) + 1e-3
     bounds = np.append(0, np.cumsum(phrases[:, 1] - phrases[:, 0]))
     pairs = _pairs(bounds)
-    coarse = _coarse_likeness(cepstra, bounds[pairs])
+    pairs = pairs[_coarse_likeness(cepstra, bounds[pairs]) > _COARSE]
     found: list[tuple[int, int, int]] = []
-    for best in np.argsort(-coarse)[: np.count_nonzero(coarse > _COARSE)]:
-        first, again, stop = pairs[best].tolist()
+    # The shortest come first, so that four sayings are three repeats and not one long one.
+    for first, again, stop in pairs[np.diff(bounds[pairs])[:, 0].argsort(kind="stable")].tolist():
         if not any(again < end and start < stop for _, start, end in found) and _match(
             cepstra[bounds[first] : bounds[again]], cepstra[bounds[again] : bounds[stop]]
         ):
