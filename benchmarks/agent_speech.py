@@ -73,10 +73,10 @@ def words(calls, seed):
     print("| Dialogues | Punctuated |", " | ".join(agent_texts.PLANTS), "| Events in the plain |")
     for corpus, punctuated in product(agent_texts.CORPORA, (True, False)):
         made = partial(agent_texts.calls, corpus, punctuated=punctuated, seed=seed)
-        hits = (
-            f"{sum(score(*call)[0] for call in made(plant, most=5 * calls))}/{5 * calls}"
-            for plant in agent_texts.PLANTS
+        scores = (
+            [score(*c)[0] for c in made(plant, most=5 * calls)] for plant in agent_texts.PLANTS
         )
+        hits = (f"{sum(found)}/{len(found)}" for found in scores)
         plain = [faults(call) for call, _ in made("plain")]
         kinds = dict(Counter(event.kind for events in plain for event in events))
         print(f"| {corpus} | {punctuated} | {' | '.join(hits)} | {kinds} in {len(plain)} calls |")

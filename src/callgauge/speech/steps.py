@@ -100,10 +100,9 @@ def _steepest(samples: Floats, near: Places, outward: int) -> tuple[Places, Floa
     tick = (before / (after + before * _DEEPEST + TINY)).argmax(axis=1)
     marks = tick[:, None] + (0, ticks, 2 * ticks, 3 * ticks + 1)
     first, second, last, gone = np.take_along_axis(held, marks, axis=1).T
-    level_db, lead_db = (
-        decibels(last),
-        decibels(np.minimum(first, second) * 4).clip(max=decibels((first + second) / 2)),
-    )
+    # A click may fill one 10 ms of the lead, so that is at most 6 dB over its weaker half.
+    lead_db = decibels(np.minimum((first + second) / 2, 4 * np.minimum(first, second)))
+    level_db = decibels(last)
     fall_db = level_db - decibels(gone)
     kept = fall_db > _CHANGE_DB
     at = near + outward * ((tick - 1) * _MS - _REACH)

@@ -1,11 +1,13 @@
 """Speech that breaks: `choppy`, `stall` and `cut_short`."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal
 
 from callgauge.call import Event, Span, spans
+from callgauge.language import replies
 from callgauge.language.text import has_hangul, normalize, strip_tags
 from callgauge.timing.delivery.scene import Scene, begins_in_speech
 from callgauge.timing.endings import EDGE_S, ending_of_words, is_near, last_sentence, sentences
@@ -36,7 +38,11 @@ def choppy_stretches(scene: Scene) -> Iterator[Event]:
         for pause in spans.gaps(scene.call.agent.speech)
         if is_near(voice.broken_ends, pause.start)
     ]
-    holes = spans.merge(hole[:2] for hole in (*voice.holes, *pauses) if _is_short(hole[:2], scene))
+    holes = spans.merge(
+        (hole.start, hole.end)
+        for hole in (*voice.holes, *pauses)
+        if hole.end - hole.start < limits.stall_s
+    )
     own = [
         hole
         for hole in holes
@@ -50,10 +56,6 @@ def choppy_stretches(scene: Scene) -> Iterator[Event]:
         dense = len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S
         if dense or (len(splits) > 1 and spans.touching(splits, *stretch)):
             yield Event("choppy", *stretch)
-
-
-def _is_short(hole: tuple[float, float], scene: Scene) -> bool:
-    return hole[1] - hole[0] < scene.limits.stall_s
 
 
 def broken_speech(scene: Scene, choppy: Sequence[Event]) -> Iterator[Event]:
@@ -108,9 +110,12 @@ def _stall(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) ->
         is_near(voice.broken_ends, part.end),
         is_near(voice.broken_starts, following.start),
     )
+    nearest = bisect_left(voice.holes, (part.end - EDGE_S,))
     spliced = any(
-        hole.spliced and max(abs(hole.start - part.end), abs(hole.end - following.start)) <= EDGE_S
-        for hole in spans.touching(voice.holes, part.end, following.start)
+        hole.spliced
+        and hole.start <= part.end + EDGE_S
+        and abs(hole.end - following.start) <= EDGE_S
+        for hole in voice.holes[nearest : nearest + 2]
     )
     runs_on = _words_run_on(scene, part.text, following.text, punctuated)
     if spoke := scene.customer_between(part.end, following.start):
@@ -144,16 +149,15 @@ def _words_run_on(scene: Scene, text: str, following: str, punctuated: bool) -> 
 
 def _is_unfinished(scene: Scene, text: str, punctuated: bool) -> bool:
     """Whether words stop short: by their grammar, or for want of the usual full stop."""
-    from callgauge.language.replies import promises_more
-
     ending = ending_of_words(text, scene.phrases)
     if not text or ending == "finished":
         return False
     last = last_sentence(text)
-    fewest = _STRAY_WORDS + (len(sentences(text)) > 1)
+    pauses = strip_tags(text).rstrip().endswith((",", "...", ":"))
+    fewest = _STRAY_WORDS + (pauses or len(sentences(text)) > 1)
     if len(last.split()) < fewest or scene.phrases.is_backchannel(last):
         return False
-    if strip_tags(text).rstrip().endswith((",", "...", ":")) and promises_more(last):
+    if pauses and (replies.promises_more(last) or replies.opens_reply(last)):
         return False
     return ending == "broken" or punctuated
 
@@ -177,7 +181,8 @@ def _ends_the_call(scene: Scene, part: Stretch, punctuated: bool) -> bool:
         return False
     # A live agent's words are those that it meant to say, and the caller may have hung up.
     if _is_unfinished(scene, part.text, punctuated) and not scene.voice.from_pickup:
-        soon = call.duration_s - part.end <= limits.hold_s
+        reach_s = limits.reaction_s if call.agent.voice else limits.hold_s
+        soon = call.duration_s - part.end <= reach_s
         return soon or ending_of_words(part.text, scene.phrases) == "broken"
     if scene.voice.at_end == "over" or part.end - part.start < _BYE_S:
         return False

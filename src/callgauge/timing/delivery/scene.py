@@ -94,7 +94,8 @@ class Scene:
         )
         since_s = max(stopped_s - limits.yield_s, began_s - limits.reaction_s)
         return bool(
-            spans.touching(self.heard, since_s, stopped_s)
+            # The customer's channel may lag a little behind what the agent heard.
+            spans.touching(self.heard, since_s, stopped_s + limits.reaction_s)
             or spans.touching(self._disturbances, stopped_s - limits.silence_s, stopped_s)
         )
 

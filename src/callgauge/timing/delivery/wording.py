@@ -211,7 +211,8 @@ def language_changes(scene: Scene) -> Iterator[Event]:
             invited.discard(None)
         # A greeting may be in two languages, and a customer with no words may have led the way.
         unprompted = asked and not replies.names_language(turn.text)
-        if current and unprompted and spoken - {current, language_of(asked, 1)} - invited:
+        led = {language_of(sentence, fewest=1) for sentence in sentences(asked)}
+        if current and unprompted and spoken - {current} - led - invited:
             yield Event("language_change", turn.start, turn.end)
         current = current or language_of(turn.text)
 
