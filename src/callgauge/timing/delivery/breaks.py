@@ -33,16 +33,10 @@ def choppy_stretches(scene: Scene) -> Iterator[Event]:
     """Where the agent's sound keeps dropping out, and not for the customer's speaking."""
     limits, voice = scene.limits, scene.voice
     # A broken word may be followed by a start too soft to show.
-    pauses = [
-        Span(pause.start, pause.end)
-        for pause in spans.gaps(scene.call.agent.speech)
-        if is_near(voice.broken_ends, pause.start)
-    ]
-    holes = spans.merge(
-        (hole.start, hole.end)
-        for hole in (*voice.holes, *pauses)
-        if hole.end - hole.start < limits.stall_s
-    )
+    pauses = spans.gaps(scene.call.agent.speech)
+    found = [pause for pause in pauses if is_near(voice.broken_ends, pause.start)]
+    found += [Span(hole.start, hole.end) for hole in voice.holes]
+    holes = spans.merge(hole for hole in found if hole.length < limits.stall_s)
     own = [
         hole
         for hole in holes

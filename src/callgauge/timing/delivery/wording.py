@@ -1,7 +1,8 @@
 """Faults that only the agent's words show: two replies, markup and a change of language."""
 
-from bisect import bisect_left
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from callgauge.timing.stretches import Stretch
 
 # A repeat holds from this many letters to that many words. A Korean syllable counts as two letters.
 _FEWEST_LETTERS, _MOST_WORDS = 20, 80
+# Its first word is looked for in this many of the places where it last stood.
+_MOST_PLACES = 6
 # An answer has at least this many words, and a whole one that many.
 _ANSWER_WORDS, _WHOLE_WORDS = 4, 7
 # Two texts that share this much of their words say one thing.
@@ -60,23 +63,26 @@ def _written_twice(scene: Scene) -> Iterator[tuple[Likeness, bool]]:
     """Runs of words that follow their own copy, and whether both lie in one timed text."""
     tokens = list(_tokens(scene))
     texts = [token.text for token in tokens]
-    seen: dict[str, list[int]] = {}
-    free = 0
+    places: defaultdict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_MOST_PLACES))
+    stop = 0
     for at, text in enumerate(texts):
-        earlier = seen.setdefault(text, [])
-        for first in reversed(earlier[bisect_left(earlier, at - _MOST_WORDS) :] * (at >= free)):
-            run = texts[first:at]
-            if run == texts[at : 2 * at - first] and _says_something(run):
-                free = 2 * at - first
-                yield (
-                    Likeness(
-                        Span(tokens[first].start, tokens[at - 1].end),
-                        Span(tokens[at].start, tokens[free - 1].end),
-                    ),
-                    tokens[at - 1].source == tokens[at].source,
-                )
-                break
-        earlier.append(at)
+        if at >= stop and (size := _copied(texts, at, places[text])):
+            stop = at + size
+            first = Span(tokens[at - size].start, tokens[at - 1].end)
+            again = Span(tokens[at].start, tokens[stop - 1].end)
+            yield Likeness(first, again), tokens[at - 1].source == tokens[at].source
+        places[text].append(at)
+
+
+def _copied(texts: list[str], at: int, earlier: deque[int]) -> int:
+    """How many words from `at` repeat those before it, which begin at an `earlier` place."""
+    for first in reversed(earlier):
+        if at - first > _MOST_WORDS:
+            break
+        run = texts[first:at]
+        if run == texts[at : at + len(run)] and _says_something(" ".join(dict.fromkeys(run))):
+            return len(run)
+    return 0
 
 
 def _tokens(scene: Scene) -> Iterator[_Token]:
@@ -87,15 +93,14 @@ def _tokens(scene: Scene) -> Iterator[_Token]:
             yield _Token(round(start + n * step, 3), round(start + (n + 1) * step, 3), word, source)
 
 
-def _says_something(run: Sequence[str]) -> bool:
-    """Whether words are more than a stock phrase, or a number that is read out twice."""
+@lru_cache(maxsize=256)
+def _says_something(text: str) -> bool:
+    """Whether different words are more than a stock phrase, or a number that is read out twice."""
+    if len(text.replace(" ", "")) * (1 + has_hangul(text)) < _FEWEST_LETTERS:
+        return False
     from callgauge.language.numbers import find_values
 
-    text = " ".join(dict.fromkeys(run))
-    letters = len(text.replace(" ", "")) * (1 + has_hangul(text))
-    return letters >= _FEWEST_LETTERS and not any(
-        value.end - value.start > _SHARED * len(text) for value in find_values(text)
-    )
+    return not any(value.end - value.start > _SHARED * len(text) for value in find_values(text))
 
 
 def double_replies(scene: Scene, found: Sequence[Event]) -> list[Event]:
