@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +9,7 @@ from callgauge.errors import InputError, UsageError
 from callgauge.report.exports import Exports
 from callgauge.runs.gates import parse_gates
 from callgauge.runs.run import Failure
-from callgauge.runs.summary import summarise
+from callgauge.runs.summary import rate, summarise
 from tests.runs.made import make_run
 
 METRICS = Metrics({"response_latency_ms": (800, 1000), "dead_air_ms": ()}, {"a_rate": Count(1, 4)})
@@ -99,3 +100,10 @@ def test_junit_gives_each_problem_as_text_too(run, tmp_path):
     problems = ElementTree.parse(tmp_path / "junit.xml").findall(".//testcase/*")
     assert len(problems) == 3
     assert all(problem.text == problem.get("message") for problem in problems)
+
+
+def test_junit_is_not_green_where_most_calls_are_excluded(run, tmp_path):
+    summary = run.summary | {"excluded_rate": rate(2, 3)}
+    Exports(junit=tmp_path / "junit.xml").write(replace(run, summary=summary, failed=()))
+    (error,) = ElementTree.parse(tmp_path / "junit.xml").iter("error")
+    assert "excluded" in error.text

@@ -224,6 +224,12 @@ def test_a_personal_number_is_neither_written_nor_played(tmp_path, mask):
     assert (run.folder / "audio").exists() is not mask
 
 
+def test_a_name_in_a_case_is_not_stored(tmp_path):
+    cases = tone_cases(tmp_path, 1, text="My name is Marla Quintrell", values="Quintrell")
+    settings = on(lambda samples, rate: "Marla Quintrell here", ["white=20"])
+    assert "Quintrell" not in everything_in(sweep(cases, None, settings, out=tmp_path / "r").folder)
+
+
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_the_report_plays_a_failure(tmp_path, page, language):  # noqa: F811
     cases = tone_cases(tmp_path, 6, note="<b>bold</b>")

@@ -11,13 +11,14 @@ from callgauge import audio
 from callgauge.call import Count, Metrics
 from callgauge.degrade import reword
 from callgauge.errors import CallgaugeError
-from callgauge.language.masking import MASK, mask_label, mask_text, mask_texts
+from callgauge.language.masking import MASK, mask_cell, mask_text, mask_texts
 from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
 from callgauge.runs.contents import AUDIO
 from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
 from callgauge.runs.summary import metrics_to_json
+from callgauge.scenario.privacy import masker
 from callgauge.suites.calling import FAULTS_IN_A_ROW, NOT_TRIED, digest
 from callgauge.suites.drawing import seeded_for
 from callgauge.suites.sweep.cases import Case
@@ -131,7 +132,11 @@ class Trials:
         )
         # Nobody knows what a recording holds that its text does not.
         private |= plan.settings.mask and case.kind == "real" and not (text and case.screened)
-        own = _without_numbers if private else str
+        hide = masker([("customer", text)]) if private else str
+
+        def own(words: str) -> str:
+            return _without_numbers(hide(words)) if private else words
+
         reply, tools = own(response.reply or ""), own(response.tools)
         if plan.settings.mask:  # "4821" is personal only after "her last four digits?"
             _, reply, tools = mask_texts([text, reply, tools])
@@ -155,7 +160,7 @@ class Trials:
             "duration_s": round(exchange.seconds, 3),
             "private": private,
             "metadata": {
-                name: mask_label(value) if plan.settings.mask else value
+                name: mask_cell(name, value) if plan.settings.mask else value
                 for name, value in case.metadata.items()
             },
             "metrics": metrics_to_json(_metrics(case, condition, verdict)),
