@@ -24,11 +24,13 @@ _SLOW_S = 1.2
 _VERY_SLOW_S = 2.0
 # "Are you still there?", and one more sentence.
 _LONGEST_PROMPT_S = 5.0
+# This much of every reply is heard before the caller hangs up.
+_OPENING_S = 0.7
 # The first sound comes before all but the quickest replies, and after most turns have been ended.
 _EARLY_S = 0.45
 # The second comes this long before the reply is due, in one trial after another.
 _BEFORE_REPLY_S = (0.15, 0.4, 0.8)
-# An answer that takes this much longer for a sound was given up, and what came is something else.
+# What comes this much later than usual after a sound may be a prompt in place of the answer.
 _DROPPED_S = 3.0
 
 
@@ -84,14 +86,16 @@ def _is_prompt(seen: Evidence, first: Span, second: Span, usual: Span) -> bool:
     if abs(second.start - seen.scene.repeats[0].end - wait_s) < _LATER_S - _ALIKE_S:
         # It is timed from the "yes", as a prompt is too where any sound sets its timer back.
         on_timer = any(abs(timer_s - wait_s) <= BREAK_S for timer_s in timers_s)
-        turn, *_ = merge((span for span in seen.speech if span.start >= first.start), SETTLE_S)
-        return (
-            on_timer
-            and turn.length <= _LONGEST_PROMPT_S
-            and not seen.sounds_alike(first, usual.start)
-        )
+        return on_timer and _could_be_prompt(seen, first, usual)
     timers_s.append(quiet_before(second))
     return any(abs(timer_s - quiet_before(first)) <= _ALIKE_S for timer_s in timers_s)
+
+
+def _could_be_prompt(seen: Evidence, speech: Span, usual: Span) -> bool:
+    """Whether a turn is brief, and does not open as the agent's answer to a question does."""
+    turn, *_ = merge((span for span in seen.speech if span.start >= speech.start), SETTLE_S)
+    opening = Span(speech.start, min(speech.end, speech.start + _OPENING_S))
+    return turn.length <= _LONGEST_PROMPT_S and not seen.sounds_alike(opening, usual.start)
 
 
 async def disturb_thought(caller: Caller, scene: Scene) -> None:
@@ -132,8 +136,11 @@ def thinking(seen: Evidence) -> Outcome:
         asked_again = (span.start for span in seen.call.customer.speech if span.start > sound.end)
         until_s = next(asked_again, seen.call.duration_s)
         reply = next(iter(touching(seen.speech, sound.end + BREAK_S, until_s)), None)
-        if reply is None or (control and reply.start - sound.end >= usual_s + _DROPPED_S):
-            return unanswered(asked, reply.start if reply else until_s, "dropped_reply")
+        if reply is None:
+            return unanswered(asked, until_s, "dropped_reply")
+        is_late = reply.start - sound.end >= usual_s + _DROPPED_S
+        if usual and is_late and _could_be_prompt(seen, reply, usual):
+            return unanswered(asked, reply.start, "dropped_reply")
         moment = Span(asked.end, max(reply.start, sound.end))
         outcomes.append(Outcome("pass", "answered", ms(max(reply.start - asked.end, 0)), moment))
     return outcomes[0]
