@@ -24,8 +24,6 @@ from callgauge.speech.activity import detect
 from callgauge.timing.measure import measure
 
 PLANTS = ("stall", "lost_packets", "underruns", "repeat", "cut_end", "cut_start", "hang_up")
-# No threshold was chosen on these.
-HELD_OUT = ("cori", "Korean talks")
 
 
 def faults(call):
@@ -55,7 +53,7 @@ def sound(calls, seed):
         heard = detect(ArrayAudio(*built.sides, RATE))
         call = Call("", heard.duration_s, heard.customer, heard.agent)
         line = "MP3 or Opus" if built.codec in ("MP3", "OPUS") else "PCM or G.711"
-        readings = [(call, (voice + " (held out)" * (voice in HELD_OUT), f"all, {line}", "all"))]
+        readings = [(call, (voice, f"all, {line}", "all"))]
         if built.words[1]:
             readings.append((with_words(call, *built.words), ("all that have words, with them",)))
         for shown, rows in readings:
@@ -113,7 +111,7 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--calls", type=int, default=10)
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     options = parser.parse_args()
     for part in options.parts:
         parts[part](options.calls, options.seed)

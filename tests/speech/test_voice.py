@@ -30,6 +30,8 @@ GREETING, ASKED, REPLY = cut(1, 0.5, 3.41), cut(0, 4.01, 7.745), cut(1, 19.429, 
 DEPOT = cut(1, 13.219, 16.809)
 # A moment in a vowel of the reply.
 VOWEL = round(2.78 * RATE)
+# Without its last word, the reply ends as softly as some synthesisers' whole sentences do.
+CLIPPED = REPLY[: -round(0.45 * RATE)]
 
 
 def kinds(*reply, greeting=GREETING, lead_s=1.0, tail_s=2.0):
@@ -61,7 +63,8 @@ def lossy(every_s, lost_s):
         ([lossy(4, 0.02)], []),
         ([REPLY[:VOWEL], gap(3), REPLY[VOWEL:]], ["stall"]),
         ([REPLY[:VOWEL]], ["cut_short end"]),
-        ([REPLY[: -round(0.45 * RATE)]], ["cut_short end"]),
+        ([CLIPPED], []),
+        ([CLIPPED, gap(7), CLIPPED], ["cut_short end"] * 2),
         ([REPLY[VOWEL:]], ["cut_short start"]),
         (holed(0.4, 0.25), ["choppy"]),
         (holed(1.5, 1.2), ["choppy"]),

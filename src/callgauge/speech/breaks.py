@@ -23,16 +23,22 @@ _UTTERANCE_GAP_S = 1.4
 # A voice that closes its own lips jumps by up to 20 dB. A step that jumps by less than `_SHARP_DB`
 # counts as `_BLUR_COST` times that much weaker.
 _SUDDEN_DB, _SHARP_DB, _BLUR_COST = 20, 24, 2.5
+# A codec may blur one edge of a hole to this. The two edges then jump by that much together.
+_BLURRED_DB, _BOTH_DB = 14, 50
 # A sound that has just risen by more than this counts as up to this much weaker.
 _BURST_DB, _BURST_COST_DB = 3, 10
 # The habit is the lower quartile of the utterances' last levels, or the greeting's where that is
 # lower, since every reply may be cut. It lies within these limits, and an end is broken this far
 # above it: from -21 dB for a voice that fades, to -5 dB for one that is trimmed hard.
 _HABIT_DB, _BROKEN_DB = (-33.0, -17.0), 12
+# Some synthesisers leave a last sound that loud now and then. Under this level, it is a fault
+# only where most replies end so.
+_SURE_DB = -14.5
 # Two sudden steps make a hole from this level, if it is shorter than any pause. So do those that
 # are this far above the habit, where the sound goes on as it stopped.
 _HOLE_DB, _PAUSE_S, _RESUMED_DB = -26, 0.1, 7
-# It does so if its bands differ by no more than this. Those 25 dB under the strongest are noise.
+# It does so if its bands differ by no more than this, or after a broken end, its level. Bands
+# 25 dB under the strongest are noise.
 _ALIKE_DB, _SHAPE_RANGE_DB = 4.5, 25
 # A start is broken only above this level, and not in a voice that usually ends above that.
 _START_DB, _TRIMMED_DB = -14.5, -24
@@ -43,7 +49,7 @@ def find_breaks(
 ) -> tuple[tuple[float, ...], tuple[float, ...], tuple[Hole, ...]]:
     """The broken starts, the broken ends, and the holes within words."""
     utterances = np.array(spans.merge(speech, _UTTERANCE_GAP_S))
-    near = np.array(spans.merge((start - _NEAR_S, end + _NEAR_S) for start, end in speech)).ravel()
+    near = np.add(utterances, (-_NEAR_S, _NEAR_S)).ravel()
     starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
 
     last_db = _last_levels_db(ends, level_db, utterances[:, 1])
@@ -52,27 +58,31 @@ def find_breaks(
     # The burst of a last "t" or "k" is brief, and may be all that a trim leaves of it.
     strength_db -= np.clip(ends.rise_db - _BURST_DB, 0, _BURST_COST_DB)
     broken = ends.paused & (strength_db > habit_db + _BROKEN_DB)
+    replies_s = utterances[1:, 1]
+    cut_replies = np.count_nonzero(_steps_at(ends.where(broken), replies_s) >= 0)
+    sure = broken & ((strength_db > _SURE_DB) | (cut_replies > max(len(replies_s) / 2, 1)))
     clipped = starts.steady & (starts.jump_db > _SHARP_DB) & (starts.level_db > _START_DB)
     clipped &= quantile(last_db, 0.5) < _TRIMMED_DB
 
     holes = []
     for end in np.flatnonzero(ends.level_db > _HOLE_DB).tolist():
         start = int(np.searchsorted(starts.at_s, ends.at_s[end]))
-        if start == len(starts.at_s) or starts.jump_db[start] < _SUDDEN_DB:
-            continue
+        if start == len(starts.at_s):
+            break
         stopped, resumed = float(ends.at_s[end]), float(starts.at_s[start])
-        sharp = ends.jump_db[end] > _SHARP_DB
-        sudden = ends.jump_db[end] > _SUDDEN_DB or (
+        least_db, most_db = sorted((ends.jump_db[end], starts.jump_db[start]))
+        sharp = least_db > _BLURRED_DB and least_db + most_db > _BOTH_DB
+        sudden = least_db > _SUDDEN_DB or (
             starts.steady[start] and starts.jump_db[start] > _SHARP_DB
         )
-        spliced = bool(
-            sudden
-            and (broken[end] or ends.level_db[end] > habit_db + _RESUMED_DB)
-            and _is_alike(ends.shape_db[end], starts.shape_db[start])
+        unusual = broken[end] or ends.level_db[end] > habit_db + _RESUMED_DB
+        alike = _is_alike(ends.shape_db[end], starts.shape_db[start]) or (
+            broken[end] and abs(ends.level_db[end] - starts.level_db[start]) < _ALIKE_DB
         )
-        if spliced or broken[end] or (sharp and resumed - stopped < _PAUSE_S):
+        spliced = bool(unusual and (sharp or sudden) and alike)
+        if spliced or (sharp and (broken[end] or resumed - stopped < _PAUSE_S)):
             holes.append(Hole(round(stopped, 3), round(resumed, 3), spliced))
-    return _times(starts.at_s[clipped]), _times(ends.at_s[broken]), tuple(holes)
+    return _times(starts.at_s[clipped]), _times(ends.at_s[sure]), tuple(holes)
 
 
 def _times(seconds: NDArray[np.float64]) -> tuple[float, ...]:
@@ -83,11 +93,17 @@ def _last_levels_db(ends: Steps, level_db: Floats, edges_s: NDArray[np.float64])
     """The level at which each utterance stops: at a step, or where it sinks into the background."""
     if len(edges_s) == 1:
         return np.full(1, -np.inf, np.float32)
-    ends = ends.where(ends.paused & (ends.jump_db > _SUDDEN_DB))
-    first, stop = (np.searchsorted(ends.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
+    ends = ends.where(ends.jump_db > _BLURRED_DB)
+    found = _steps_at(ends, edges_s)
     last_db = level_db.take((edges_s / FRAME_S).astype(np.intp) - 1, mode="clip")
-    last_db[stop > first] = ends.level_db[stop[stop > first] - 1]
+    last_db[found >= 0] = ends.level_db[found[found >= 0]]
     return last_db
+
+
+def _steps_at(steps: Steps, edges_s: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Which step lies at each edge of speech; -1 where none does."""
+    first, stop = (np.searchsorted(steps.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
+    return np.where(stop > first, stop - 1, -1)
 
 
 def _is_alike(before_db: Floats, after_db: Floats) -> bool:
