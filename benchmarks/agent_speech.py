@@ -3,7 +3,8 @@
     python -m benchmarks.agent_speech [sound] [words] [real] [--calls N] [--seed N]
 
 `sound` builds calls in each voice, `words` lays written dialogues on a timeline, and `real` lists
-every event in the recorded calls. Piper's voices are downloaded, and their speech is cached.
+every event in the recorded calls. Piper's voices are downloaded, and their speech is cached;
+`espeak-ng` must be installed.
 """
 
 import argparse

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+import subprocess
 import tempfile
 from functools import cache, partial
 from pathlib import Path
@@ -73,6 +74,17 @@ def piper(name):
     ]
 
 
+def _espeak_korean():
+    turns = (t for turns in dialogues("ko-risawoz") for t in turns if t["role"] == "agent")
+    texts = list(dict.fromkeys(t["text"] for t in turns if 5 <= len(t["text"].split()) <= 8))
+    with tempfile.TemporaryDirectory() as folder:
+        path, said = Path(folder, "line.wav"), []
+        for text in texts[:LINES]:
+            subprocess.run(["espeak-ng", "-v", "ko", "-w", path, "--", text], check=True)
+            said.append(Line(audio.read(path, RATE)[0][0], text))
+    return said
+
+
 def _cut_out(path, row):
     """One side's utterances in a real call, but for those that the other side spoke over."""
     sides = audio.read(path, RATE)[0]
@@ -102,6 +114,9 @@ VOICES = {
     "learners": partial(_read_aloud, "speechocean762"),
     "Korean readers": partial(_read_aloud, "deeply-korean-read"),
     "Korean talks": lambda: [Line(clip) for clip in clips("pansori-tedxkr", 1.8, 6.0)],
+    # No threshold was chosen on these two.
+    "bank callers": partial(_from_calls, "harper-valley/calls/*.flac", 0),
+    "eSpeak, Korean": _espeak_korean,
 }
 
 
