@@ -42,6 +42,33 @@ def test_a_caller_who_speaks_of_one_is_no_machine(said):
     assert kind_of(call) is None
 
 
+@pytest.mark.parametrize(
+    ("said", "then", "kind"),
+    [
+        ("The key to the mailbox is broken.", "Flat nine.", None),
+        ("기계에서 삐 소리가 계속 납니다", "네", None),
+        ("Hello, I missed your call, what is it about?", "", None),
+        ("인터넷 연결이 되지 않아서 전화했어요", "", None),
+        ("The mailbox is full.", "Goodbye.", "machine"),
+        ("For sales, press one.", "That is not a valid option.", "machine"),
+        ("Our office is now closed.", "", "machine"),
+        ("The mobile you are calling is switched off.", "", "never_connected"),
+    ],
+)
+def test_a_person_who_speaks_first_is_known_by_answering_or_by_their_manner(said, then, kind):
+    customer = GREETING + "." * 45 + ("#" if then else ".") * 10
+    assert kind_of(draw(customer, GREETED, [said, then][: 1 + bool(then)])) == kind
+
+
+def test_a_voicemail_may_follow_the_hello_of_a_bot_that_dials():
+    call = draw("." * 10 + GREETING, "#####", ["Please leave a message."], ["Hello?"])
+    assert kind_of(call) == "machine"
+
+
+def test_a_beep_tells_a_voicemail_whatever_its_words():
+    assert kind_of(draw(GREETING + "...bbb", GREETED, ["Rick is out fishing."])) == "machine"
+
+
 def test_a_person_who_answers_after_a_menu_is_measured():
     customer = "#" * 30 + "." * 50 + "#" * 30 + "." * 40 + "#" * 30
     says = ["For the front desk, press one.", "Front desk, who is this?", "Yes, Friday is fine."]
@@ -52,6 +79,7 @@ def test_a_person_who_answers_after_a_menu_is_measured():
     ("customer", "agent", "kind"),
     [
         (GREETING + "...bbb", GREETED, "machine"),
+        (GREETING + "...rrrr", GREETED, "machine"),
         (GREETING, "." * 20 + ("#" * 25 + "." * 60) * 3, "machine"),
         (GREETING, "." * 58 + ("#" * 25 + "." * 60) * 3, None),
         ("." * 50, "." * 50, "never_connected"),

@@ -111,6 +111,25 @@ def test_where_the_signs_are_too_weak_either_way_the_run_stops(tmp_path):
     assert run(calls, tmp_path / "run", customer="right").exit_status == 0
 
 
+def test_two_calls_that_the_left_opens_and_dominates_do_not_pass(tmp_path):
+    with pytest.raises(SwappedSidesError):
+        run(write_timings(tmp_path / "calls", ["left"] * 2, 2.4), tmp_path / "run")
+    assert run(write_timings(tmp_path / "mild", ["left"] * 2, 1.3), tmp_path / "r").exit_status == 0
+
+
+def test_a_scripted_caller_is_not_taken_for_the_agent(tmp_path):
+    (customer, agent), rate = audio.read(RECORDING)
+    (tmp_path / "calls").mkdir()
+    for n, start_s in enumerate((4.1, 4.6, 5.2, 7.8)):
+        rows = np.random.default_rng(n).normal(0, 1e-3, (2, 7 * rate)).astype(np.float32)
+        rows[0, : 4 * rate] += agent[: 4 * rate]
+        reply = (customer + agent)[round(start_s * rate) :][: round(1.3 * rate)]
+        rows[1, 5 * rate :][: len(reply)] += reply
+        audio.write(tmp_path / "calls" / f"{n}.wav", np.tile(rows, 3), rate)
+    with pytest.raises(SwappedSidesError):
+        run(tmp_path / "calls", tmp_path / "run")
+
+
 @pytest.mark.parametrize(("swapped", "failed"), [(1, 0), (4, 4)])
 def test_a_folder_with_many_calls_swapped_does_not_pass(tmp_path, swapped, failed):
     openers = ["right"] * (10 - swapped) + ["left"] * swapped

@@ -76,3 +76,22 @@ def test_a_bot_that_hands_over_and_is_heard_no_more_has_transferred():
         "." * 15 + "#" * 12 + "." * 80, "#" * 10 + "." * 25 + "#" * 15, (), ["", HANDS_OVER]
     )
     assert measure(call).transfer_s == 5.0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        call_with("m", "Let me connect you to an agent.", "Hi, sorry, nobody is free."),
+        call_with("r", HANDS_OVER, "지금은 상담사 연결이 어렵습니다. 저는 AI 상담원입니다."),
+        call_with(".", NEW_PLAN, "Hey, good news, it went through."),
+        call_with(".", "Our team shipped it. Let me look.", "It is in Leeds."),
+        draw("." * 15 + "#" * 12 + "." * 80, "#" * 10 + "." * 25 + "#" * 15, (), ["", NEW_PLAN]),
+    ],
+)
+def test_a_call_that_stays_with_the_bot_is_measured_on(call):
+    assert measure(call).transfer_s is None
+
+
+def test_a_handover_in_any_words_is_known_by_the_wait_and_the_introduction():
+    call = call_with(".", "A human will be with you shortly.", "Good morning, this is Alex.")
+    assert measure(call).transfer_s == 10.0

@@ -75,7 +75,14 @@ class Phrases:
 
     def is_introduction(self, text: str) -> bool:
         """Whether `text` is how someone takes a call: "Dana speaking", "전화 바꿨습니다"."""
-        return self.holds("introduction", text) and not self.holds("goodbye", text)
+        return self.holds("introduction", text) and not (
+            self.holds("goodbye", text) or self.holds("not_handed_over", text)
+        )
+
+    def is_in_person(self, text: str) -> bool:
+        """Whether `text` asks or tells something, as a recorded greeting does not."""
+        asks = text.rstrip().endswith("?") and not self.holds("menu", text)
+        return asks or self.holds("in_person", text) or self.holds("customer", text)
 
     def is_notice(self, text: str) -> bool:
         """Whether `text` holds a recorded notice: "this call may be recorded"."""

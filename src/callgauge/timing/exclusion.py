@@ -15,9 +15,12 @@ _RECORDINGS = {
         "never_connected", "a recording says that the call did not go through"
     ),
     "menu": Exclusion("machine", "a telephone menu answered"),
+    "announcement": Exclusion("machine", "a recorded announcement answered"),
 }
 # A voicemail's greeting lasts at least this long. A person who picks up says a word or two.
 _GREETING_S = 4.0
+# Its beep is shorter than this, and than one ring.
+_BEEP_S = 0.9
 
 
 def find_exclusion(call: Call, limits: Thresholds, phrases: Phrases) -> Exclusion | None:
@@ -30,8 +33,18 @@ def find_exclusion(call: Call, limits: Thresholds, phrases: Phrases) -> Exclusio
     rings = [s for s in call.customer.sounds + call.agent.sounds if s.kind == "ring"]
     if not (customer and agent) and any(call.duration_s - s.end <= RING_GAP_S for s in rings):
         return Exclusion("never_connected", "it rings, and nobody answers")
-    if call.customer.words:
-        return _by_words(call, customer, agent, phrases)
+    # A bot's greeting may offer to take a message, so here one such phrase is too few.
+    if len(agent) == 1 and phrases.count("voicemail", said_in(call.agent, agent[0])) > 1:
+        return _RECORDINGS["voicemail"]
+    # A recording does not wait to be greeted, though a bot that dials may get in its "hello?".
+    greeted = agent[1:] if agent and call.timed and agent[0].length <= limits.filler_s else agent
+    if not customer or (greeted and customer[0].start >= greeted[0].end):
+        return None
+    turns = _turns(customer, agent)
+    if phrases.is_in_person(said_in(call.customer, turns[0])):
+        return None
+    if named := _by_words(call, turns, agent, limits, phrases):
+        return named
     return _RECORDINGS["voicemail"] if _sounds_like_voicemail(call, customer, agent) else None
 
 
@@ -41,38 +54,48 @@ def _passages(call: Call, track: Track, limits: Thresholds) -> Sequence[Span]:
     return spans.merge(units(track, limits, call.duration_s), limits.hold_s)
 
 
+def _turns(customer: Sequence[Span], agent: Sequence[Span]) -> list[Span]:
+    """The customer's passages, joined unless the agent finished something between two."""
+    turns = [customer[0]]
+    for passage in customer[1:]:
+        between = spans.touching(agent, turns[-1].end, passage.start)
+        if between and between[0].end <= passage.end:
+            turns.append(passage)
+        else:
+            turns[-1] = Span(turns[-1].start, passage.end)
+    return turns
+
+
 def _by_words(
-    call: Call, customer: Sequence[Span], agent: Sequence[Span], phrases: Phrases
+    call: Call, turns: Sequence[Span], agent: Sequence[Span], limits: Thresholds, phrases: Phrases
 ) -> Exclusion | None:
-    """A caller may speak of a voicemail too, but a recording says little else, and does not wait
-    to be greeted.
-    """
-    if len(agent) == 1:
-        # A bot's greeting may offer to take a message, so here one such phrase is too few.
-        greeting = said_in(call.agent, agent[0])
-        if phrases.count("voicemail", greeting) > 1:
-            return _RECORDINGS["voicemail"]
-    if not customer or (agent and customer[0].start >= agent[0].end):
-        return None
-    opening = " ".join(said_in(call.customer, passage) for passage in customer[:2])
+    """A caller may use a recording's words too, but then goes on to answer the agent."""
+    texts = [said_in(call.customer, turn) for turn in turns]
+    opening = " ".join(texts[:2])
     heard = next((name for name in _RECORDINGS if phrases.holds(name, opening)), None)
-    if heard and _is_mostly_recorded(call, customer, phrases):
-        return _RECORDINGS[heard]
-    return None
-
-
-def _is_mostly_recorded(call: Call, customer: Sequence[Span], phrases: Phrases) -> bool:
-    texts = ((passage, said_in(call.customer, passage)) for passage in customer)
-    recorded = (at for at, text in texts if any(phrases.holds(name, text) for name in _RECORDINGS))
-    return spans.total(recorded) > spans.total(customer) / 2
+    if not heard:
+        return None
+    recorded: list[Span] = []
+    answered = False
+    for turn, text in zip(turns, texts, strict=True):
+        if any(phrases.holds(name, text) for name in _RECORDINGS):
+            recorded.append(turn)
+            answered = False
+        elif spans.touching(agent, turn.start - limits.no_response_s, turn.end):
+            answered = answered or not phrases.holds("goodbye", text)
+    mostly = spans.total(recorded) > spans.total(turns) / 2
+    return _RECORDINGS[heard] if mostly and not answered else None
 
 
 def _sounds_like_voicemail(call: Call, customer: Sequence[Span], agent: Sequence[Span]) -> bool:
-    """One greeting, unasked; then a beep, or else no heed to anything that the agent says."""
-    if not customer or (agent and customer[0].start > agent[0].end):
-        return False
+    """One greeting; then a beep, or else no heed to anything that the agent says."""
     greeting, last = customer[0], customer[-1]
-    beeps = [sound.start for sound in call.customer.sounds if sound.kind == "beep"]
+    # A low beep has the pitch of ringing.
+    beeps = [
+        sound.start
+        for sound in call.customer.sounds
+        if sound.kind == "beep" or (sound.kind == "ring" and sound.end - sound.start < _BEEP_S)
+    ]
     if any(last.start < at <= last.end + _GREETING_S for at in beeps):
         return len(customer) <= 2 and spans.total(customer) >= _GREETING_S / 2
     talked_on = bool(agent) and greeting.start < agent[0].start < greeting.end - _GREETING_S / 2

@@ -23,10 +23,13 @@ class Transfer(NamedTuple):
 
 
 class _Sign(NamedTuple):
-    """Something that may mark a transfer, and when the agent's part would end."""
+    """Something that may mark a transfer, and when the agent's part would end.
+
+    A `hint` has the wording of a handover, but to something that may be no person: "the new plan".
+    """
 
     at_s: float
-    kind: Literal["words", "ring", "music"]
+    kind: Literal["words", "hint", "ring", "music"]
 
 
 def find_transfer(call: Call, limits: Thresholds, phrases: Phrases) -> Transfer:
@@ -44,14 +47,21 @@ def find_transfer(call: Call, limits: Thresholds, phrases: Phrases) -> Transfer:
     signs = sorted(_signs(call, passages, limits, phrases))
     for sign in signs:
         later = [passage for passage in passages if passage.start >= sign.at_s]
-        if not later:
+        if not later and sign.kind != "hint":
             return Transfer(sign.at_s, tuple(notes))
+        if not later:
+            continue
         kinds = {each.kind for each in signs if sign.at_s <= each.at_s <= later[0].start}
         until_s = next((each.at_s for each in signs if each.at_s > later[0].start), call.duration_s)
         same = _same_voice(call, passages[0], sign.at_s, until_s)
-        introduced = phrases.is_introduction(said_in(call.agent, later[0]))
+        if same is False:
+            return Transfer(sign.at_s, tuple(notes))
+        then = said_in(call.agent, later[0])
+        if phrases.holds("not_handed_over", then):
+            continue
         # Another bot may have the first one's voice, and then only its words show that it is new.
-        if same is False or (introduced and "words" in kinds):
+        introduced = phrases.is_introduction(then) and kinds != {"hint"}
+        if introduced and "words" in kinds:
             return Transfer(sign.at_s, tuple(notes))
         if same is None and (len(kinds) > 1 or "ring" in kinds or introduced):
             return Transfer(sign.at_s, tuple(notes))
@@ -67,19 +77,37 @@ def _signs(
     call: Call, passages: Sequence[Span], limits: Thresholds, phrases: Phrases
 ) -> Iterator[_Sign]:
     under_way = max(call.customer.speech[0].end, passages[0].end)
-    announced = False
+    announced = None
     for passage, following in zip(passages, [*passages[1:], None], strict=True):
         if passage.end > under_way and call.agent.words:
-            announced = announced or phrases.is_transfer(said_in(call.agent, passage))
+            announced = _announcement(call, passage, following, limits, phrases) or announced
         # "Please hold" may follow the announcement.
         if announced and not (following and phrases.is_filler(said_in(call.agent, following))):
-            announced = False
-            yield _Sign(passage.end, "words")
+            yield _Sign(passage.end, announced)
+            announced = None
     for kind in ("ring", "music"):
         heard = (sound[:2] for sound in call.agent.sounds if sound.kind == kind)
         for wait in spans.merge(heard, RING_GAP_S):
             if wait.start >= under_way and wait.length >= limits.hold_music_s:
                 yield _Sign(wait.start, kind)
+
+
+def _announcement(
+    call: Call, passage: Span, following: Span | None, limits: Thresholds, phrases: Phrases
+) -> Literal["words", "hint"] | None:
+    """Whether a passage of the agent's says that it is handing over."""
+    text = said_in(call.agent, passage)
+    if phrases.is_transfer(text):
+        vague = phrases.holds("destination", text) and not phrases.holds("party", text)
+        return "hint" if vague else "words"
+    # However it is worded: the agent names someone, and after a wait someone takes the call.
+    if following and following.start - passage.end >= limits.hold_music_s:
+        then = said_in(call.agent, following)
+        if phrases.is_introduction(then) and not phrases.is_hello(then):
+            return (
+                "words" if phrases.holds("party", text) and not phrases.is_question(text) else None
+            )
+    return None
 
 
 def _same_voice(call: Call, first: Span, at_s: float, until_s: float) -> bool | None:

@@ -50,7 +50,13 @@ def side_signs(call: Call) -> dict[str, Any]:
     order = sorted((span, side) for side in SIDES for span in call.track(side).speech)
     whole = sum(a[1] != b[1] for a, b in pairwise(order)) >= _WHOLE_CALL_CHANGES
     talk = spans.total(call.customer.speech) / spans.total(call.agent.speech)
-    return {"openings": _openings(call), "talk": round(max(talk, 0.001), 3) if whole else None}
+    openings = _openings(call)
+    signs = {"openings": openings, "talk": round(max(talk, 0.001), 3) if whole else None}
+    last = order[-1][1]
+    if whole and openings and openings["first"] != last:
+        opener = call.agent if last == "customer" else call.customer
+        signs["opener_s"] = round(spans.total(opener.speech), 3)
+    return signs
 
 
 def _openings(call: Call) -> dict[str, str] | None:

@@ -33,6 +33,8 @@ _BY_CHANCE = 0.2
 _MORE = 1.15
 # The side that opens a call still looks like the agent if the other talks this much more.
 _OUTTALKED = 1.65
+# The same recordings, played again, are measured as equally long to within this share.
+_SAME_LENGTH = 0.02
 
 DOUBT = (
     "the side taken for the customer may be the agent; say which side is the customer with "
@@ -61,6 +63,7 @@ class Signs(NamedTuple):
         opener: The channel that says the first sentence.
         prints: Fingerprints of how that channel, and then the other, begin.
         talk: The left channel's speech over the right's, in a call with several exchanges.
+        opener_s: How long the opener speaks in such a call, if the other side has the last word.
     """
 
     id: str
@@ -69,6 +72,7 @@ class Signs(NamedTuple):
     opener: str | None
     prints: tuple[int, int] | None
     talk: float | None
+    opener_s: float | None
 
     @classmethod
     def of(cls, record: Record) -> "Signs | None":
@@ -85,7 +89,9 @@ class Signs(NamedTuple):
                 prints = (int(opening[order[0]], 16), int(opening[order[1]], 16))
         talk = seen.get("talk") and seen["talk"] ** (1 if straight else -1)
         by_words = bool(seen.get("words_agree"))
-        return cls(record["id"], seen["customer"], by_words, opener, prints, talk)
+        return cls(
+            record["id"], seen["customer"], by_words, opener, prints, talk, seen.get("opener_s")
+        )
 
 
 class Sides:
@@ -97,19 +103,22 @@ class Sides:
 
     def __init__(self, calls: Sequence[Signs]) -> None:
         sample = _distinct(calls[:: -(-len(calls) // MOST_CALLS) or 1])
-        self._greetings = _greetings(sample)
+        scripted = _is_scripted(sample)
+        self._greetings = [] if scripted else _greetings(sample)
         looks = [self._agent_on(call) for call in sample]
         left, right = looks.count("left"), looks.count("right")
         sure = [self._sure(call) for call in sample]
         self.usual: Ruling = "left"
-        if left <= _BY_CHANCE * (left + right) or (left < FEWEST_CALLS and "right" not in sure):
+        enough = left >= FEWEST_CALLS or "right" in sure or _left_dominates(sample)
+        if left <= _BY_CHANCE * (left + right) or not enough:
             return
         self.usual = "doubt"
         if right > _BY_CHANCE * (left + right):
             return
         pairs = list(zip(sample, looks, strict=True))
         talk = [call.talk for call, side in pairs if side == "left" and call.talk]
-        if sure.count("right") > left / 2 or (len(talk) > FEWEST_CALLS and median(talk) >= _MORE):
+        talks_most = len(talk) > FEWEST_CALLS and median(talk) >= _MORE and not scripted
+        if sure.count("right") > left / 2 or talks_most:
             self.usual = "right"
         elif not self._greetings and _opens_but_listens(sample):
             self.usual = "left"
@@ -145,6 +154,21 @@ class Sides:
     def _greets(self, call: Signs) -> bool:
         prints = call.prints
         return bool(prints and any(distance(prints[0], known) < SAME for known in self._greetings))
+
+
+def _left_dominates(calls: Sequence[Signs]) -> bool:
+    """Whether the left opens every call, of two or more, and talks far more."""
+    return len(calls) > 1 and all(c.opener == "left" and (c.talk or 0) > _OUTTALKED for c in calls)
+
+
+def _is_scripted(calls: Sequence[Signs]) -> bool:
+    """Whether most calls are opened by a test caller: the same lines each time, each answered."""
+    played = [(call.prints[0], call.opener_s) for call in calls if call.prints and call.opener_s]
+    twins: set[int] = set()
+    for (i, (first, first_s)), (j, (second, second_s)) in combinations(enumerate(played), 2):
+        if abs(first_s / second_s - 1) < _SAME_LENGTH and distance(first, second) < SAME:
+            twins |= {i, j}
+    return len(twins) > len(calls) / 2
 
 
 def _opens_but_listens(calls: Iterable[Signs]) -> bool:
