@@ -56,11 +56,12 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
     """
     customer, agent = Findings(_CUSTOMER_RANGE_DB, smear_s), Findings(_AGENT_RANGE_DB, smear_s)
     reader, doubts = VoiceReader(), Doubts()
-    products = np.zeros((2, 2))
+    products = np.zeros(3)
     end_s = 0.0
     for start_s, samples, own in _windows(audio):
         left, right = Channel.of(samples[0]), Channel.of(samples[1])
-        products += [[np.dot(a.samples, b.samples) for a in (left, right)] for b in (left, right)]
+        a, b = left.samples, right.samples
+        products += a @ a, b @ b, a @ b
         echoes = remove_echoes(left, right)
         left = echoes.left.cleaned if echoes.left else left
         right = echoes.right.cleaned if echoes.right else right
@@ -71,7 +72,7 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
         doubts.add(hearings, behind, echoes.blended, own)
         reader.add(right, start_s, own)
         end_s = own.end
-    if products[0, 1] ** 2 > _SAME * products[0, 0] * products[1, 1] > 0:
+    if products[2] ** 2 > _SAME * products[0] * products[1] > 0:
         raise SameChannelsError("both channels carry the same sound")
     asked, replied = customer.speech(), agent.speech()
     spoken = replace(agent.track(replied, asked), voice=reader.voice(replied))

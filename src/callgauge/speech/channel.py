@@ -5,14 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from callgauge.speech.frames import TINY, Mask, pool, quantile
-from callgauge.speech.spectrum import BANDS, HOP, Floats, band_power, squares
+from callgauge.speech.frames import TINY, Mask, pool, quantile, runs, spread
+from callgauge.speech.spectrum import BANDS, HOP, WINDOW, Floats, band_power, squares
 
 # The background is judged on blocks of 8 frames (64 ms), and in sections of 32 blocks (2 s).
 BLOCK = 8
 SECTION = 32
 # A section takes its background from this many sections on either side as well.
 _REACH = 3
+# This many frames at a time stay in the processor's cache.
+_CHUNK = 1024
+# A constant offset under -74 dBFS does no harm.
+_LEAST_OFFSET = 2e-4
 _SHORTEST = 4 * BLOCK * HOP
 
 
@@ -36,9 +40,19 @@ class Channel:
         """Analyse `samples`, less any constant offset, filled out to a whole number of blocks."""
         missing = max(-len(samples) % (BLOCK * HOP), _SHORTEST - len(samples))
         samples = np.pad(samples, (0, missing), "symmetric")
-        samples -= samples.mean()
-        parts = squares(samples)
-        bands = band_power(parts)
+        blocks = samples.reshape(-1, BLOCK * HOP)
+        sounding = np.vecdot(blocks, blocks) > 0
+        offset = samples.sum() / max(np.count_nonzero(sounding) * BLOCK * HOP, 1)
+        if abs(offset) > _LEAST_OFFSET:
+            np.subtract(samples, offset, out=samples, where=samples != 0)
+        # Digital silence, which is half of many a bot's channel, needs no work.
+        parts = np.zeros((len(samples) // HOP, WINDOW), np.float32)
+        bands = np.zeros((BANDS, len(parts)), np.float32)
+        for first, stop in (runs(spread(sounding, 0, 1), 2) * BLOCK).tolist():
+            for at in range(first, stop, _CHUNK):
+                end = min(at + _CHUNK, stop)
+                squares(samples, at, parts[at:end])
+                bands[:, at:end] = band_power(parts[at:end])
         return cls(samples, parts, bands, pool(bands, BLOCK))
 
     @cached_property

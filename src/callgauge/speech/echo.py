@@ -22,6 +22,8 @@ _BLENDED = 10**-0.8
 _LEAK, _LEAST_LEAK, _ROUND_A_LEAK = 4, frames(0.3), (frames(0.2), frames(0.25))
 # The canceller's blocks (512 ms) hold a room's early reflections.
 _FILTER = 4096
+# A block is trusted, or not, in groups of bins (125 Hz).
+_GROUP = 64
 _TAPER = np.sqrt(np.hanning(_FILTER + 1)[:-1]).astype(np.float32)
 # Rooms to choose from, by the dB that an echo loses in a frame: RT60 0.16, 0.4 and 0.8 s.
 _DECAYS_DB = (3.0, 1.2, 0.6)
@@ -130,20 +132,27 @@ def _cancel(near: Floats, far: Floats, peak: float) -> Floats:
     used = np.flatnonzero(np.einsum("ij,ij->i", windows[1], windows[1]) > _FILTER * peak * 1e-4)
     if not len(used):
         return near
-    heard, source = np.fft.rfft(windows[:, used] * _TAPER)
-    cross, power = heard * source.conj(), np.abs(source) ** 2
-    echo = np.zeros_like(heard)
+    # Only with a `norm` does NumPy transform in single precision.
+    heard, source = np.fft.rfft(windows[:, used] * _TAPER, norm="ortho")[..., :-1]
+    groups = (len(used), -1, _GROUP)
+    cross, power = (heard * source.conj()).reshape(groups), _power(source).reshape(groups)
+    left = heard
     for _ in range(2):
-        left = pool(np.abs(heard - echo)[:, 1:] ** 2, 64)
-        trust = np.repeat(1 / (left + left.mean() * 1e-5 + TINY), 64, axis=1)
-        trust = np.concatenate([trust[:, :1], trust], axis=1)
+        rest = pool(_power(left), _GROUP)
+        trust = (1 / (rest + rest.mean() * 1e-5 + TINY / _FILTER)).T[:, None]
         # The 3 shrinks the filter to nothing in bins where the far side is lost in the rest.
-        echo = source * ((cross * trust).sum(axis=0) / ((power * trust).sum(axis=0) + 3))
-    waves = np.fft.irfft(echo) * _TAPER
+        weighed = (trust @ cross.view(np.float32).swapaxes(0, 1)).view(np.complex64)
+        echo = source * (weighed / (trust @ power.swapaxes(0, 1) + 3)).ravel()
+        left = heard - echo
+    waves = np.fft.irfft(echo, _FILTER, norm="ortho") * _TAPER
     halves = both[0].reshape(-1, half)
     halves[used] -= waves[:, :half]
     halves[used + 1] -= waves[:, half:]
     return np.asarray(both[0, half : half + len(near)])
+
+
+def _power(spectra: NDArray[np.complexfloating]) -> Floats:
+    return np.asarray(spectra.real**2 + spectra.imag**2, np.float32)
 
 
 def _ringing(power: Floats, decay_db: float) -> Floats:

@@ -10,6 +10,8 @@ Mask = NDArray[np.bool_]
 Runs = NDArray[np.intp]
 # Power that stands for digital silence: -100 dBFS.
 TINY = 1e-10
+# NumPy convolves with a longer kernel than this several times more slowly.
+_LONGEST_QUICK = 10
 
 
 def decibels(power: Floats) -> Floats:
@@ -18,14 +20,17 @@ def decibels(power: Floats) -> Floats:
 
 def runs(mask: Mask, bridge: int = 0) -> Runs:
     """Where `mask` is true, joined across gaps of at most `bridge` frames."""
-    return join(np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2), bridge)
+    padded = np.zeros(len(mask) + 2, bool)
+    padded[1:-1] = mask
+    found = (padded[1:] != padded[:-1]).nonzero()[0].reshape(-1, 2)
+    return join(found, bridge) if bridge else found
 
 
 def join(found: Runs, bridge: int) -> Runs:
     """Join runs that overlap, or are at most `bridge` frames apart."""
-    apart = found[1:, 0] - found[:-1, 1] > bridge
-    edge = np.ones(min(len(found), 1), bool)
-    return np.stack([found[np.append(edge, apart), 0], found[np.append(apart, edge), 1]], axis=1)
+    kept = np.ones(found.shape, bool)
+    kept[1:, 0] = kept[:-1, 1] = found[1:, 0] - found[:-1, 1] > bridge
+    return found[kept].reshape(-1, 2)
 
 
 def to_mask(found: Runs, length: int, before: int = 0, after: int = 0) -> Mask:
@@ -45,7 +50,15 @@ def pool(values: Floats, size: int) -> Floats:
 
 def smooth(values: Floats, size: int) -> Floats:
     """A centred moving mean."""
-    return np.convolve(values, np.full(size, 1 / size, np.float32), "same").astype(np.float32)
+    if _LONGEST_QUICK < size < len(values):
+        padded = np.zeros(len(values) + size - 1, np.float32)
+        padded[size // 2 :][: len(values)] = values / np.float32(size)
+        mean = np.zeros(len(values), np.float32)
+        for at in range(0, size, _LONGEST_QUICK):
+            ones = np.ones(min(_LONGEST_QUICK, size - at), np.float32)
+            mean += np.correlate(padded[at:], ones)[: len(values)]
+        return mean
+    return np.asarray(np.convolve(values, np.full(size, 1 / size, np.float32), "same"), np.float32)
 
 
 def spread(values: Floats, before: int, after: int) -> Floats:

@@ -18,10 +18,22 @@ MODEL = "silero-vad 6.3 (8 kHz)"
 # The network gives one verdict for each step of four frames: 32 ms.
 STEP = 4
 _WIDTH = 128
+# This many steps at a time stay in the processor's cache.
+_CHUNK = 384
+# NumPy compares with an array more quickly than with a number.
+_ZEROS = np.zeros(4 * _WIDTH, np.float32)
+
+
+class _Block(NamedTuple):
+    """The `matrix` that takes some `inputs` of a layer to some of its `outputs`."""
+
+    inputs: slice
+    outputs: slice
+    matrix: Floats
 
 
 class _Weights(NamedTuple):
-    layers: tuple[tuple[Floats, Floats], ...]
+    layers: tuple[tuple[tuple[_Block, ...], Floats], ...]
     gates: Floats
     gates_bias: Floats
     state: Floats
@@ -29,15 +41,21 @@ class _Weights(NamedTuple):
     output_bias: Floats
 
 
-def _dense(kernel: Floats, bias: Floats, length: int, stride: int) -> tuple[Floats, Floats]:
-    """A zero-padded convolution of width 3 over `length` frames, as one matrix."""
+def _blocks(
+    kernel: Floats, bias: Floats, length: int, stride: int
+) -> tuple[tuple[_Block, ...], Floats]:
+    """A zero-padded convolution of width 3 over `length` frames: a block for each output frame."""
     outputs, inputs, _ = kernel.shape
-    centres = range(0, length, stride)
-    matrix = np.zeros((length, inputs, len(centres), outputs), np.float32)
-    for place, centre in enumerate(centres):
-        for frame in range(max(centre - 1, 0), min(centre + 2, length)):
-            matrix[frame, :, place] = kernel[:, :, frame - centre + 1].T
-    return matrix.reshape(length * inputs, -1), np.tile(bias, len(centres))
+    blocks = []
+    for place, centre in enumerate(range(0, length, stride)):
+        first, stop = max(centre - 1, 0), min(centre + 2, length)
+        taps = kernel[:, :, first - centre + 1 : stop - centre + 1].T.reshape(-1, outputs)
+        reads, writes = (
+            slice(first * inputs, stop * inputs),
+            slice(place * outputs, (place + 1) * outputs),
+        )
+        blocks.append(_Block(reads, writes, np.ascontiguousarray(taps)))
+    return tuple(blocks), np.tile(bias, len(blocks))
 
 
 @cache
@@ -48,7 +66,7 @@ def _weights() -> _Weights:
     # A sigmoid is a tanh of half its input, so halving three gates' weights lets one tanh serve.
     halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), _WIDTH)
     return _Weights(
-        tuple(_dense(w[f"conv{i}"], w[f"conv{i}_bias"], *shape) for i, shape in shapes),
+        tuple(_blocks(w[f"conv{i}"], w[f"conv{i}_bias"], *shape) for i, shape in shapes),
         np.ascontiguousarray(w["input"].T * halves),
         (w["input_bias"] + w["state_bias"]) * halves,
         np.ascontiguousarray(w["state"].T * halves),
@@ -57,32 +75,35 @@ def _weights() -> _Weights:
     )
 
 
-def _encode(magnitudes: Floats) -> Floats:
-    """What each step adds to the memory's gates."""
+def _encode(steps: Floats, gates: Floats) -> None:
+    """Write what each step, a row of four spectra, adds to the memory's `gates`."""
     weights = _weights()
-    values = magnitudes.reshape(-1, STEP * BINS)
-    for matrix, bias in weights.layers:
-        values = values @ matrix
+    for blocks, bias in weights.layers:
+        values = np.empty((len(steps), len(bias)), np.float32)
+        for block in blocks:
+            np.matmul(steps[:, block.inputs], block.matrix, out=values[:, block.outputs])
         values += bias
-        np.maximum(values, 0, out=values)
-    values = values @ weights.gates
-    values += weights.gates_bias
-    return values
+        steps = np.maximum(values, _ZEROS[: len(bias)], out=values)
+    np.matmul(steps, weights.gates, out=gates)
+    gates += weights.gates_bias
 
 
 def _remember(gates: Floats, hidden: Floats, cell: Floats) -> Floats:
     """One LSTM step for a batch. Updates `cell`, overwrites `gates`, returns the hidden state."""
     gates += hidden @ _weights().state
     np.tanh(gates, out=gates)
-    opened = gates * 0.5 + 0.5
-    cell *= opened[:, _WIDTH : 2 * _WIDTH]
-    cell += opened[:, :_WIDTH] * gates[:, 2 * _WIDTH : 3 * _WIDTH]
-    return opened[:, 3 * _WIDTH :] * np.tanh(cell)
+    # With each gate's rows together, NumPy is much quicker.
+    parts = np.ascontiguousarray(gates.reshape(-1, 4, _WIDTH).swapaxes(0, 1))
+    opened = parts * 0.5
+    opened += 0.5
+    cell *= opened[1]
+    cell += opened[0] * parts[2]
+    return np.asarray(opened[3] * np.tanh(cell))
 
 
 def _verdicts(hidden: Floats) -> Floats:
     weights = _weights()
-    logits = np.maximum(hidden, 0) @ weights.output + weights.output_bias
+    logits = np.maximum(hidden, _ZEROS[:_WIDTH]) @ weights.output + weights.output_bias
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
@@ -93,17 +114,24 @@ def speech_probability(magnitudes: Floats, lengths: NDArray[np.intp]) -> Floats:
         magnitudes: The clips' spectra, end to end: a row of `BINS` magnitudes for each frame.
         lengths: How many steps each clip has.
     """
+    # All first steps come first, then all second ones: the longest clips lead in each batch.
     order = np.argsort(-lengths, kind="stable")
-    firsts = (np.cumsum(lengths) - lengths)[order]
-    gates = _encode(magnitudes)
-    states = np.empty((len(gates), _WIDTH), np.float32)
+    running = lengths[order] > np.arange(lengths.max(initial=0))[:, None]
+    rows = ((np.cumsum(lengths) - lengths)[order] + np.arange(len(running))[:, None])[running]
+    steps = magnitudes.reshape(-1, STEP * BINS)
+    gates = np.empty((len(rows), 4 * _WIDTH), np.float32)
+    for at in range(0, len(rows), _CHUNK):
+        _encode(steps[rows[at : at + _CHUNK]], gates[at : at + _CHUNK])
+    states, at = np.empty((len(rows), _WIDTH), np.float32), 0
     hidden, cell = np.zeros((2, len(lengths), _WIDTH), np.float32)
-    for step, running in enumerate(
-        np.sum(lengths > np.arange(lengths.max(initial=0))[:, None], axis=1)
-    ):
-        rows = firsts[:running] + step
-        states[rows] = hidden = _remember(gates[rows], hidden[:running], cell[:running])
-    return _verdicts(states)
+    for size in running.sum(axis=1).tolist():
+        states[at : at + size] = hidden = _remember(
+            gates[at : at + size], hidden[:size], cell[:size]
+        )
+        at += size
+    chances = np.empty(len(rows), np.float32)
+    chances[rows] = _verdicts(states)
+    return chances
 
 
 class Listener:
@@ -122,7 +150,9 @@ class Listener:
         power = bin_power(squares(self._pending)[1 : 1 + steps * STEP])
         self._pending = self._pending[steps * STEP * HOP :]
         chances = []
-        for gates in _encode(np.sqrt(power)):
+        encoded = np.empty((steps, 4 * _WIDTH), np.float32)
+        _encode(np.sqrt(power).reshape(steps, -1), encoded)
+        for gates in encoded:
             self._hidden = _remember(gates[None], self._hidden, self._cell)
             chances.append(float(_verdicts(self._hidden)[0]))
         return chances

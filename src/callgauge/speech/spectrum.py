@@ -32,12 +32,16 @@ def frames(seconds: float) -> int:
     return round(seconds / FRAME_S)
 
 
-def squares(samples: Floats) -> Floats:
-    """The squared cosine and sine parts of each frame. Frame i is centred on sample i * HOP."""
-    count = -(-len(samples) // WINDOW) * 2
-    padded = np.zeros((count + 1) * HOP, np.float32)
-    padded[HOP : HOP + len(samples)] = samples
-    parts = np.empty((count, WINDOW), np.float32)
+def squares(samples: Floats, first: int = 0, parts: Floats | None = None) -> Floats:
+    """The squared cosine and sine parts of each frame. Frame i is centred on sample i * HOP.
+
+    Given `parts`, which has an even number of rows, it fills that from the frame `first` on.
+    """
+    if parts is None:
+        parts = np.empty((-(-len(samples) // WINDOW) * 2, WINDOW), np.float32)
+    padded = np.zeros((len(parts) + 1) * HOP, np.float32)
+    heard = samples[max(first - 1, 0) * HOP : (first + len(parts)) * HOP]
+    padded[0 if first else HOP :][: len(heard)] = heard
     # Even frames tile the signal, and so do odd ones: two products and no copy of the windows.
     np.matmul(padded[:-HOP].reshape(-1, WINDOW), _BASIS, out=parts[0::2])
     np.matmul(padded[HOP:].reshape(-1, WINDOW), _BASIS, out=parts[1::2])
