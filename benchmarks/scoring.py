@@ -34,7 +34,7 @@ class Score:
             self.matched += 1
             if truth["kind"] == "response" or truth.get("yielded"):
                 lengths = [e["end_s"] - e["start_s"] for e in (event, truth)]
-                self.errors_ms.append(1000 * abs(lengths[0] - lengths[1]))
+                self.errors_ms.append(1000 * (lengths[0] - lengths[1]))
         self.spurious += left
 
     @property
@@ -42,4 +42,10 @@ class Score:
         return 2 * self.matched / (2 * self.matched + len(self.missed) + len(self.spurious))
 
     def error_ms(self, percentile):
-        return float(np.percentile(self.errors_ms, percentile)) if self.errors_ms else np.nan
+        sizes = np.abs(self.errors_ms)
+        return float(np.percentile(sizes, percentile)) if self.errors_ms else np.nan
+
+    @property
+    def bias_ms(self):
+        """The median error: above 0 where waits read long."""
+        return float(np.median(self.errors_ms)) if self.errors_ms else np.nan

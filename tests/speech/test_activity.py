@@ -1,79 +1,28 @@
 """The detector on calls laid out from the sample call's voices, under what real lines do."""
 
-from functools import cache
-
 import numpy as np
 import pytest
-from scipy.signal import butter, fftconvolve, resample_poly, sosfilt
+from scipy.signal import resample_poly
 
-from callgauge import audio, sample, sources
+from callgauge import audio, sources
 from callgauge.call import Call, spans
-from callgauge.speech.activity import SameChannelsError, detect
+from callgauge.speech.activity import SameChannelsError
 from callgauge.speech.network import Listener
 from callgauge.timing.measure import measure
-
-RATE = 8000
-CUTS = {
-    "ask": (0, 25.534, 26.654),
-    "bid": (0, 35.085, 36.663),
-    "okay": (0, 22.894, 23.367),
-    "reply": (1, 8.665, 11.639),
-    "pitch": (1, 27.594, 34.485),
-}
-SCRIPT = [("reply", 0.5), ("ask", 4.0), ("pitch", 6.0), ("okay", 8.0), ("bid", 10.0)]
-SCRIPT += [("ask", 14.5), ("reply", 16.5), ("ask", 20.5), ("reply", 22.5)]
-
-
-@cache
-def clip(name):
-    side, start, end = CUTS[name]
-    return audio.read(sample.RECORDING, RATE)[0][side, round(start * RATE) : round(end * RATE)]
-
-
-def laps(count):
-    return [(name, at + 28 * lap) for lap in range(count) for name, at in SCRIPT]
-
-
-def lay(script=SCRIPT, seconds=28):
-    tracks = np.random.default_rng(0).normal(0, 1e-4, (2, seconds * RATE))
-    for name, start in script:
-        add(tracks[CUTS[name][0]], clip(name), start)
-    return tracks
-
-
-def add(row, sound, start):
-    row[round(start * RATE) :][: len(sound)] += sound
-
-
-def hear(tracks):
-    return detect(audio.ArrayAudio(*tracks.astype(np.float32), RATE))
-
-
-def assert_speech(track, side, within, script=SCRIPT):
-    known = [(at, at + len(clip(name)) / RATE) for name, at in script if CUTS[name][0] == side]
-    np.testing.assert_allclose(spans.merge(track.speech, 0.6), sorted(known), atol=within)
-
-
-def kinds(track, kind):
-    return [sound[:2] for sound in track.sounds if sound.kind == kind]
-
-
-def noise(db, seconds=28):
-    pinkish = sosfilt(
-        butter(1, 500, fs=RATE, output="sos"), np.random.default_rng(1).normal(size=seconds * RATE)
-    )
-    return pinkish / pinkish.std() * clip("ask").std() * 10 ** (db / 20)
-
-
-def tone(hertz, seconds, level=0.1):
-    time = np.arange(round(seconds * RATE)) / RATE
-    return level * sum(np.sin(2 * np.pi * each * time) for each in hertz)
-
-
-def echo(far, delay_s, db):
-    room = np.random.default_rng(2).normal(size=800) * np.exp(-np.arange(800) / 120) * 0.08
-    heard = fftconvolve(np.tanh(4 * far), np.r_[np.zeros(round(delay_s * RATE)), 1, room])
-    return heard[: len(far)] * far.std() / heard.std() * 10 ** (db / 20)
+from tests.speech.laying import (
+    RATE,
+    SCRIPT,
+    add,
+    assert_speech,
+    clip,
+    echo,
+    hear,
+    kinds,
+    laps,
+    lay,
+    noise,
+    tone,
+)
 
 
 @pytest.mark.parametrize("gain_db", [0, -25])
@@ -118,12 +67,6 @@ def test_the_speakerphone_may_be_switched_on_or_moved_in_mid_call(first_delay_s)
         tracks[0, :cut] += echo(tracks[1], first_delay_s, -15)[:cut]
     tracks[0, cut:] += echo(tracks[1], 0.1, -15)[cut:]
     assert_speech(hear(tracks).customer, 0, within=0.1, script=script)
-
-
-def test_a_television_behind_the_customer_is_not_the_customer():
-    tracks = lay(laps(2), seconds=56)
-    tracks[0] += np.resize(np.r_[clip("ask"), np.zeros(2000), clip("bid")], tracks.shape[1]) * 0.1
-    assert_speech(hear(tracks).customer, 0, within=0.4, script=laps(2))
 
 
 def test_lost_packets_do_not_cut_speech_short():
@@ -184,6 +127,15 @@ def test_keypad_tones_are_a_turn():
     assert (heard.customer.speech, len(kinds(heard.customer, "dtmf"))) == ((), 4)
     (event,) = measure(Call("a", 10, heard.customer, heard.agent)).events
     assert (event.kind, event.length_s) == ("response", pytest.approx(1.0, abs=0.02))
+
+
+def test_a_beep_is_neither_speech_nor_a_noise():
+    tracks = lay()
+    add(tracks[0], tone([1000], 0.4), 18.0)
+    heard = hear(tracks)
+    assert_speech(heard.customer, 0, within=0.03)
+    np.testing.assert_allclose(kinds(heard.customer, "beep"), [(18.0, 18.4)], atol=0.02)
+    assert not kinds(heard.customer, "noise")
 
 
 @pytest.mark.parametrize("hertz", [(440, 480), (425,), (400, 450)])

@@ -26,7 +26,7 @@ _CONTEXT = 8 * RATE
 _CUSTOMER_RANGE_DB = 30.0
 _AGENT_RANGE_DB = 22.0
 # The chance from which a short, high sound is a word. Behind a customer it may be a child or a pet.
-_CUSTOMER_HIGH, _AGENT_HIGH = 0.95, 0.6
+_CUSTOMER_HIGH, _AGENT_HIGH = 0.98, 0.8
 # Channels this alike (squared correlation) are one signal, allowing for gain and a lossy codec.
 _SAME = 0.95
 

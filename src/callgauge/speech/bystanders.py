@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from callgauge.speech.channel import BLOCK
 from callgauge.speech.foreground import own_odds
-from callgauge.speech.frames import Mask, decibels, pool, runs, smooth, spread
+from callgauge.speech.frames import Mask, decibels, pool, runs, smooth, spread, to_mask
 from callgauge.speech.hearing import Hearing
 from callgauge.speech.spectrum import Floats, frames
 
@@ -19,8 +20,8 @@ _PIECE = 48
 _FAINT_DB, _STRONG_DB = 5, 7
 # It is heard in at least this share of the other side's talk, for 2 s of it, and for 6 s in all.
 _LEAST_SHARE, _LEAST_OVER, _LEAST = 0.2, 5, 16
-# That share is nearly as great as at other times.
-_TAKES_NO_TURNS = 0.6
+# That share is not far under its share of all the time, nor far over that of the other times.
+_TAKES_NO_TURNS, _AT_OTHER_TIMES = 0.6, 0.4
 # A side may have two levels of its own, such as a loud notice and then a rude bot. So the louder
 # voice must converse, in three turns of 0.6 s or more, and the fainter be heard in this much of
 # the other side's talk. Either will do if they are far apart (dB).
@@ -53,14 +54,18 @@ def find_bystanders(left: Hearing, right: Hearing) -> tuple[Bystander | None, By
 
 
 def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
-    bands, excess, voiced = hearing.channel.bands, hearing.excess, hearing.voiced
+    bands, power, voiced = hearing.channel.bands, hearing.channel.total, hearing.voiced
+    if hearing.echo:
+        # What is left of an echo hides a faint voice, so any sound under it may be one.
+        noise = np.repeat(hearing.rough.sum(axis=0), BLOCK)
+        voiced = voiced | (far_talks & (power > 10 * noise))
     count = len(voiced) // _PIECE
     speaking = pool(voiced.astype(np.float32), _PIECE) > 0.3
     listening = pool(far_talks.astype(np.float32), _PIECE) > 0.5
     least = max(_LEAST_OVER, _LEAST_SHARE * listening.sum())
     if np.count_nonzero(speaking & listening) < least:
         return None
-    level = smooth(excess, frames(0.1))[: count * _PIECE]
+    level = smooth(power, frames(0.1))[: count * _PIECE]
     peaks = decibels(level.reshape(count, _PIECE).max(axis=1))
     # Each row tries one level for the bystander.
     above = peaks - np.arange(peaks[speaking].min(), peaks.max() + 1)[:, None]
@@ -77,6 +82,7 @@ def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
     )
     share = over / np.maximum((free & listening).sum(axis=1), 1)
     fits &= share > np.maximum(_LEAST_SHARE, _TAKES_NO_TURNS * heard / (free.sum(axis=1) + 1))
+    fits &= heard - over > _AT_OTHER_TIMES * share * (free & ~listening).sum(axis=1)
     if not fits.any():
         return None
     best = np.argmax(fits * (over + heard / 10))
@@ -90,7 +96,12 @@ def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
         own, others = odds > 0, voiced & (spread(odds, frames(0.1), frames(0.1)) < 0)
         if min(own.sum(), others.sum()) < frames(0.5):
             return None
-    under_db = float(decibels(excess[own].mean()) - decibels(excess[others].mean()))
+    if hearing.echo:
+        # It must then be heard where there is no echo, and well away from the speaker's words.
+        lulls = ~to_mask(runs(far_talks | own), len(own), frames(0.2), frames(0.5))
+        if np.count_nonzero(others & lulls) < max(frames(1), 0.2 * np.count_nonzero(lulls)):
+            return None
+    under_db = float(decibels(power[own].mean()) - decibels(power[others].mean()))
     turns = [own[a:b].sum() for a, b in runs(own, frames(1.5)).tolist()]
     turns = [length for length in turns if length > _TURN]
     converses = len(turns) >= _LEAST_TURNS and sum(turns) - max(turns) > 0.08 * voiced.sum()

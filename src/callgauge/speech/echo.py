@@ -13,10 +13,12 @@ from callgauge.speech.spectrum import BANDS, HOP, Floats, frames
 
 # An echo is weaker than its source. Anything louder is a mix, or the source seen from its echo.
 _MAX_GAIN = 0.7
+# Only a mix comes early, and then at much the level of its source.
+_EARLY_GAINS = (0.1, 2.5)
 # Under -40 dB, what seems to be a copy may be the channel's own background.
 _FAINTEST = 1e-4
-# Two channels that each hold the other's voice, less than 4 dB down, cannot be parted.
-_BLENDED = 10**-0.8
+# Two channels that each hold the other's voice, less than 7 dB down, cannot be parted.
+_BLENDED = 10**-1.4
 # A leak is this many times what the steady echo explains, for 0.3 s in all. It is taken to reach
 # a little before and after the frames in which it is seen.
 _LEAK, _LEAST_LEAK, _ROUND_A_LEAK = 4, frames(0.3), (frames(0.2), frames(0.25))
@@ -67,7 +69,10 @@ class Echoes(NamedTuple):
 
 def remove_echoes(left: Channel, right: Channel) -> Echoes:
     """Take each channel's voice out of the other, where it is in it."""
-    into_left, into_right = _copies(left, right), _copies(right, left)
+    late_left = _copies(left, right, find_paths(left, right))
+    late_right = _copies(right, left, find_paths(right, left))
+    into_left = late_left + _early(left, right, late_right)
+    into_right = late_right + _early(right, left, late_left)
     gains = [max((c.gain for c in way if c.always), default=0) for way in (into_left, into_right)]
     return Echoes(
         _remove(left, right, _real(into_left, into_right)),
@@ -76,9 +81,16 @@ def remove_echoes(left: Channel, right: Channel) -> Echoes:
     )
 
 
-def _copies(near: Channel, far: Channel) -> list[_Copy]:
+def _early(near: Channel, far: Channel, reverse: list[_Copy]) -> list[_Copy]:
+    """The copies that come before their source, as where a recorder writes one track late."""
+    least, most = _EARLY_GAINS
+    paths = [c.path._replace(delay=-c.path.delay) for c in reverse if c.path.delay and not c.always]
+    return [c for c in _copies(near, far, paths) if c.always and least < c.gain < most]
+
+
+def _copies(near: Channel, far: Channel, paths: list[EchoPath]) -> list[_Copy]:
     copies = []
-    for path in find_paths(near, far):
+    for path in paths:
         source = _delayed(far.total, path.delay)[path.first : path.stop]
         speaking = source > far.peak / 10
         if speaking.any():
@@ -118,8 +130,8 @@ def _remove(near: Channel, far: Channel, paths: list[EchoPath]) -> Echo | None:
 
 
 def _delayed(values: Floats, steps: int) -> Floats:
-    shifted = np.zeros_like(values)
-    shifted[..., steps:] = values[..., : values.shape[-1] - steps]
+    shifted = np.roll(values, steps, axis=-1)
+    shifted[..., slice(steps) if steps >= 0 else slice(steps, None)] = 0
     return shifted
 
 

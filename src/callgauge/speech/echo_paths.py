@@ -88,7 +88,7 @@ def _best_delay(sections: Floats) -> int | None:
         return None
     if best > _PROMPT:
         phrase = np.convolve(sections[:, _EARLY + best], np.ones(_PHRASE)).max()
-        if score - phrase < _STANDS_OUT * chance * 0.7:
+        if score - phrase < _STANDS_OUT * chance:
             return None
     return 2 * best
 

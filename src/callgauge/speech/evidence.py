@@ -28,6 +28,9 @@ _LIMIT_QUANTILE = 0.86
 _LIMIT_DB = (2.5, 8.5)
 # What each edge must be paid for in evidence, on a plain line and in babble.
 _EDGE_COST = (2.1, 5.1)
+# With a bystander, a sound must be clearly the speaker's own, and its edges then get the benefit
+# of the doubt: this much of the log-odds.
+_DOUBT = 1.0
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,8 @@ def weigh(hearing: Hearing, bystander: Bystander | None) -> Evidence:
     near |= to_mask(speech, len(sure), after=frames(0.33))
     near &= margin > quantile(margin[at_rest], _CLUTTER_QUANTILE)
     if bystander:
-        combined = np.clip(bystander.own_odds, -1, 2)
+        combined = np.clip(bystander.own_odds + _DOUBT, -1, 2)
+        odds = np.minimum(odds, bystander.own_odds - _DOUBT)
     else:
         combined = _combine(margin, odds, near, snr_db)
     combined[barred] = -1

@@ -12,9 +12,9 @@ from callgauge.speech.bystanders import Bystander
 from callgauge.speech.channel import BLOCK, SECTION
 from callgauge.speech.edges import best_runs, sharpen, without_smear
 from callgauge.speech.evidence import Evidence, weigh
-from callgauge.speech.frames import Runs, decibels, join, quantile, runs, smooth, to_mask
+from callgauge.speech.frames import Runs, decibels, join, pool, quantile, runs, smooth, to_mask
 from callgauge.speech.hearing import Hearing
-from callgauge.speech.spectrum import FRAME_S, HOP, RATE, frames
+from callgauge.speech.spectrum import FRAME_S, HOP, RATE, Floats, frames
 
 # Speech is one span across any silence up to this long, such as the closure of a "t".
 _JOIN_S = 0.2
@@ -31,6 +31,8 @@ _USUAL_DB = -20.0
 # A noise is one that could set off an agent: 10 dB above the background for 80 ms, and no more
 # than 12 dB under the speaker.
 _NOISE_MARGIN_DB, _NOISE_FRAMES, _NOISE_UNDER_DB = 10, frames(0.08), 12
+# A din is within 5 dB of the speaker, in pieces of 128 ms.
+_DIN_UNDER_DB, _DIN_PIECE = 5, 16
 # Hold music is within 20 dB of the speaker, and 15 dB above the line at its quietest. Music
 # that plays under the whole call is not.
 _MUSIC_UNDER_DB, _MUSIC_OVER_DB = 20, 15
@@ -62,6 +64,7 @@ class Findings:
     _tones: list[Sound] = field(default_factory=list)
     _echoes: list[tuple[Span, float]] = field(default_factory=list)
     _backgrounds: list[tuple[Span, float]] = field(default_factory=list)
+    _levels: list[tuple[float, Floats]] = field(default_factory=list)
     _quietest_db: float = 0.0
 
     def add(self, hearing: Hearing, bystander: Bystander | None, start_s: float, own: Span) -> None:
@@ -103,6 +106,7 @@ class Findings:
                 found * HOP if kind == "ring" or not len(found) else sharpen(channel.samples, found)
             )
             self._tones += [Sound(*span, kind) for span in timed(edges)]
+        self._levels.append((start_s, decibels(pool(hearing.excess, _DIN_PIECE))))
         # The background changes from section to section, every 2 s.
         firsts = np.arange(0, len(evidence.background), SECTION)
         sections = timed((firsts[:, None] + np.array([0, SECTION])) * BLOCK * HOP)
@@ -171,11 +175,16 @@ class Findings:
         return spans.merge(span for span, db in self._backgrounds if db > level_db)
 
     def din(self, track: Track) -> tuple[Span, ...]:
-        """The unknown sounds that are as loud as the speech on this side's `track`."""
-        known = spans.merge([*track.speech, *(s[:2] for s in track.sounds if s.kind == "music")])
-        least_db = _USUAL_DB - _CREST_DB if track.speech_db is None else track.speech_db
-        loud = (b.span for b in self._bursts if b.level_db > least_db)
-        return spans.subtract(spans.merge(loud), known)
+        """The unknown sounds that are nearly as loud as the speech on this side's `track`."""
+        known = [*track.speech, *(s[:2] for s in track.sounds if s.kind not in ("noise", "echo"))]
+        usual_db = _USUAL_DB - _CREST_DB if track.speech_db is None else track.speech_db
+        loud = [
+            Span(*(start_s + run * _DIN_PIECE * FRAME_S))
+            for start_s, levels_db in self._levels
+            for run in runs(levels_db > usual_db - _DIN_UNDER_DB)
+        ]
+        wide = spans.merge((start - _JOIN_S, end + _JOIN_S) for start, end in known)
+        return spans.subtract(spans.merge(loud), wide)
 
     def _level_db(self) -> float | None:
         """The level of the median voice, long and clear ones weighing most."""

@@ -13,6 +13,8 @@ from callgauge.speech.spectrum import Floats, frames
 # Gain control lifts the background 6 dB or more. It keeps its colour meanwhile, to 3.5 dB in a
 # band, as music does not. It rises no faster than this, in dB a frame, and can fall at once.
 _LIFTED, _SAME_COLOUR_DB, _RISE_DB = 4.0, 3.5, 0.4
+# It gives way to speech by this much, and does no harm while it is 25 dB under that.
+_GIVES_WAY_DB, _HARMLESS = 3.0, 10**-2.5
 # A gate stays open for at least 12 frames (0.1 s) after speech. What it passes then is 6 dB or more
 # over the background in the pauses.
 _HANGOVER, _GATED = 12, 4.0
@@ -21,18 +23,13 @@ _HANGOVER, _GATED = 12, 4.0
 _ALIKE_DB, _FADES_DB, _DIPS_DB = 4.0, 2.5, 8.0
 
 
-def levelling(channel: Channel, rough: Floats, voiced: Mask) -> Floats | None:
-    """The gain in each frame that holds the background level; None where no gain control moves it.
-
-    Args:
-        channel: The sound.
-        rough: Each band's power in the quietest blocks near each block.
-        voiced: The frames that are surely speech.
-    """
+def levelling(channel: Channel, voiced: Mask) -> Floats | None:
+    """The gain in each frame that holds the background level; None where no gain control moves it."""
     idle = ~to_mask(runs(voiced), len(voiced), frames(0.2), frames(0.2))[::BLOCK]
     if idle.sum() < 30 or voiced.sum() < frames(0.5):
         return None
-    lifted = idle & (channel.blocks.sum(axis=0) > _LIFTED * rough.sum(axis=0))
+    power = channel.blocks.sum(axis=0)
+    lifted = idle & (power > max(_LIFTED * quantile(power, 0.01), channel.peak * _HARMLESS))
     if lifted.sum() < 0.3 * idle.sum():
         return None
     level = decibels(channel.blocks[:, lifted])
@@ -46,6 +43,11 @@ def levelling(channel: Channel, rough: Floats, voiced: Mask) -> Floats | None:
     floor_db = smooth(np.minimum.accumulate(floor_db - ramp) + ramp, 5)
     usual_db = quantile(floor_db[voiced], 0.5)
     if quantile(floor_db[::BLOCK][lifted], 0.5) < usual_db + decibels(np.float32(_LIFTED)):
+        return None
+    # A noise that merely comes and goes does not give way just as someone begins to speak.
+    starts = runs(voiced, frames(1.5))[:, :1] + np.array([-frames(0.5), frames(0.1)])
+    before, after = floor_db[np.clip(starts, 0, len(voiced) - 1)].T
+    if quantile(before - after, 0.5) < _GIVES_WAY_DB:
         return None
     return np.asarray(10 ** (np.minimum(usual_db - floor_db, 10) / 20), np.float32)
 

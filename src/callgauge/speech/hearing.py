@@ -70,7 +70,7 @@ def hear(sides: Sequence[tuple[Channel, Echo | None, float]]) -> list[Hearing]:
     _listen(hearings)
     for index, (channel, echo, least) in enumerate(sides):
         hearing = hearings[index]
-        gains = levelling(channel, hearing.rough, hearing.sure)
+        gains = levelling(channel, hearing.sure)
         if gains is not None:
             left = replace(echo, residue=echo.residue * gains**2) if echo else None
             hearing = hearings[index] = _before_listening(channel.turned(gains), left)

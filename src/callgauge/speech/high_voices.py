@@ -1,6 +1,6 @@
 """A second hearing for a short, bright word, such as a bot's "Hi!".
 
-The network often takes a voice over some 300 Hz for noise, and knows it when it is played slowly.
+The network often takes a high voice for noise, and knows it when it is played slowly.
 """
 
 import numpy as np
@@ -10,14 +10,13 @@ from callgauge.speech.frames import TINY, Mask, runs, smooth
 from callgauge.speech.network import STEP, speech_probability
 from callgauge.speech.spectrum import HOP, RATE, Floats, bin_power, frames, squares
 
-_LENGTH = (frames(0.14), frames(1.2))
+_LENGTH = (frames(0.12), frames(1.2))
 # It is within 12 dB of the channel's loudest.
 _PROMINENT = 10**-1.2
-_PITCH_HZ = (230, 800)
-_SLOWED = (1.4, 1.7)
-# Pitch is measured on pieces of 32 ms. A word holds one for three of them, and it glides by 4%
-# or more, as a beep's does not.
-_PIECE, _LEAST_PIECES, _GLIDE = 256, 3, 1.04
+_SLOWED = (1.25, 1.5, 1.8)
+# A word holds its level for 64 ms, as a click does not. And its spectrum changes from one 32 ms
+# to the next, as a chime's does not: they are less alike than this (cosine).
+_HELD, _PIECE, _STEADY = frames(0.064), 256, 0.85
 _LEVEL = 10**-2.6
 
 
@@ -30,23 +29,21 @@ def high_words(channel: Channel, loud: Mask, chance: Floats, least: float) -> Ma
         if channel.total[first:stop].mean() < channel.peak * _PROMINENT:
             continue
         sound = channel.samples[first * HOP : stop * HOP]
-        if _glides_high(sound) and max(_chance(sound, factor) for factor in _SLOWED) > least:
+        if (
+            _is_wordlike(sound, channel.total[first:stop])
+            and max(_chance(sound, factor) for factor in _SLOWED) > least
+        ):
             found[first:stop] = True
     return found
 
 
-def _glides_high(sound: Floats) -> bool:
+def _is_wordlike(sound: Floats, power: Floats) -> bool:
+    if np.diff(runs(power > power.max() / 30, 1)).max() < _HELD:
+        return False
     pieces = sound[: len(sound) // _PIECE * _PIECE].reshape(-1, _PIECE)
-    # Four points to a sample, since a high voice's period is only a few samples long.
-    alike = np.fft.irfft(np.abs(np.fft.rfft(pieces, 2 * _PIECE)) ** 2, 8 * _PIECE)
-    shortest, longest = (4 * RATE // hertz for hertz in _PITCH_HZ[::-1])
-    alike = alike[:, shortest:longest] / (alike[:, :1] + TINY)
-    periods = shortest + alike.argmax(axis=1)[alike.max(axis=1) > 0.65]
-    steps = periods[1:] / periods[:-1]
-    gliding = (steps != 1) & (np.abs(np.log(steps)) < 0.2)
-    return bool(
-        gliding.sum() >= _LEAST_PIECES and np.abs(np.log(steps[gliding])).sum() > np.log(_GLIDE)
-    )
+    spectra = np.abs(np.fft.rfft(pieces * np.hanning(_PIECE)))
+    spectra /= np.linalg.norm(spectra, axis=1, keepdims=True) + TINY
+    return bool(np.median(np.vecdot(spectra[1:], spectra[:-1])) < _STEADY)
 
 
 def _chance(sound: Floats, factor: float) -> float:

@@ -24,7 +24,7 @@ _LEAST_SNR_DB = 7.5
 _MUCH = 0.25
 # Sounds as loud as speech are speech that could not be made out, or hide it, if they come to this
 # share of the speech, for this long, and at this many times. Hold music comes once or twice.
-_DIN_SHARE, _DIN_S, _DIN_TIMES = 0.6, 6.0, 4
+_DIN_SHARE, _DIN_S, _DIN_TIMES = {"customer": 0.25, "agent": 0.6}, 5.0, 4
 _MOST_LOST = 0.55
 # A bot's monologue takes no turns either. But it is close to the microphone: at its quickest it
 # falls by more than 12 dB in 32 ms, while the room holds up a voice from further off. A close
@@ -67,7 +67,7 @@ class Doubts:
         for row, (side, bystander) in enumerate(zip(SIDES, behind, strict=True)):
             if bystander and bystander.under_db < _CLOSEST_DB[side]:
                 causes.append(_SECOND_VOICE.format(side))
-            if _is_distant(hearings[row], hearings[1 - row]):
+            if not bystander and _is_distant(hearings[row], hearings[1 - row]):
                 self._distant.add(side)
         self._seconds.update(dict.fromkeys(causes, round(own.length)))
 
@@ -92,7 +92,7 @@ class Doubts:
 def _is_distant(near: Hearing, far: Hearing) -> bool:
     """Whether much is said over the far side, by a voice that rings in a room."""
     over = np.flatnonzero((near.voiced & far.voiced)[:-4])
-    if len(over) < max(frames(1.5), 0.25 * np.count_nonzero(far.voiced)):
+    if len(over) < max(frames(1.5), 0.33 * np.count_nonzero(far.voiced)):
         return False
     level = decibels(smooth(near.channel.total, 2))
     return quantile(level[over] - level[over + 4], 0.96) < _ROOM_FALL_DB
@@ -100,7 +100,7 @@ def _is_distant(near: Hearing, far: Hearing) -> bool:
 
 def _is_buried(side: Side, found: Findings, track: Track, far: Track, duration_s: float) -> bool:
     spoken_s, din = spans.total(track.speech), found.din(track)
-    if spans.total(din) > max(_DIN_S, _DIN_SHARE * spoken_s) and (
+    if spans.total(din) > max(_DIN_S, _DIN_SHARE[side] * spoken_s) and (
         len(spans.merge(din, 1.5)) >= _DIN_TIMES
     ):
         return True

@@ -18,7 +18,7 @@ _ENDLESS_PAUSE_S = 3.0
 _LEAST_SLIP_S = 0.7
 # It is judged on three to ten gaps each way on either side, which must lie this many standard
 # errors apart. Gaps are taken to scatter by no less than this.
-_GAPS, _STANDS_OUT, _LEAST_SCATTER_S = (3, 10), 3.5, 0.15
+_GAPS, _STANDS_OUT, _LEAST_SCATTER_S = (3, 10), 4.0, 0.15
 
 
 class Ignoring(NamedTuple):
@@ -68,8 +68,9 @@ def find_slip(customer: Sequence[Span], agent: Sequence[Span]) -> Slip | None:
     turns = sorted(
         (turn.start + turn.end, side, turn)
         for side, speech in enumerate((customer, agent))
-        for turn in spans.merge(speech, _PAUSE_S)
-        if turn.length > _TURN_S
+        for turn in spans.merge(
+            (s for s in spans.merge(speech, 0.3) if s.length > _TURN_S), _PAUSE_S
+        )
     )
     rows = [
         (b.start, now, b.start - a.end)
