@@ -11,8 +11,9 @@ SENTENCES = ("alternatives", "hints", "wants", "asked_by")
 
 _MARK = r"[•·ㆍ‧▪■□○●◦▶▷※①-⑳]"
 _NUMBERING = r"\(?\d{1,2}[.)](?!\d)"
+_LETTERING = r"\(?[가나다라마바사아자차카타파하a-h][.)]\s"
 # Excel puts = or ' before a dash.
-_BULLET = re.compile(rf"\s*(?:['=]?[-–—－*+]|{_MARK}|{_NUMBERING})\s*")
+_BULLET = re.compile(rf"\s*(?:['=]?[-–—－*+]|{_MARK}|{_NUMBERING}|{_LETTERING})\s*")
 _NEXT_BULLET = re.compile(rf"\s+(?:[-–－](?![\d\s])|{_MARK}|{_NUMBERING})\s*")
 _DASH = re.compile(r"\s+[-–－]\s*")
 _QUOTED = r"""\"[^"]+"|“[^”]+”|‘.+?’(?!\w)|'.+?'(?!\w)|「[^」]+」"""

@@ -91,8 +91,10 @@ class _Search:
             from callgauge.sources.loose_files import LooseFiles
 
             loose = LooseFiles(list(map(_known, found)), self._named, self.errors, self._passed)
+            reached = (some for some, _ in self._reached.values())
+            recorded = {file for some in reached if any(map(kinds.is_audio, some)) for file in some}
             for file in files:
-                loose.add(file)
+                loose.add(file, among_recordings=file in recorded)
             self._claim(loose.used)
             alone = list(map(_known, self._transcripts(loose.transcripts)))
             return with_unique_ids(loose.sources(alone, self._source))
@@ -121,7 +123,8 @@ class _Search:
 
     def _is_manifest(self, file: Path) -> bool:
         if file not in self._named:
-            return kinds.is_manifest_name(file)
+            named = file.stem.lower() == "manifest"
+            return named and (kinds.is_table(file) or manifest.is_saved_as_text(file))
         if "manifest" in file.stem.lower() and file.suffix.lower() == ".json":
             return True
         if file not in self._tables:

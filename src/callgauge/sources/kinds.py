@@ -24,10 +24,6 @@ def is_text(file: Path) -> bool:
     return is_table(file) or is_transcript(file) or file.suffix.lower() == ".log"
 
 
-def is_manifest_name(file: Path) -> bool:
-    return file.stem.lower() == "manifest" and (is_table(file) or file.suffix.lower() == ".txt")
-
-
 def is_log(file: Path) -> bool:
     """Whether it is named as a log, or bears the signs of one."""
     from callgauge.sources import logs

@@ -159,7 +159,10 @@ def _companions(source: CallSource) -> tuple[list[Transcript], Path | None, list
     found = [transcripts.read(source.transcript)] if source.transcript else []
     logs, notes = [source.log] if source.log else [], []
     for file in source.beside:
-        if not source.transcript and (transcript := transcripts.read_if_known(file)):
+        # The lines of a framework's log can pass for typed turns, by `INFO` and `DEBUG`.
+        if file.suffix.lower() in (".log", ".txt") and is_log(file):
+            logs.append(file)
+        elif not source.transcript and (transcript := transcripts.read_if_known(file)):
             found.append(_of_one_side(transcript, source))
         elif is_log(file):
             logs.append(file)

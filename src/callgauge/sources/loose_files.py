@@ -1,5 +1,6 @@
 """The text files that lie beside no recording: transcripts, lists of calls, logs, or none."""
 
+import re
 from collections.abc import Callable, Container
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,13 @@ from callgauge.sources.loose_logs import CallNames, with_logs
 from callgauge.sources.source import CallSource
 from callgauge.sources.transcripts import entries
 from callgauge.sources.transcripts.entries import Entry
+from callgauge.sources.transcripts.model import TYPED_SUFFIXES
+
+# Files that tell of a folder's calls, and may well quote one.
+_DOCUMENT = re.compile(r"(read.?me|licen[cs]e|change.?log|notes?|memo|todo)(?![a-z])|메모|설명")
+_UNTIMED = (
+    "a conversation with no times, which is of none of the recordings. Name the file to measure it"
+)
 
 
 class LooseFiles:
@@ -36,11 +44,12 @@ class LooseFiles:
         self._logs: list[Path] = []
         self._ids_alone: set[str] = set()
 
-    def add(self, file: Path) -> None:
+    def add(self, file: Path, among_recordings: bool) -> None:
         suffix = file.suffix.lower()
         # A folder's notes and tables need be no calls; nor need JSON, where there are recordings.
         wanted = file in self._named or (suffix == ".json" and not self._recorded)
-        if suffix == ".md" and self._recorded and not wanted:
+        is_document = suffix in TYPED_SUFFIXES and _DOCUMENT.match(names.plain(file.stem))
+        if not wanted and (is_document or (suffix == ".md" and among_recordings)):
             return
         try:
             may_hold = suffix in entries.SUFFIXES and kinds.stem(file) + ".log" != file.stem
@@ -52,6 +61,8 @@ class LooseFiles:
                 self._skipped.append(error)
         if not (held and held[0].of_platform) and kinds.is_log(file):
             self._logs.append(file)
+        elif held and among_recordings and file not in self._named and _has_no_times(held[0]):
+            self._add_words(held)
         elif held[1:]:
             self._lists.append(held)
             self.used.append(file)
@@ -96,6 +107,14 @@ class LooseFiles:
             self.transcripts.append(entry.path)
             self._ids_alone.add(entry.id)
 
+    def _add_words(self, held: list[Entry]) -> None:
+        """Among recordings, words alone may be a script, a prompt or notes. So they are no call."""
+        given = [self._give(entry) for entry in held] if held[1:] else [self._is_of_recording(*held)]
+        if any(given):
+            self.used.append(held[0].path)
+        if not all(given):
+            self._skipped.append(InputError(held[0].path, _UNTIMED))
+
     def _is_of_recording(self, entry: Entry) -> bool:
         """Give turns to the recording that they are named for, as `text/a.txt` to `audio/a.wav`."""
         stem = entry.path.stem
@@ -134,3 +153,7 @@ class LooseFiles:
             max(same, key=lambda pair: entries.fullness(pair[1])) if same[1:] else same[0]
             for same in calls.values()
         ]
+
+
+def _has_no_times(entry: Entry) -> bool:
+    return isinstance(entry.body, list) and not entries.fullness(entry).timed

@@ -65,7 +65,8 @@ _NUMBER = r"[-+]?\d[\d.,]* ?(m?s|초)?"
 # What a cell of each column looks like. A column that is not here is known only by its names.
 _CELLS = {
     **dict.fromkeys(FILES, r"(?!\w+://).*\.[a-z]\w{1,7}"),
-    **dict.fromkeys(("customer", "uninterruptible"), ".+"),
+    "customer": ".+",
+    "uninterruptible": rf"{_NUMBER} ?[-–~] ?\d.*",
     **dict.fromkeys(("customer_channel", "agent_channel"), _CHANNEL),
     **dict.fromkeys(("offset_s", "offset_ms"), _NUMBER),
     "encoding": r".*(law|pcm|s16).*",
@@ -104,7 +105,7 @@ def check_headings(row: Row) -> None:
                 f"the column {name!r} is not known. Did you mean {column!r}? "
                 "If it is your own, give it a name less like that"
             )
-        if not sided and _is_about_sides(name) and re.fullmatch(_SIDE, names.plain(row.text(name))):
+        if not sided and _gives_side(name, names.plain(row.text(name))):
             raise row.error(
                 f"the column {name!r} seems to give a side. Give the customer's side in a column "
                 "named 'customer'"
@@ -117,12 +118,13 @@ def _respelt(row: Row, name: str) -> str | None:
     # "offset (ms)" is not "offset".
     if column is None or "ms)" in name or not _fits(row.text(name), column):
         return None
-    return column
+    # Under a bare "고객", a number is the customer's own, and not a channel's.
+    return None if name == "고객" and row.text(name).isdigit() else column
 
 
 @lru_cache(maxsize=1024)
 def _misspelt(name: str) -> str | None:
-    column = _ALL.get(nearest(name, _ALL) or "")
+    column = None if name == "고객" else _ALL.get(nearest(name, _ALL) or "")
     # "customer_id" is two letters from "customer" and from "customer_side", but it is no slip.
     return None if column == "customer" and name.startswith(column) else column
 
@@ -131,6 +133,9 @@ def _fits(text: str, column: str) -> bool:
     return column in _CELLS and re.fullmatch(_CELLS[column], names.plain(text)) is not None
 
 
-def _is_about_sides(name: str) -> bool:
-    words = re.split(r"[\W_]+", name)
-    return any(map(names.role, words)) or re.search("side|channel|채널|고객|상담", name) is not None
+def _gives_side(name: str, cell: str) -> bool:
+    """A bare L or R may be a size or a grade, so its heading must speak of a side."""
+    if not re.fullmatch(_SIDE, cell):
+        return False
+    of_person = any(map(names.role, re.split(r"[\W_]+", name))) or re.search("고객|상담", name)
+    return bool(re.search("side|channel|채널|방향|위치", name) or (of_person and cell not in "lr"))

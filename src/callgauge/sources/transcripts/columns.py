@@ -26,12 +26,13 @@ _UNITS = [
 # Each list has the likeliest heading first.
 _SPEAKER = _spelt(
     "role|speaker|spk|sender|author|from|participant|who|side|party|화자|발화자|발언자|역할|"
-    "보낸_사람|발신자|작성자",
+    "보낸_사람|발신자|작성자|direction",
     *("_role", "_type", "_label", "_name", "_id", "_구분"),
 )
 _TEXT = _spelt(
     "text|content|message|utterance|transcript|transcription|msg|body|sentence|parts|value|"
-    "line|dialogue|내용|발화|발화문|발언|대사|대화|메시지|메세지|텍스트|문장|상담_내용|채팅",
+    "line|dialogue|내용|발화|발화문|발언|대사|대화|메시지|메세지|텍스트|문장|상담_내용|채팅|"
+    "plain_text|인식_결과|stt|stt_결과|전사",
     *("_text", "_content", "_body", "_내용"),
 )
 _START = _spelt("start|begin|started|stime|시작|시작_시간|시작_시각", *_UNITS)

@@ -17,7 +17,7 @@ from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import json_values
 from callgauge.sources.table import NoHeaderError, Row, column_name, read_table
 from callgauge.sources.text import JSON_SUFFIXES, read_text
-from callgauge.sources.transcripts import columns, turns, typed
+from callgauge.sources.transcripts import columns, turns
 from callgauge.sources.transcripts.columns import SAMPLE, Columns
 from callgauge.sources.transcripts.formats import json_format
 from callgauge.sources.transcripts.model import TYPED_SUFFIXES, Transcript
@@ -110,16 +110,30 @@ def records(document: Field) -> list[Field]:
     return [body for body in found if isinstance(body, Field)] or [document]
 
 
+def _typed(text: str, path: Path) -> list[Row]:
+    from callgauge.sources.transcripts import typed  # Its patterns are slow to compile.
+
+    return typed.rows(text, path)
+
+
+def _is_conversation(value: object) -> bool:
+    """Whether a cell or a field holds a whole conversation, with both sides named."""
+    if not isinstance(value, str) or value.count(":") + value.count("]") < 2:
+        return False
+    speakers = [row.text("speaker") for row in _typed(value, Path())]
+    return len({*speakers}) > 1 and any(map(names.is_speaker, speakers))
+
+
 def _of_lines(text: str, path: Path, is_typed: bool) -> list[Entry]:
-    if not is_typed:
+    if path.suffix.lower() in table.SUFFIXES:
         try:
             cells = csv.reader(io.StringIO(text), delimiter="\t" if "\t" in text else ",")
             text = "\n".join("\t".join(row) for row in cells)
         except csv.Error:
             return []
-    if not (is_typed or typed.is_conversation(text.replace("\t", ": "))):
+    if not (is_typed or _is_conversation(text.replace("\t", ": "))):
         return []
-    return [Entry(path, rows)] if (rows := typed.rows(text, path)) else []
+    return [Entry(path, rows)] if (rows := _typed(text, path)) else []
 
 
 def _within(node: Field, depth: int = 0) -> list[Entry]:
@@ -164,9 +178,9 @@ def _in_object(node: Field, depth: int) -> list[Entry]:
     found = max(
         held.values(), key=lambda found: (found[0].of_platform, len(found)), default=[]
     ) or [
-        Entry(node.path, typed.rows(text, node.path))
+        Entry(node.path, _typed(text, node.path))
         for text in texts
-        if typed.is_conversation(text)
+        if _is_conversation(text)
     ]
     if not held:
         found = found[:1]
@@ -186,6 +200,8 @@ def _ids(node: Field) -> tuple[str, ...]:
 
 
 def _row(item: dict[str, Any], path: Path, place: int) -> Row:
+    # LangChain keeps a message's content one level down.
+    item = item["data"] | item if isinstance(item.get("data"), dict) else item
     cells = {column_name(key): value for key, value in item.items() if value not in (None, "")}
     return Row(path, place, cells)
 
@@ -194,7 +210,7 @@ def _of_messages(items: list[Any], path: Path) -> list[Entry]:
     """The conversations in a list whose items are turns: objects, pairs or typed lines."""
     if all(isinstance(item, str) for item in items):
         text = "\n".join(items)
-        return [Entry(path, typed.rows(text, path))] if typed.is_conversation(text) else []
+        return [Entry(path, _typed(text, path))] if _is_conversation(text) else []
     if all(isinstance(item, list) and list(map(type, item)) == [str, str] for item in items):
         rows = [turns.turn(Row(path, place, {}), *pair) for place, pair in enumerate(items, 1)]
         labels = {speaker for speaker, _ in items}
@@ -212,12 +228,12 @@ def _of_messages(items: list[Any], path: Path) -> list[Entry]:
 def _of_table(rows: list[Row]) -> list[Entry]:
     """The conversations in a table: each in one cell, or each in a run of rows."""
     cells = ((name, cell) for row in rows[:SAMPLE] for name, cell in row.cells.items())
-    whole = (n for n, cell in cells if _CONVERSATION.search(n) and typed.is_conversation(cell))
+    whole = (n for n, cell in cells if _CONVERSATION.search(n) and _is_conversation(cell))
     if (found := _of_turns(rows)) or not (column := next(whole, "")):
         return found
     call = columns.call_column(rows, a_row_each=True)
     return [
-        Entry(row.path, typed.rows(row.text(column), row.path), ids=_named(row.text(call)))
+        Entry(row.path, _typed(row.text(column), row.path), ids=_named(row.text(call)))
         for row in rows
     ]
 
@@ -225,7 +241,7 @@ def _of_table(rows: list[Row]) -> list[Entry]:
 def _of_turns(rows: list[Row]) -> list[Entry]:
     if layout := columns.turn_columns(rows):
         texts = [row.cells[layout.text] for row in rows[:SAMPLE] if layout.text in row.cells]
-        if sum(map(typed.is_conversation, texts)) > len(texts) / 2:
+        if sum(map(_is_conversation, texts)) > len(texts) / 2:
             return []
         return [
             Entry(part[0].path, part, layout, _named(name))

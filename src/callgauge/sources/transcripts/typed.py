@@ -33,6 +33,10 @@ _MARK = re.compile(r"[ *_]*(?:([:：\t])|[-–—](?=\s)|[>)|;]+|$)(?:\*\*|__)?\
 _INLINE = re.compile(r"(?<=\s)(?=([^\W\d_]{1,12}) ?:\s)")
 # A ruled line, a heading between rules, or a stage direction.
 _UNSAID = re.compile(r"[\W_]*|[-=*]{3}.*|\[[^\]]*\]|\([^)]*\)")
+# What opens the notes under a conversation: a ruled line, a heading, or a summary's own label.
+_FOOTER = re.compile(
+    r"(?i)[-=*_]{3}|#+ |transcribed by |\W*(summary|notes?|disposition|(상담|처리) ?(결과|요약)|요약|메모)\W*(:|$)"
+)
 # What comes along when text is copied: marks of no width, and a terminal's colours.
 _UNSEEN = re.compile("[\ufeff\u200b\u200e]|\x1b\\[[0-9;]*m")
 _INITIALS = ({"a": "agent", "c": "customer"}, {"상": "상담사", "고": "고객"})
@@ -63,7 +67,7 @@ def rows(text: str, path: Path, fewest: int = 2) -> list[Row]:
     if len(speakers := _speakers(parsed)) < fewest:
         return []
     turns: list[tuple[_Line, list[str]]] = []
-    for line in _without_heading(parsed, speakers):
+    for line in _without_footer(_without_heading(parsed, speakers), speakers):
         if names.plain(line.name) in speakers:
             turns.append((line, [line.text]))
         elif turns and not (_UNSAID.fullmatch(line.whole) or _STAMP.fullmatch(line.whole)):
@@ -77,14 +81,6 @@ def rows(text: str, path: Path, fewest: int = 2) -> list[Row]:
         )
         for line, said in turns
     ]
-
-
-def is_conversation(value: object) -> bool:
-    """Whether a cell or a field holds a whole conversation, with both sides named."""
-    if not isinstance(value, str) or value.count(":") + value.count("]") < 2:
-        return False
-    speakers = [row.text("speaker") for row in rows(value, Path())]
-    return len({*speakers}) > 1 and any(map(names.is_speaker, speakers))
 
 
 def _parted(line: str) -> list[str]:
@@ -125,7 +121,9 @@ def _parse(number: int, line: str) -> _Line:
 def _unlisted(lines: list[_Line]) -> list[_Line]:
     """Unless turns are written as a list, an item such as `- Passenger: Kim` begins none."""
     turns = [line for line in lines if names.is_speaker(line.name)]
-    if not turns or _ITEM.match(turns[0].whole):
+    items = [line.name for line in turns if _ITEM.match(line.whole)]
+    both_sides = len(set(map(names.speaker_role, items))) > 1 and len(items) > len(turns) / 2
+    if not turns or _ITEM.match(turns[0].whole) or both_sides:
         return lines
     return [_Line(*line[:2]) if _ITEM.match(line.whole) else line for line in lines]
 
@@ -185,3 +183,12 @@ def _without_heading(lines: list[_Line], speakers: dict[str, str]) -> list[_Line
         if details and _UNSAID.fullmatch(line.whole):
             end, details = place, False
     return lines[end:]
+
+
+def _without_footer(lines: list[_Line], speakers: dict[str, str]) -> list[_Line]:
+    """The lines above any notes that a blank line sets off from the last turn."""
+    last = max((n for n, line in enumerate(lines) if names.plain(line.name) in speakers), default=0)
+    for place in range(last + 2, len(lines)):
+        if not lines[place - 1].whole and _FOOTER.match(lines[place].whole):
+            return lines[:place]
+    return lines

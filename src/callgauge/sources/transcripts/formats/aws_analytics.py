@@ -10,7 +10,9 @@ _TIMED = ("BeginOffsetMillis", "EndOffsetMillis", "Content", MILLISECONDS)
 
 def matches(document: Field) -> bool:
     turns = document.has("Transcript") and isinstance(document["Transcript"].value, list)
-    return turns or document.has("JobStatus")
+    # A chat of Connect's has the same key, and is a plain list of messages.
+    is_chat = document.has("Transcript", 0, "Type") and not document.has("Transcript", 0, _TIMED[0])
+    return (turns and not is_chat) or document.has("JobStatus")
 
 
 def read(document: Field) -> Transcript:

@@ -12,6 +12,7 @@ TURNS = ("transcript_with_tool_calls", "transcript_object", "scrubbed_transcript
 _SPEAKERS = {"user": "user", "agent": "agent", "transfer_target": "agent"}
 _TRANSFERRED = ("call_transfer", "transfer_bridged")
 _MACHINES = ("voicemail_reached", "ivr_reached")
+_WAITING = ("not_connected", "registered")
 _UNCONNECTED = re.compile(
     r"dial_|invalid_destination|telephony_provider_|sip_routing|marked_as_spam|network_blocked"
     r"|user_declined|concurrency|no_valid_payment|error_user_not_joined|registered_call_timeout"
@@ -56,14 +57,15 @@ def read(call: Field) -> Transcript:
         texts = (Field("\n".join(lines), call.path), call["transcript"])
         transcript = platforms.from_text(transcript, texts)
         transcript.is_log = any(map(call.has, TURNS)) or call.has("latency", "e2e")
+    transcript.notes += platforms.unknown_roles(turns, _SPEAKERS)
     reason, status = call["disconnection_reason"].label(), call["call_status"].label()
     # `call_analysis.in_voicemail` is Retell's own reading of the call, once it is over.
     voicemail = call["call_analysis"]["in_voicemail"].value is True and reason not in _MACHINES
     transcript.excluded = platforms.exclusion(
         transcript,
-        "in_voicemail" if voicemail else reason or (status if status == "not_connected" else ""),
+        "in_voicemail" if voicemail else reason or (status if status in _WAITING else ""),
         machine=voicemail or reason in _MACHINES,
-        unconnected=status == "not_connected" or bool(_UNCONNECTED.search(reason)),
+        unconnected=status in _WAITING or bool(_UNCONNECTED.search(reason)),
         kept=any(map(call.has, (*TURNS, "transcript"))) or call["duration_ms"].value == 0,
     )
     return transcript

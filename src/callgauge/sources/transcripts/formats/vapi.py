@@ -16,6 +16,7 @@ SPEAKERS = {"bot": "bot", "assistant": "bot", "user": "user"}
 _TYPES = ("inboundPhoneCall", "outboundPhoneCall", "webCall", "vapi.websocketCall")
 _REPORT = "end-of-call-report"
 _TEXTS = ("transcript", "rawTranscript")
+_WAITING = ("scheduled", "queued", "ringing")
 _UNCONNECTED = re.compile(
     r"^call[.-](start|ringing)|failed-to-connect|did-not-(answer|give|receive)|^customer-busy"
     r"|misdialed|rejected|unallocated|no-call-received|join-timed-out|^assistant-(not|request)-"
@@ -57,14 +58,16 @@ def read(call: Field) -> Transcript:
     transcript.is_log = call.has("artifact", "performanceMetrics") or any(
         message["secondsFromStart"] for message in messages(call)
     )
-    reason = call["endedReason"].label()
+    transcript.notes += platforms.unknown_roles(messages(call), SPEAKERS)
+    status = call["status"].label()
+    reason = call["endedReason"].label() or (status if status in _WAITING else "")
     listed = call.has("artifact", "messages") or call.has("messages")
     never_began = call.has("createdAt") and not call.has("startedAt")
     transcript.excluded = platforms.exclusion(
         transcript,
         reason,
         machine=reason == "voicemail",
-        unconnected=bool(_UNCONNECTED.search(reason)),
+        unconnected=reason in _WAITING or bool(_UNCONNECTED.search(reason)),
         kept=listed or any(text.value == "" for text in texts_of) or never_began,
     )
     return transcript
