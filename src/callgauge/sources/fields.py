@@ -61,11 +61,13 @@ class Field:
     def has(self, *keys: str | int) -> bool:
         """Whether something lies at the end of these keys and indices. It never raises."""
         value = self.value
-        try:
-            for key in keys:
-                value = value[key if isinstance(key, int) or key in value else _snake_case(key)]
-        except (LookupError, TypeError):
-            return False
+        for key in keys:
+            if isinstance(key, int):
+                value = value[key] if isinstance(value, list) and key < len(value) else None
+            elif isinstance(value, dict):
+                value = value[key] if key in value else value.get(_snake_case(key))
+            else:
+                return False
         return value is not None
 
     def either(self, *keys: str) -> "Field":

@@ -25,7 +25,7 @@ _UNITS = [
 ]
 # Each list has the likeliest heading first.
 _SPEAKER = _spelt(
-    "role|speaker|spk|sender|author|from|participant|who|side|party|화자|발화자|발언자|역할|"
+    "role|speaker|spk|sender|author|from|participant|who|side|party|person|화자|발화자|발언자|역할|"
     "보낸_사람|발신자|작성자|direction",
     *("_role", "_type", "_label", "_name", "_id", "_구분"),
 )

@@ -1,6 +1,5 @@
 """WebVTT and SRT. A speaker is a `<v Name>` tag, or `Name:`, `[Name]` or `(Name)` before it."""
 
-import html
 import re
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
@@ -99,6 +98,8 @@ def _cues(text: str, path: Path) -> Iterator[tuple[int, re.Match[str], str]]:
 
 def _voices(body: str, is_name: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     """Each speaker of a cue, with their text."""
+    import html  # Every search of a folder loads this module.
+
     parts = ["", *_VOICE.split(body)]
     for speaker, marked in zip(parts[::2], parts[1::2], strict=True):
         turns: list[str] = []
