@@ -271,7 +271,8 @@ def _holds_conversations(table: Path) -> bool:
                 r.text("audio") or r.text("customer_audio") or r.text("transcript") for r in rows
             ]
             local = [Path(file) for file in set(files) if not file.startswith("http")]
-            return sum(kinds.is_audio(f) or kinds.is_transcript(f) for f in local) < len(rows)
+            # A chat log may name a call's file too, but again for each of its turns.
+            return sum(kinds.is_audio(f) or kinds.is_transcript(f) for f in local) <= len(rows) / 2
     return bool(found)
 
 

@@ -109,7 +109,9 @@ class LooseFiles:
 
     def _add_words(self, held: list[Entry]) -> None:
         """Among recordings, words alone may be a script, a prompt or notes. So they are no call."""
-        given = [self._give(entry) for entry in held] if held[1:] else [self._is_of_recording(*held)]
+        given = (
+            [self._give(entry) for entry in held] if held[1:] else [self._is_of_recording(*held)]
+        )
         if any(given):
             self.used.append(held[0].path)
         if not all(given):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, groupby, product
+from itertools import groupby
 from typing import NamedTuple
 
 from callgauge.sources import names
@@ -11,8 +11,8 @@ from callgauge.sources.table import Row
 
 def _spelt(headings: str, *endings: str) -> tuple[str, ...]:
     """The headings with each ending, as `column_name` gives them, with and without spaces."""
-    joined = ["".join(parts) for parts in product(headings.split("|"), ("", *endings))]
-    return tuple(dict.fromkeys(chain(*((name, name.replace("_", "")) for name in joined))))
+    joined = [start + ending for start in headings.split("|") for ending in ("", *endings)]
+    return (*joined, *"|".join(joined).replace("_", "").split("|"))
 
 
 _UNITS = [

@@ -177,11 +177,7 @@ def _in_object(node: Field, depth: int) -> list[Entry]:
     texts = (v for key, v in node.value.items() if _CONVERSATION.search(key.lower()))
     found = max(
         held.values(), key=lambda found: (found[0].of_platform, len(found)), default=[]
-    ) or [
-        Entry(node.path, _typed(text, node.path))
-        for text in texts
-        if _is_conversation(text)
-    ]
+    ) or [Entry(node.path, _typed(text, node.path)) for text in texts if _is_conversation(text)]
     if not held:
         found = found[:1]
     return [replace(found[0], ids=_ids(node))] if len(found) == 1 and not found[0].ids else found

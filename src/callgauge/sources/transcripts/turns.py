@@ -17,7 +17,6 @@ from callgauge.sources.text import JSON_SUFFIXES
 from callgauge.sources.transcripts import lines
 from callgauge.sources.transcripts.columns import Columns
 from callgauge.sources.transcripts.model import ROUGH_S, Transcript
-from callgauge.sources.transcripts.stamps import stamp
 
 # The columns of the rows that `turn` makes.
 PLAIN = Columns("speaker", "text", "start", "end")
@@ -62,6 +61,8 @@ def said(content: Any, depth: int = 0) -> str:
 
 def read(rows: Sequence[Row], columns: Columns) -> Transcript:
     """The conversation, which is timed only if its turns have both a start and an end."""
+    from callgauge.sources.transcripts.stamps import stamp
+
     turns = _spoken(rows, columns)
     path = rows[0].path
     # A start and an end that every row repeats are those of the whole conversation.
@@ -136,6 +137,8 @@ def _has_end(row: Row, columns: Columns) -> bool:
 
 
 def _timed(path: Path, turns: list[tuple[Row, str, str]], columns: Columns) -> Transcript:
+    from callgauge.sources.transcripts.stamps import stamp
+
     closing = columns.end or columns.length
     for row, _, _ in turns:
         for column in (columns.start, closing):

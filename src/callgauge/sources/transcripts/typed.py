@@ -35,7 +35,8 @@ _INLINE = re.compile(r"(?<=\s)(?=([^\W\d_]{1,12}) ?:\s)")
 _UNSAID = re.compile(r"[\W_]*|[-=*]{3}.*|\[[^\]]*\]|\([^)]*\)")
 # What opens the notes under a conversation: a ruled line, a heading, or a summary's own label.
 _FOOTER = re.compile(
-    r"(?i)[-=*_]{3}|#+ |transcribed by |\W*(summary|notes?|disposition|(상담|처리) ?(결과|요약)|요약|메모)\W*(:|$)"
+    r"(?i)[-=*_]{3}|#+ |transcribed by "
+    r"|\W*(summary|notes?|disposition|(상담|처리) ?(결과|요약)|요약|메모)\W*(:|$)"
 )
 # What comes along when text is copied: marks of no width, and a terminal's colours.
 _UNSEEN = re.compile("[\ufeff\u200b\u200e]|\x1b\\[[0-9;]*m")

@@ -11,7 +11,8 @@ def matches(document: Field) -> bool:
     if not (document.has("id") and document.has("status")):
         return False
     spoken = (document.has(key, 0, "start") for key in ("utterances", "words"))
-    return (document.has("audio_url") and document.has("punctuate")) or (
+    is_job = document.has("punctuate") or document.has("error")
+    return (document.has("audio_url") and is_job) or (
         document.has("text") and any(spoken) and not document.has("words", 0, "word")
     )
 
