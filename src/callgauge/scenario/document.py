@@ -159,7 +159,7 @@ def _items(key: str, node: yaml.Node, value: Any) -> Any:
         return value if is_prose and not lists.has_bullet(typed) else lists.read_list(key, typed)
     if not isinstance(value, list):
         return value
-    items = []
+    items: list[Any] = []
     for child, item in zip(node.value, value, strict=True):
         if isinstance(item, dict) and isinstance(item.get("text"), str):
             quoted = any(name.value == "text" and _style(text) for name, text in child.value)

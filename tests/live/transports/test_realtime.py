@@ -232,6 +232,15 @@ def test_faults(kind, fields, cause, monkeypatch):
     assert cause in play(scene).fault
 
 
+def test_a_reply_that_is_cut_after_some_sound_is_named():
+    async def scene(server):
+        await server.say("a", 0.2, "Your balance is")
+        ending = {"status": "incomplete", "status_details": {"reason": "max_output_tokens"}}
+        await server.send("response.done", response=ending)
+
+    assert "length limit" in play(scene).fault
+
+
 def test_a_missing_key_is_named_before_any_call(monkeypatch):
     for name in ("OPENAI_API_KEY", "CALLGAUGE_API_KEY"):
         monkeypatch.delenv(name, raising=False)

@@ -154,9 +154,7 @@ class Realtime(WebSocketTransport):
             self.line.said(heard)
 
     def _response_done(self, response: Mapping[str, Any]) -> None:
-        spoke = bool(self._items) and not self._items[-1].finished
-        # A reply that merely ran out of tokens is heard to break off, as a customer would hear it.
-        if (cut := self._cut(response)) and not (spoke and cut.reason == "length"):
+        if cut := self._cut(response):
             raise LineFault(cut.cause)
         self._finish_items()
         calls, self._tool_calls = self._tool_calls, {}
