@@ -9,6 +9,7 @@ import re
 import time
 import zlib
 from collections import Counter
+from pathlib import Path
 
 from benchmarks import DATA
 from callgauge.call import SIDES, Call, Track, Word
@@ -27,6 +28,7 @@ QUESTIONS = {
 }
 # Words between the groups of a number, which masking leaves.
 LINKS = re.compile("다시|에|dash")
+ROLES = {"A": "agent", "C": "customer"}
 CONVERSATIONS = ("sgd", "star", "tau-airline", "ko-risawoz")
 
 
@@ -74,6 +76,30 @@ def field(half, verbose):
             harmless.append((shown == text, f"{text} → {shown}"))
     report("Made-up personal lines, wholly hidden", personal, verbose)
     report("Made-up harmless lines, untouched", harmless, verbose)
+
+
+def exchanges(half, verbose):
+    """Score whole exchanges. The sets' first lines say how they are written."""
+    name = {"dev": "tuned", "test": "held_out"}[half]
+    personal, harmless = [], []
+    for row in Path(__file__).with_name(f"masking_{name}.txt").read_text("utf-8").splitlines():
+        if row.startswith("#"):
+            continue
+        marked = [turn.split(": ", 1) for turn in row.split(" | ")]
+        lines = [(ROLES[role], re.sub("[{}]", "", text)) for role, text in marked]
+        shown = mask_lines(lines)
+        hidden = [
+            is_hidden(text, left, secret.start() - 2 * n, secret.end() - 2 * n - 2)
+            for (_, braced), (_, text), left in zip(marked, lines, shown, strict=True)
+            for n, secret in enumerate(re.finditer("{.*?}", braced))
+        ]
+        seen = f"{row} → {' | '.join(shown)}"
+        if hidden:
+            personal.append((all(hidden), seen))
+        else:
+            harmless.append((shown == [text for _, text in lines], seen))
+    report("Personal exchanges, wholly hidden", personal, verbose)
+    report("Harmless exchanges, untouched", harmless, verbose)
 
 
 def public(half, verbose):
@@ -140,6 +166,7 @@ def main():
     options = parser.parse_args()
     if FIELD.exists():
         field(options.half, options.verbose)
+    exchanges(options.half, options.verbose)
     public(options.half, options.verbose)
     conversations(options.half, options.verbose)
     harper_valley()
