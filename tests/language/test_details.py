@@ -4,7 +4,14 @@ import pytest
 
 from callgauge.call import Call, Span, Track, Word
 from callgauge.language.details.words import Sign
-from callgauge.language.masking import mask_call, mask_cell, mask_label, mask_words, screen
+from callgauge.language.masking import (
+    mask_call,
+    mask_cell,
+    mask_label,
+    mask_words,
+    names_in,
+    screen,
+)
 from callgauge.scenario.privacy import mask_lines, masker
 
 
@@ -52,6 +59,22 @@ PERSONAL = [
     "|my NI number is {QQ 12 34 56 C}",
     "|{apartment 4B, 220 Birchwood}",
     "your user ID, please|{ada_ok_77}|Found {ada_ok_77}.",
+    "first name|{amara}|and last|{diallo}",
+    "비밀번호 두 자리요|{일구}요",
+    "who's the appointment for|{lucy chen}",
+    "the cardholder's name?|mr {a b cole}",
+    "|its {maria gonzalez} from next door",
+    "what's your d o b|{five five fifty five}",
+    "month and year on the card|{04 26}",
+    "and the c v c|{812}",
+    "member id|{w two two nine four eight b}",
+    "여권 번호요|{엠 일이삼사오육칠팔}",
+    "카드 뒷면 숫자 세 자리요|{칠일구}요",
+    "|철자는 {피 에이 알 케이}요",
+    "댁이 어디세요|{부산 해운대 좌동 대림 이차}요",
+    "|{마포구 월드컵북로 사십오 길 십이}로 바꿔 주세요",
+    "이메일이요|{민지 공삼일사 네이버}요",
+    "|메일은 {다은 구이 골뱅이 네이버 닷컴}이요",
 ]
 
 
@@ -84,6 +107,12 @@ HARMLESS = [
     "|the price went from 1299 to 1499",
     "|flight UA 1234, order 112-4827391-5550173, room 1204, error code 5003",
     "|1588-0000에서 1번 2번 3번 4번 다 눌렀어요",
+    "배송지는요?|기존이랑 동일하게요",
+    "주소가 어떻게 되세요?|회사로요",
+    "이메일 주소 알려 주세요|안 써요",
+    "성함이요?|그건 왜요",
+    "메일로 보내 드릴까요|팩스요",
+    "성함이요|환불 문의요",
 ]
 
 
@@ -137,6 +166,7 @@ def test_a_name_is_masked_wherever_its_call_holds_it():
     assert stored.agent.words[-1].text == "*?"
     assert stored.metadata == {"customer_name": "*. *", "memo": "* rang", "bot_name": "Ava"}
     assert label("confirm_marla_quintrell") == "confirm_*_*"
+    assert label("confirmMarlaQuintrell") == "confirm**"
     assert label("ask_name") == "ask_name"
     assert label("collect_date_of_birth") == "collect_date_of_birth"
 
@@ -155,6 +185,12 @@ def test_a_text_about_a_conversation_loses_its_names():
         ("shipping_address", "Elm House", "* *"),
         ("memo", "김민지 고객님 재통화", "*** 고객님 재통화"),
         ("memo", "moved to 42 Elm Street", "moved to ** * *"),
+        ("caller", "Thaddeus Vole", "* *"),
+        ("caller", "new customer", "new customer"),
+        ("고객", "탁재훈", "***"),
+        ("고객", "신규", "신규"),
+        ("homeaddress", "Elm House", "* *"),
+        ("verification_code", "738291", "******"),
         ("campaign_name", "Spring Sale", "Spring Sale"),
         ("started", "2027-01-02 15:30", "2027-01-02 15:30"),
     ],
@@ -165,6 +201,15 @@ def test_cells(column, value, masked):
 
 def test_a_file_name_loses_an_address():
     assert mask_label("calls/marla@example.com 2027-01-02.wav") == "calls/*@*.* 2027-01-02.wav"
+
+
+@pytest.mark.parametrize(
+    ("file", "shown"),
+    [("in/Quimby_0412.wav", "in/*_0412.wav"), ("통화 홍길순님_0412.m4a", "통화 ***님_0412.m4a")],
+)
+def test_a_file_name_loses_the_names_of_its_call(file, shown):
+    label = screen(Call("a", 1, metadata={"name": "Zelda Quimby", "고객명": "홍길순"})).label
+    assert mask_label(file, names_in(file, label)) == shown
 
 
 def test_key_words_only_save_time(monkeypatch):

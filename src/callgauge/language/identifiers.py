@@ -54,11 +54,22 @@ _NAME_COLUMN = (
     r"|(?:고객|회원|환자|가입자|수취인|수령인|예금주|명의자|예약자|주문자|[발수]신자)_?(?:명|이름)"
     r"|^(?:예금주|명의자|수취인|수령인))_?\d?_?$"
 )
+# Such a column may hold a name, an id or a class of customer.
+_PERSON_COLUMN = (
+    r"^(?:caller|callee|client|member|contact|guest|passenger|recipient|subscriber|\w*holder|insured"
+    r"|고객|회원|환자|가입자|계약자|예약자|주문자|신청[자인]|[발수]신자|받는_?(?:분|사람))_?$"
+)
 _DETAIL_COLUMN = (
-    r"(?:(?<![a-z])(?:e_?mail|addr(?:ess)?(?:_?line)?|street|zip(?:_?code)?|post(?:al)?_?code|dob"
+    r"(?:(?<![a-z])(?:addr|street|zip(?:_?code)?|post(?:al)?_?code|dob"
     r"|date_?of_?birth|birth_?(?:date|day)?|(?:card_?)exp(?:iry|iration)?(?:_?date)?|expiry(?:_?date)?"
-    r"|otp|password|passport(?:_?(?:no|number))?)|emailaddress"
-    r"|메일|주소지?|배송지|우편_?번호|생년월일|생일|유효_?기간|인증_?번호|여권_?번호)_?\d?_?$"
+    r"|otp|pass(?:word|code)|passport(?:_?(?:no|number))?)|e_?mail|address(?:_?line)?"
+    r"|(?:verification|security|sms|one_?time)_?code"
+    r"|메일|주소지?|배송지|우편_?번호|생년(?:월일)?|생일|유효_?기간|인증_?번호|여권_?번호)_?\d?_?$"
+)
+# The Latin letters as Korean names them.
+KOREAN_LETTER = (
+    "(?:에이치|더블유|에이|에프|아이|제이|케이|에스|브이|엑스|와이|제트"
+    "|[비씨디이지엘엠엔오피큐알티유])"
 )
 EMAIL_ADDRESS = re.compile(r"(?<![a-z\d])[a-z\d][a-z\d._%+'-]{0,63}@[a-z\d-]+(?:\.[a-z\d-]+)+")
 
@@ -66,6 +77,11 @@ EMAIL_ADDRESS = re.compile(r"(?<![a-z\d])[a-z\d][a-z\d._%+'-]{0,63}@[a-z\d-]+(?:
 def is_name_column(name: str) -> bool:
     """Whether a manifest's column holds the customer's name. A bot's or a queue's is not that."""
     return _is_headed(name, _NAME_COLUMN)
+
+
+def is_person_column(name: str) -> bool:
+    """Whether a manifest's column says who the customer is, by name or otherwise."""
+    return _is_headed(name, _PERSON_COLUMN)
 
 
 def is_detail_column(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -13,7 +13,13 @@ from callgauge.call.spans import merge
 from callgauge.language import identifiers
 from callgauge.language.dialogue import Turn, extent, turns
 from callgauge.language.numerals import Numeral, prepare
-from callgauge.language.personal import CUE, EVIDENT, SPELLED_DIGITS, personal_numerals
+from callgauge.language.personal import (
+    CUE,
+    EVIDENT,
+    SPELLED_DIGITS,
+    personal_numerals,
+    with_letters,
+)
 from callgauge.language.text import compose, has_hangul, is_redacted
 
 MASK = "*"
@@ -27,6 +33,7 @@ CARRY_ON_S = 5.0
 _LINE_S = ANSWER_S / 3
 
 _SYMBOL = re.compile(r"[A-Za-z]+|[^\W_]")
+_LABEL_WORD = re.compile(r"[A-Z]+(?![a-zß-ÿ])|[A-ZÀ-Þ]?[a-zß-ÿ]+|[가-힣]+?(?=고객|님|씨)|[가-힣]+")
 
 _Place = tuple[int, int]
 
@@ -78,7 +85,7 @@ class _Joined:
 
 def screen(call: Call) -> Screened:
     """Mask a call's words, manifest cells and notes. A name in one is hidden in the others too."""
-    named = (v for column, v in call.metadata.items() if identifiers.is_name_column(column))
+    named = [value for column, value in call.metadata.items() if _holds_name(column, value)]
     masked, silenced, names = _screen_words(call, named)
     metadata = {column: mask_cell(column, value, names) for column, value in call.metadata.items()}
     masked = replace(masked, metadata=metadata, notes=tuple(map(mask_label, call.notes)))
@@ -116,12 +123,18 @@ def mask_text(text: str) -> str:
     return mask_texts([text])[0]
 
 
-def mask_label(label: str) -> str:
-    """Mask the numbers and e-mail addresses in a file name or a note, keeping dates and ids."""
+def mask_label(label: str, names: Collection[str] = ()) -> str:
+    """Mask the numbers and e-mail addresses in a file name or a note, keeping dates and ids.
+
+    Args:
+        names: Words to mask as well, from `names_in`.
+    """
     composed = compose(label)
     text = prepare(composed)
     spans = identifiers.personal_figures(text)
     spans += [numeral[:2] for numeral in personal_numerals(re.sub(r"\d", " ", text))]
+    if names:
+        spans += [word.span() for word in _LABEL_WORD.finditer(composed) if word[0] in names]
     if "@" in text:
         spans += [match.span() for match in identifiers.EMAIL_ADDRESS.finditer(text)]
     for match in EVIDENT.finditer(identifiers.without_ids(text).replace("_", " ")):
@@ -132,12 +145,20 @@ def mask_label(label: str) -> str:
 
 def mask_cell(column: str, value: str, names: frozenset[str] = frozenset()) -> str:
     """Mask a manifest's cell: all of it under a heading such as `email`, else what shows in it."""
-    if identifiers.is_detail_column(column):
+    if identifiers.is_detail_column(column) or _holds_name(column, value):
         return _SYMBOL.sub(MASK, compose(value))
     masked = _mask_phrase(value, names)
     if identifiers.is_personal_column(column) and len(re.findall(r"\d", value)) >= SPELLED_DIGITS:
         return re.sub(r"\d", MASK, masked)
     return masked
+
+
+def _holds_name(column: str, value: str) -> bool:
+    if identifiers.is_person_column(column) and not any(map(str.isdigit, value)):
+        from callgauge.language.details import Text, names
+
+        return names.is_name(Text.of(prepare(value), compose(value)))
+    return identifiers.is_name_column(column)
 
 
 def _mask_phrase(label: str, names: frozenset[str]) -> str:
@@ -149,7 +170,18 @@ def _mask_phrase(label: str, names: frozenset[str]) -> str:
 
     written = (composed := compose(label)).replace("_", " ")
     places = details.in_label(details.Text.of(prepare(written), written), names)
-    return mask_label(_hide(composed, sorted(places)))
+    # A name may be a part of a word in camelCase.
+    words = _LABEL_WORD.findall(composed)
+    named = {
+        word for word in words if word.lower() in names and not details.is_ordinary(word.lower())
+    }
+    return mask_label(_hide(composed, sorted(places)), named)
+
+
+def names_in(label: str, mask: Callable[[str], str]) -> list[str]:
+    """The words of a file's name that only its own call's `Screened.label` knows to be personal."""
+    shown = _LABEL_WORD.findall(mask(label))
+    return sorted(set(_LABEL_WORD.findall(mask_label(compose(label)))).difference(shown))
 
 
 def _screen_words(
@@ -244,7 +276,7 @@ def _numbers(joined: Mapping[Side, _Joined]) -> dict[Side, list[_Place]]:
             begun = {teller.words[teller.index(n.end - 1)] for n in secrets[other(side)]}
             answers[side] += _places_after(begun, CARRY_ON_S, own)
             found = personal_numerals(own.text, answers[side], hidden)
-        places[side] = [numeral[:2] for numeral in found]
+        places[side] = sorted(with_letters(own.text, numeral) for numeral in found)
     return places
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from callgauge.language.calendar import moments
-from callgauge.language.identifiers import MONTH_DAY
+from callgauge.language.identifiers import KOREAN_LETTER, MONTH_DAY
 from callgauge.language.numerals import Numeral, grouped, numerals
 from callgauge.language.quantities import has_unit, is_everyday, looks_like_amount
 
@@ -44,7 +44,7 @@ _MISHEARD = re.compile(rf",?(?: (?:{'|'.join(_SOUNDS_LIKE)}),?){{1,3}} ")
 _WORD = re.compile("[a-z]+")
 # Words that name a personal number.
 CUE = re.compile(
-    r"(?:카드|계좌|전화|폰|주민|등록|비밀|인증|보안|제|여권|면허증?|고객|회원|받으?[은신])"
+    r"(?:카드|계좌|전화|폰|주민|등록|비밀|인증|보안|제|여권|면허증?|고객|회원|문자|받으?[은신])"
     r" ?(?:번호|코드)|연락처|비번|생년월일|오티피|(?:여섯|6) ?자리|숫자 ?\w{1,2} ?자리"
     r"|씨브이[씨브]|(?:[앞뒷끝뒤][에의면쪽]?|마지막) ?(?:\w{1,2} ?)?(?:자리|번호)"
     r"|\b(?:(?:card|account|phone|cell|mobile|routing|my|contact|passport|licen[cs]e|policy"
@@ -57,7 +57,8 @@ CUE = re.compile(
     r"|(?:the|your|my|that) code"
     r"|code (?:that )?(?:we|i|you)(?:['’]ve)? (?:just )?(?:sent|texted|got)"
     r"|(?:code|digits|numbers?) on the back|digits (?:are|is)"
-    r"|social security|your social|cv[vc]2?|pin|ssn|otp)"
+    r"|(?:the|those) digits|authenticator"
+    r"|social security|your social|c ?v ?[vc]2?|pin|ssn|otp)"
     r"(?![a-z\d])"
 )
 # All that may lie between a cue and the number that it names.
@@ -97,6 +98,11 @@ _FEW_VALUES = re.compile(
     r"[1-9]\d{2,3}(?:(?:, |,? (?:to|or|and) )[1-9]\d{2,3})??,? (?:to|or|and) [1-9]\d{2,3}"
 )
 _PAYING = re.compile(r"\b(?:owe[ds]?|pa(?:y|id)|charged?|costs?|billed|refund)\b")
+# Letters that are spelled out beside a number: "c zero three…", "엠 일이삼…".
+_LETTER = rf"(?:[b-hj-z]|[a-z] (?:as in|for) [a-z]+|{KOREAN_LETTER})"
+_LETTERS_BEFORE = re.compile(rf"(?<![^ ])(?!이 )(?:{_LETTER} )+$")
+# The 구 of 칠일구요 may be a nine or a part of the ending, so it is hidden too.
+_LETTERS_AFTER = re.compile(r"이?구(?=요)|(?: [b-hj-z](?![^ .,]))+")
 _BIRTH_DATE = re.compile(rf"\d\d{MONTH_DAY}")
 
 
@@ -123,6 +129,13 @@ def personal_numerals(text: str, answers: _Places = (), hidden: str = "") -> lis
     known = f"{hidden} {''.join(numeral.digits for numeral in secrets)}"
     again = (n for n in others if len(n.digits) >= SPELLED_DIGITS and n.digits in known)
     return sorted({*secrets, *(n for n in again if not is_everyday([n]))})
+
+
+def with_letters(text: str, numeral: Numeral) -> tuple[int, int]:
+    """Where a personal numeral stands, with the letters that belong to it."""
+    before = _LETTERS_BEFORE.search(text, max(numeral.start - ASIDE, 0), numeral.start)
+    after = _LETTERS_AFTER.match(text, numeral.end)
+    return before.start() if before else numeral.start, after.end() if after else numeral.end
 
 
 def _with_misheard(text: str, found: list[Numeral]) -> Iterator[Numeral]:

@@ -12,7 +12,7 @@ from callgauge.call import Side
 from callgauge.language.details import addresses, dates, logins, names
 from callgauge.language.details.words import Place, Text, is_ordinary, tokens
 
-__all__ = ["Detail", "Findings", "Text", "find", "in_label", "is_request"]
+__all__ = ["Detail", "Findings", "Text", "find", "in_label", "is_ordinary", "is_request"]
 
 _KINDS = (
     *(names.NAME, names.OWN_NAME, dates.BIRTH, dates.EXPIRY),
@@ -32,7 +32,9 @@ _PROMPT = 40
 _OWN = re.compile(r"(?:\bmy|\bour|(?<![가-힣])제|저희) (?:\w+ )?$")
 _GOES_ON = re.compile(
     r"\b(?:spell\w*|repeat|again|catch|slow\w*|take your time|no (?:rush|problem)|go ahead|ready"
-    r"|the (?:rest|year|month|day|city|town))\b|다시|천천히|철자|나머지|한 ?번 더|기다리"
+    r"|the (?:rest|year|month|day|city|town))\b"
+    r"|^(?:and|now) (?:the |your )?(?:last|first|family|middle)\W*$"
+    r"|다시|천천히|철자|나머지|한 ?번 더|기다리"
 )
 
 

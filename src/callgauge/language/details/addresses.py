@@ -17,6 +17,7 @@ from callgauge.language.details.words import (
     gap,
     is_capitalised,
     is_ordinary,
+    korean_phrase,
     past_lead_in,
     tokens,
 )
@@ -27,12 +28,15 @@ _ADDRESS = (
 )
 _POSTAL = r"(?<![a-z])(?:zip|post(?:al)?)[ _]?code|\bzip\b|우편 ?번호"
 _CUE = Sign(
-    rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the) street"
+    rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the|your) street"
     r"|(?:house|apartment|flat) number)"
-    r"|\bwhere (?:do you live|(?:\w+ ){1,4}(?:send|sent|ship|deliver|mail)\w*)"
-    r"|(?<!메일 )(?<!메일)주소|배송지|거주지|[받사]으?[실시]는? ?곳|어디로 (?:보내|배송)|동 ?호수",
+    r"|\bwhere (?:do you live|are you (?:located|based|living|moving)"
+    r"|(?:\w+ ){1,4}(?:send|sent|ship|deliver|mail)\w*)"
+    r"|(?<!메일 )(?<!메일)주소|배송지|거주지|[받사]으?[실시]는? ?곳|어디로 (?:보내|배송)|동 ?호수"
+    r"|(?:댁|집|자택|방문지|설치 ?장소)[이가은는]? 어[디느]|어디(?:에|서)? (?:사[세시]|거주)"
+    r"|어디로 (?:가면|방문)",
     english="address zip zipcode post postal postcode street number where",
-    korean="주소|우편|배송|거주|곳|어디로|호수",
+    korean="주소|우편|배송|거주|곳|어[디느]|호수",
 )
 _NAMED = Sign(
     rf"(?:{_ADDRESS}|{_POSTAL})\d?(?P<link>{LINK})?"
@@ -74,9 +78,10 @@ _NO_QUANTITY = r"(?![\d,.]?\d| ?(?:[원개번일시분명월년만천%]|기가|�
 _ROAD = (
     rf"[가-힣][가-힣\d]{{1,8}}(?<![으걸것대바따새제말짜])(?:대?로|길)(?: ?{_N} ?번?[가-힣]?길)? ?"
     rf"(?:\d{{1,4}}(?:-\d+)?{_NO_QUANTITY}|(?<= )(?=.?[십백천]){_LOT}"
-    rf"(?=이?요|입니|이에요|번지|[,.]|$| {_N}))"
+    rf"(?=이?요|입니|이에요|번지|으?로 |에 |인데|[,.]|$| {_N}))"
+    rf"|[가-힣]{{2,8}}로 ?{_N} ?번?길 {_LOT}"
 )
-_PLOT = rf"[가-힣]{{1,5}}\d?[동리] ?(?:{_LOT} ?번지|\d+-\d+)"
+_PLOT = rf"[가-힣]{{1,5}}\d?[동리] ?(?:{_LOT} ?번지|\d+-\d+|{_N} 다시 {_N})"
 _PART = rf"(?:{_ROOM}|{_BUILDING}|{_N} ?(?:동|호|층|번지)|번지)"
 _BY_NUMBER = r"[로길동리] ?[\d일이삼사오육칠팔구십백천]|[\d일이삼사오육칠팔구십백천] ?[호동]"
 _KOREAN = Sign(
@@ -262,6 +267,7 @@ def _answer(text: Text) -> Iterator[Place]:
             yield from _afterthoughts(text, done)
             break
     if not text.lower.isascii():
+        yield from korean_phrase(text, range(2, _MOST_WORDS + 1))
         for match in _KOREAN_ANSWER.finditer(text.lower, 0, 400):
             if _KOREAN_PLACE.search(match[0]):
                 yield match.span()

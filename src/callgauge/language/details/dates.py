@@ -26,7 +26,7 @@ _MONTH = re.compile(
 )
 _MONTH_NUMBERS = {name[:3]: str(n) for n, name in enumerate(MONTHS, 1)} | {"유": "6", "시": "10"}
 _BETWEEN = re.compile(
-    r"(?:[\W_]|of|the|in|and|year|slash|dash|u+[hm]+|년도?|[월일생에어음]|다시)*+"
+    r"(?:[\W_]|of|the|[io]n|and|year|slash|dash|u+[hm]+|년도?|[월일생에어음]|다시)*+"
 )
 _KOREAN_UNIT = re.compile(r" ?(?:년도?|월|일)")
 _QUANTITY = re.compile(
@@ -34,16 +34,20 @@ _QUANTITY = re.compile(
     r"|[원번분개시]|자리)"
 )
 _BIRTH = (
-    r"\b(?:date[ _]of[ _]birth|birth[ _]?(?:date|day|year)|d\.?o\.?b\b\.?|born)"
-    r"|생년월일|생일|생신|태어나|주민 ?(?:등록 ?)?번호"
+    r"\b(?:date[ _]of[ _]birth|birth[ _]?(?:date|day|year)|d[. ]?o[. ]?b\b\.?|born)"
+    r"|생년월일|생일|생신|태어나|출생|몇 ?년 ?생|주민 ?(?:등록 ?)?번호"
 )
 _EXPIRY = (
     r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until)"
     r"|good (?:thru|through|until))|유효 ?기[간한]|만료"
+    r"|\b(?:card|when does it) runs? out|\bmonth and year on\b|카드[가는]? 언제까지"
 )
 _NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
-_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생[년일신]|태어|주민")
-_EXPIRY_WORDS = ("exp expiry expiration expire expires expired expiring valid good", "유효|만료")
+_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생|태어|주민")
+_EXPIRY_WORDS = (
+    "exp expiry expiration expire expires expired expiring valid good out year",
+    "유효|만료|언제까지",
+)
 _BIRTH_NAMED = Sign(f"(?:{_BIRTH}){_NAMED}", *_BIRTH_WORDS)
 _EXPIRY_NAMED = Sign(f"(?:{_EXPIRY}){_NAMED}", *_EXPIRY_WORDS)
 _BORN_AFTER = Sign(

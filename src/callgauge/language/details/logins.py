@@ -12,12 +12,15 @@ from callgauge.language.details.words import (
     Sign,
     Text,
     is_ordinary,
+    korean_phrase,
     past_lead_in,
     tokens,
 )
 from callgauge.language.identifiers import EMAIL_ADDRESS
 from callgauge.language.numerals import numerals
 
+# Spelled out, each letter is a word.
+_SPELLED_WORDS = range(2, 30)
 _DOT = r"(?:\.|,? (?:dot|period|point) )"
 _PROVIDERS = "g ?mail|hotmail|outlook|yahoo|icloud|aol|naver|daum|hanmail|kakao|nate"
 _KOREAN_PROVIDERS = "네이버|지메일|쥐메일|한메일|다음|카카오|네이트|핫메일"
@@ -34,30 +37,31 @@ _DOMAIN = Sign(
 )
 _SIGNS = frozenset(("dot", "underscore", "dash", "hyphen", "period", "plus", "double"))
 _KOREAN_LOCAL = re.compile(
-    r"(?:(?<![^ ])(?![네예아어음],? |\S*(?:[는은요]|메일이?|주소가?),? )\S+ ?){1,12}$"
+    r"(?:(?<![^ ])(?![네예아어음],? |(?:\S*[는요]|\S{2,}은|\S*메일이?|\S*주소가?),? )\S+ ?){1,12}$"
 )
 _EMAIL = r"(?<![a-z])e-? ?mail|메일"
 
 _LOGIN = (
-    r"(?<![a-z])(?:pass ?(?:word|phrase)|user[ _]?(?:name|id)|login|passport"
+    r"(?<![a-z])(?:pass ?(?:word|phrase)|(?:memorable|secret|security) (?:word|answer)"
+    r"|user[ _]?(?:name|id)|login|passport"
     r"|driv\w+['’]?s? licen[cs]e"
     r"|(?:member(?:ship)?|customer|patient|policy|employee|national insurance|licen[cs]e)"
     r"[ _](?:id|number)"
-    r"|iban|(?:ni|nhs|medicare|medicaid|insurance) number|(?:licen[cs]e|number) plate"
+    r"|iban|(?:ni|nhs|medicare|medicaid|insurance) number|(?:licen[cs]e|number|my) plate"
     r"|(?:verification|security|one[- ]time|access) code)(?:[ _](?:number|no\b))?"
     r"|비밀 ?번호|패스워드|아이디(?!어)|여권(?: ?번호)?"
     r"|(?:회원|고객|차량?) ?번호|인증 ?(?:번호|코드)"
 )
 _LOGIN_WORDS = (
     "pass password passphrase user username userid login passport license licence id number iban "
-    "code plate",
+    "code plate word answer",
     "번호|패스워드|아이디|여권|코드",
 )
 _LOGIN_NAMED = Sign(rf"(?:{_LOGIN})(?P<link>{LINK})?", *_LOGIN_WORDS)
-# Capitals and figures in groups, or a Korean number plate.
+# Capitals and figures in groups, a Korean number plate, or two digits that sound like 구요.
 _GROUPS = re.compile(
     r"(?=(?:[A-Z]{1,4}[- ]){0,2}[A-Z]*\d)(?:[A-Z\d]+[- ]){1,9}(?!I\b)[A-Z\d]+(?![a-z\d])"
-    r"|\d{2,3} ?[가-힣] ?\d{4}"
+    r"|\d{2,3} ?[가-힣] ?\d{4}|[공영일이삼사오육칠팔구]구(?=요)"
 )
 _IDENTIFIER = re.compile(
     r"(?<![a-z\d])(?=[a-z_.!@#$%&*-]{0,30}\d)[a-z\d][a-z\d_.!@#$%&*-]{2,40}[a-z\d!]"
@@ -104,7 +108,7 @@ def _emails(text: Text, asked: bool = False) -> Iterator[Place]:
 
 def _email_answer(text: Text) -> Iterator[Place]:
     yield from _emails(text, asked=True)
-    yield from _identifier_at(text, past_lead_in(text), words=True)
+    yield from _login_answer(text)
 
 
 def _identifier_at(text: Text, start: int, words: bool) -> Iterator[Place]:
@@ -129,6 +133,7 @@ def _logins(text: Text) -> Iterator[Place]:
 
 def _login_answer(text: Text) -> Iterator[Place]:
     yield from _identifier_at(text, past_lead_in(text), words=True)
+    yield from korean_phrase(text, _SPELLED_WORDS)
 
 
 EMAIL = Kind("email", Sign(_EMAIL, "email emails emailed mail", "메일"), _emails, _email_answer)

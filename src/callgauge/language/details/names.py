@@ -20,9 +20,11 @@ from callgauge.language.details.words import (
     is_capitalised,
     is_ordinary,
     is_proper,
+    korean_phrase,
     past_lead_in,
     tokens,
 )
+from callgauge.language.identifiers import KOREAN_LETTER
 
 _MOST_WORDS = 4
 # Fewer letters than this may be an abbreviation.
@@ -36,10 +38,12 @@ _CUE = Sign(
     rf"(?:\b(?:{_PERSON}|a|the|what|which|whose|and)(?:['’]s|s['’])? |^|[.?!,:*-] ?)names?\b"
     rf"(?! is\b| of (?!(?:the|your) (?:account )?(?:{_PERSON}|person)))|\bsurname"
     r"|\bwhom? (?:am i|i['’]?m|i am|do i have|is (?:this|calling|speaking)|['’]s calling)"
-    r"|\bwho['’]s (?:this|calling|speaking)|\bcall you\?"
-    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|명의자|예금주|누구[시신세]|예약자",
+    r"|\bwho['’]s (?:this|calling|speaking)|\bcall you(?:\?|$)"
+    r"|\bwho(?:['’]s| is) (?:the|this|it) (?:\w+ )?(?:for|under)\b"
+    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|명의자|예금주|누구[시신세]|예약자"
+    r"|누구 ?(?:명의|이름)|(?<![가-힣])성이 |(?:영문|한자) ?이름",
     english="name names surname who whom call",
-    korean="성함|성명|존함|이름|명의자|예금주|누구|예약자",
+    korean="성[함명이]|존함|이름|명의자|예금주|누구|예약자",
 )
 
 # After these, any word that is not an ordinary one is a name.
@@ -47,8 +51,8 @@ _NAMED = Sign(
     rf"(?:\b(?:{_PERSON}|the)(?:['’]s)?[ _]|^|[.?!,\"*] ?)(?:sur)?name{_ON}{LINK}"
     r"|(?:^|\b(?:first|last) )name(?= \w+(?:\W*$| \d| (?:and|last|ssn|\w+$)))"
     r"|\b(?:under|by) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s)"
-    r"|\b(?:mrs?|ms|mister)\b\.?(?= )",
-    english="name surname mr mrs ms mister",
+    r"|\b(?:mrs?|ms|mister)\b\.?(?= )|\b(?:put|book) (?:it|that) under\b",
+    english="name surname mr mrs ms mister under",
 )
 _OWN_NAME = Sign(
     r"\bmy (?:\w+ )?(?:sur)?name(?:['’]?s| is)?\b|\bmyself(?= \w+(?: \w+)?$)",
@@ -56,8 +60,9 @@ _OWN_NAME = Sign(
 )
 # After these it is one only with a capital, or if the sentence goes on as an introduction does.
 _INTRODUCED = Sign(
-    r"\b(?:this is|i['’]?m|i am|call me|it['’]s(?= \w+(?: \w+)? (?:here|calling)))\b",
-    english="this m im am call here calling",
+    r"\b(?:this is|i['’]?m|i am|call me"
+    r"|it['’]?s(?= \w+(?: \w+)? (?:here|calling)| \w+ \w+ from))\b",
+    english="this m im am call here calling from",
 )
 _AFTER_INTRODUCTION = re.compile(r",? (?:speaking|calling|here)\b")
 _GREETING = re.compile(r"\b(?:hi|hello|hey|morning|afternoon|evening|yes|yeah)\W+$")
@@ -74,6 +79,11 @@ _ADDRESSED = Sign(
 _SPELLED = Sign(
     r"(?<![\w'’])(?:(?:double )?[a-z](?: (?:as in|for|like) [a-z]{2,})?(?![\w'’])[-., ]{0,3}){3,}",
     english="b c e f g h j k l n o p q r u v w x y z",
+)
+_KOREAN_SPELLED = Sign(
+    rf"(?<![가-힣])(?:{KOREAN_LETTER}[, ]{{0,2}}){{4,}}"
+    r"(?=이?요|입니|이?[에예]요|(?<![가-힣])|\W|$)",
+    korean="[에케제아와브]이|[에엠엔엘알엑큐]",
 )
 _NUMBER_AFTER = re.compile(r",? (?:and )?(\d{3,})(?![,.:]?\d| ?(?:dollars|[ap]m))")
 _SPEAKING = Sign(
@@ -101,9 +111,9 @@ _KOREAN_NAMED = Sign(
     r"|성함|성명|명의자?"
     rf"|예금주|예약자|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
     rf"(?P<name>{_ANY}(?:{_ENDS}|(?=으?로 ))|{_FULL}(?![가-힣])|{_APART})"
-    rf"|(?P<honoured>{_FULL})(?= ?(?:(?:고객|회원|선생)?님|환자|씨(?![앗름])|본인이|명의))"
+    rf"|(?P<honoured>{_FULL})(?= ?(?:(?:고객|회원|선생)?님|환자|씨(?![앗름])|본인[이입]|명의))"
     rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)",
-    korean="이름|성[함명]|명의|예[금약]|받는|고객|회원|환자|선생|[님씨]|본인|앞으로",
+    korean="이름|성[함명]|명의|예[금약]|받는|고객|회원|환자|선생|[님씨]|본인",
 )
 _KOREAN_OWN = Sign(
     rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})"
@@ -120,8 +130,7 @@ _KOREAN_ALONE = re.compile(
     rf"({_SURNAME} ?[가-힣]{{1,2}}?|[{GIVEN}]{{2}})(?:이?요|입니다|이?[예에]요|인데요)?"
     r"(?<![세까나네뭐데])(?=[.,!]|$| \d)"
 )
-# A foreign name has no shape, but is all that is said.
-_KOREAN_FOREIGN = re.compile(r"([가-힣]{2,5}? [가-힣]{1,5}?)(?:이요|입니다|이?라고 합니다)\.?$")
+_KOREAN_CALLED = re.compile(r"([가-힣]{2,5}? [가-힣]{1,5}?)이?라고 (?:합니다|해요)")
 _KOREAN_STALLING = re.compile(
     r"잠[시깐]|여보|성함|이름|모르|몰라|어떤|어디|누구|안 ?[돼되]|^[네예]+$|맞|문의|때문"
 )
@@ -137,6 +146,8 @@ def _name_at(text: Text, start: int) -> list[Token]:
         return []
     if first.word in EITHER and following and gap(text, first, following[0]) == " ":
         opens = not is_ordinary(following[0].word) or following[0].word == "and"
+    elif first.word in ("a", "i") and following and gap(text, first, following[0]) in (" ", ". "):
+        opens = len(following[0].word) == 1 and following[0].word not in "ai"  # Initials.
     else:
         opens = not is_ordinary(first.word) or is_proper(text, first)
     if not (opens and _is_word(first)):
@@ -201,6 +212,7 @@ def _mentioned(text: Text) -> Iterator[Place]:
         for token in tokens(text, max(match.start() - 40, 0), match.start()):
             if len(token.word) > 2 and token.word in letters and not is_ordinary(token.word):
                 yield token[:2]
+    yield from (match.span() for match in _KOREAN_SPELLED.find(text))
     yield from _korean(_KOREAN_NAMED, text)
 
 
@@ -228,7 +240,9 @@ def _introduced(text: Text) -> Iterator[Place]:
             _AFTER_INTRODUCTION.match(after)
             or (match[0] == "this is" and _GREETING.search(before))
             or (
-                is_rare and (len(name) == 2 or match[0] == "call me") and not after[:2].strip(" .,")
+                is_rare
+                and (len(name) == 2 or match[0] == "call me")
+                and (after.startswith(" from ") or not after[:2].strip(" .,"))
             )
         ):
             yield _place(name)
@@ -252,13 +266,24 @@ def _answer(text: Text) -> Iterator[Place]:
                 yield number.span(1)
     yield from (match.span() for match in _SPELLED.find(text))
     if not lower.isascii():
+        if not _KOREAN_STALLING.search(lower):
+            yield from korean_phrase(text, range(1, _MOST_WORDS + 1))
         start = past_lead_in(text)
-        alone = _KOREAN_ALONE.match(lower, start) or _KOREAN_FOREIGN.match(lower, start)
+        alone = _KOREAN_ALONE.match(lower, start) or _KOREAN_CALLED.match(lower, start)
         if alone and not _KOREAN_STALLING.search(alone[1]):
             yield alone.span(1)
         for match in _KOREAN_ANSWER.finditer(lower):
             if not _KOREAN_STALLING.match(match[0]):
                 yield match.span()
+
+
+def is_name(text: Text) -> bool:
+    """Whether a cell holds just a name, and not an id or a class such as "VIP" or "신규"."""
+    if re.fullmatch(_FULL, text.lower):
+        return not (_TITLE.match(text.lower) or _NOUN.fullmatch(text.lower))
+    words = re.split(r"[-,. ]+", text.lower.strip("."))
+    is_few = 1 < len(words) <= _MOST_WORDS and all(word.isalpha() for word in words)
+    return is_few and text.lower.isascii() and not all(map(is_ordinary, words))
 
 
 def parts(name: str) -> set[str]:
