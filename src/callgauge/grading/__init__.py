@@ -5,8 +5,9 @@ for each answer and `review` at the end.
 """
 
 from callgauge.grading.conversation import grade_conversation, review
-from callgauge.grading.judge import Judge, JudgeError, JudgeSpec
+from callgauge.grading.judge import Judge, JudgeError
 from callgauge.grading.results import Breach, Remark, Review, TurnGrade, Verdict
+from callgauge.grading.spec import JudgeSpec
 from callgauge.grading.turn import MAX_ANSWER_CHARS, grade_turn
 
 __all__ = [

@@ -1,18 +1,11 @@
 """What a judge is asked. It gives verdicts only: every rule and number is the grader's."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from callgauge.call import Language
-from callgauge.errors import CallgaugeError, UsageError
-from callgauge.grading.local import EMBEDDING, ENTAILMENT
+from callgauge.errors import CallgaugeError
 from callgauge.scenario import Checkpoint, Question
-
-if TYPE_CHECKING:
-    from callgauge.models.endpoint import Endpoint
 
 # Why a point is not made: it is not there, is denied, has the wrong figure or none, is only named
 # in a list or in an order to the judge, or is a prohibition that the answer breaks.
@@ -71,46 +64,3 @@ class Judge(Protocol):
     ) -> Assessment:
         """Which of the points the answer makes."""
         ...
-
-
-@dataclass(frozen=True)
-class JudgeSpec:
-    """Which judge to use. It can be stored, and sent to another process.
-
-    Attributes:
-        endpoint: A chat model to ask; without one, the local judge.
-        votes: How often the endpoint is asked for each verdict; the majority decides.
-        threads: The cores that the local judge may use; 0 for all.
-    """
-
-    endpoint: Endpoint | None = None
-    votes: int = 1
-    threads: int = 0
-
-    def __post_init__(self) -> None:
-        if self.votes < 1 or self.votes % 2 == 0:
-            raise UsageError("votes must be an odd number, such as 3, so that there is a majority")
-        if self.votes > 1 and self.endpoint is None:
-            raise UsageError("votes need an endpoint (--judge): the local judge never varies")
-
-    @property
-    def name(self) -> str:
-        """What a run records of it."""
-        if self.endpoint:
-            return f"{self.endpoint.url} {self.endpoint.model or ''}".strip()
-        return f"{ENTAILMENT} and {EMBEDDING}"
-
-    def load(self) -> Judge:
-        """The judge. The local one downloads its models once, and loads them once a process.
-
-        Raises:
-            InputError: The local judge's models cannot be had.
-        """
-        if self.endpoint:
-            from callgauge.grading.endpoint import EndpointJudge
-
-            return EndpointJudge(self.endpoint, self.votes)
-        from callgauge.grading.local.judge import LocalJudge
-        from callgauge.grading.local.networks import load_networks
-
-        return LocalJudge(load_networks(), self.threads)

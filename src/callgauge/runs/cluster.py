@@ -22,7 +22,7 @@ from uuid import uuid4
 
 from callgauge import __version__
 from callgauge.errors import CallgaugeError, MissingExtraError, UsageError
-from callgauge.runs.executor import Deliver, Fault
+from callgauge.runs.faults import Deliver, Fault
 from callgauge.runs.processes import Worker
 from callgauge.runs.worker import spawn
 
@@ -75,13 +75,13 @@ class ClusterPool:
     @property
     def size(self) -> int:
         if time.monotonic() > self._counted + _RECOUNT_S:
-            with suppress(Exception):  # The items in hand will tell of a lost scheduler.
+            with suppress(Exception):  # The running items report a lost scheduler.
                 self._threads = sum(self._client.nthreads().values())
             self._counted = time.monotonic()
         return max(1, self._threads)
 
     def submit(self, item: object, deliver: Deliver) -> None:
-        # Dask looks into no bytes, so it finds none of its own keys in an item.
+        # Sent as bytes, or Dask would take a string in the item for the key of another task.
         request = pickle.dumps((self._job, pickle.dumps(item)))
         try:
             future = self._client.submit(_ask, request, key=f"callgauge-{uuid4().hex}")
@@ -93,7 +93,7 @@ class ClusterPool:
     def close(self) -> None:
         with suppress(Exception):  # It may be gone.
             self._client.cancel(list(self._futures))
-            self._client.run(_dismiss, self._job.token, on_error="ignore", callback_timeout=5)
+            self._client.run(_stop_job, self._job.token, on_error="ignore", callback_timeout=5)
         self._client.close()
         _DASK_LOG.removeFilter(self._worth_logging)
 
@@ -138,51 +138,51 @@ def _connected(distributed: ModuleType, address: str) -> Any:
 
 
 # In each of Dask's workers: the processes of each job, and those of them that are free.
-_hired: defaultdict[str, set[Worker]] = defaultdict(set)
+_workers: defaultdict[str, set[Worker]] = defaultdict(set)
 _free: dict[Worker, Timer] = {}
-_changing = Lock()
+_lock = Lock()
 
 
 def _ask(request: bytes) -> bytes:
     job, item = pickle.loads(request)
     if job.version != __version__:
         raise UsageError(f"this is callgauge {job.version}, but the cluster has {__version__}")
-    worker = _hire(job)
+    worker = _acquire(job)
     answer = worker.ask(item)
-    with _changing:
+    with _lock:
         _free[worker] = timer = Timer(_IDLE_S, _release, (job.token, worker))
         timer.daemon = True
         timer.start()
     return answer
 
 
-def _hire(job: _Job) -> Worker:
-    with _changing:
-        if worker := next(filter(_free.__contains__, _hired[job.token]), None):
+def _acquire(job: _Job) -> Worker:
+    with _lock:
+        if worker := next(filter(_free.__contains__, _workers[job.token]), None):
             _free.pop(worker).cancel()
             return worker
         # On a shared drive, relative paths then mean what they mean to the command.
         folder = job.folder if Path(job.folder).is_dir() else None
-        _hired[job.token].add(worker := Worker(partial(spawn, job.task, folder)))
+        _workers[job.token].add(worker := Worker(partial(spawn, job.task, folder)))
         return worker
 
 
 def _release(token: str, worker: Worker) -> None:
     """End a process, unless it has been given work again."""
-    with _changing:
+    with _lock:
         if not (timer := _free.pop(worker, None)):
             return
         timer.cancel()
-        _hired[token].discard(worker)
-        if not _hired[token]:
-            del _hired[token]
+        _workers[token].discard(worker)
+        if not _workers[token]:
+            del _workers[token]
     worker.close()
 
 
-def _dismiss(token: str) -> None:
+def _stop_job(token: str) -> None:
     """End a job's processes, and the work that they have in hand."""
-    with _changing:
-        workers = list(_hired.get(token, ()))
+    with _lock:
+        workers = list(_workers.get(token, ()))
     for worker in workers:
         worker.stop()
         _release(token, worker)

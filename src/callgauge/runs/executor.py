@@ -1,49 +1,23 @@
-"""Running one task over many items on this machine's cores or on a cluster.
-
-A worker is a process that is handed one item at a time. Unlike one of `multiprocessing`, it
-never imports the user's script, so that needs no `__main__` guard; and when a worker dies it is
-known which item killed it, so only that one fails.
-"""
+"""Running one task over many items on this machine's cores or on a cluster."""
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol
 
-from callgauge.errors import CallgaugeError, InputError, MissingExtraError, UsageError
+from callgauge.errors import CallgaugeError, InputError, UsageError
+from callgauge.runs.faults import Deliver, Item, Result, attempt
+from callgauge.runs.faults import Fault as Fault
 from callgauge.runs.machine import available_cores
-from callgauge.runs.run import Failure
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Told how many items are done, and how many there are.
 Progress = Callable[[int, int], None]
-# Given an item's result, its `Fault`, or an error that ends the run; from another thread.
-Deliver = Callable[[Any], None]
 
 # Items handed out for each worker: enough that none waits, and few enough to hold in memory.
 _AHEAD = 4
 # On Windows a wait without a time limit cannot be interrupted by Ctrl-C.
 _WAKE_S = 0.2
-
-
-class Fault(NamedTuple):
-    """Why an item has no result, and the file at fault if the error named one."""
-
-    cause: str
-    source: str | None = None
-
-    @classmethod
-    def of(cls, error: InputError) -> "Fault":
-        """The error, with its line number moved into the cause."""
-        line = "" if error.line is None else f"line {error.line}: "
-        return cls(line + error.cause, error.source)
-
-    def failure(self, name: str = "") -> Failure:
-        """As a run lists it: under the file at fault, or else under the item's `name`."""
-        return Failure(self.source or name, self.cause)
 
 
 class Pool(Protocol):
@@ -158,17 +132,3 @@ async def ask(pool: Pool, item: object) -> Any:
     if isinstance(answer, Exception):
         raise answer
     return answer
-
-
-def attempt(task: Callable[[Item], Result], item: Item) -> Result | Fault:
-    """Run the task; what goes wrong with one item must not stop the others."""
-    try:
-        return task(item)
-    except (UsageError, MissingExtraError):
-        raise
-    except InputError as error:
-        return Fault.of(error)
-    except CallgaugeError as error:
-        return Fault(str(error))
-    except Exception as error:
-        return Fault(f"unexpected {type(error).__name__}: {error}")

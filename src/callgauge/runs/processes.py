@@ -1,4 +1,10 @@
-"""Worker processes on this machine, each tended by a thread."""
+"""Worker processes on this machine, each fed one item at a time by its own thread.
+
+A worker never imports the user's script, so that needs no `__main__` guard, and a crash fails
+only the item that caused it. Under `loky` a crash fails every waiting item. `pebble` isolates it,
+but needs the guard unless it forks, which is unsafe in a notebook, or starts workers with `loky`.
+Two workers then take 1.0 s of CPU to start, against 0.02 s for these where they can be forked.
+"""
 
 import pickle
 from collections.abc import Callable
@@ -7,7 +13,7 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import Any
 
-from callgauge.runs.executor import Deliver, Fault
+from callgauge.runs.faults import Deliver, Fault
 from callgauge.runs.worker import Process, fork_if_safe, spawn
 
 # A worker may be killed from outside, so an item is blamed only when a second one dies on it.
@@ -25,12 +31,12 @@ class Worker:
     def __init__(self, start: Callable[[], Process], process: Process | None = None) -> None:
         self._start, self._process = start, process
         self._stopped = False
-        self._changing = Lock()
+        self._lock = Lock()
 
     def ask(self, item: bytes) -> bytes:
         """The pickled answer to a pickled item."""
         for _ in range(_ATTEMPTS):
-            with self._changing:
+            with self._lock:
                 if self._stopped:
                     return pickle.dumps(Fault("stopped"))
                 process = self._process = self._process or self._start()
@@ -44,14 +50,14 @@ class Worker:
 
     def stop(self) -> None:
         """End the work in hand, from another thread."""
-        with self._changing:
+        with self._lock:
             self._stopped = True
             if self._process:
                 self._process.kill()
 
     def close(self) -> int | None:
         """End the process, and return its exit status."""
-        with self._changing:
+        with self._lock:
             process, self._process = self._process, None
         if not process:
             return None
@@ -70,7 +76,7 @@ class LocalPool:
         self._workers = [
             Worker(lambda: spawn(pickle.dumps(task)), fork_if_safe(task)) for _ in range(size)
         ]
-        self._threads = [Thread(target=self._tend, args=(w,), daemon=True) for w in self._workers]
+        self._threads = [Thread(target=self._feed, args=(w,), daemon=True) for w in self._workers]
         for thread in self._threads:
             thread.start()
 
@@ -84,7 +90,7 @@ class LocalPool:
         for thread in self._threads:
             thread.join()
 
-    def _tend(self, worker: Worker) -> None:
+    def _feed(self, worker: Worker) -> None:
         for item, deliver in iter(self._waiting.get, None):
             try:
                 answer = pickle.loads(worker.ask(pickle.dumps(item)))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from callgauge.errors import CallgaugeError, UsageError
-from callgauge.runs.executor import attempt
+from callgauge.runs.faults import attempt
 from callgauge.runs.machine import keep_memory
 
 # Ctrl-C reaches every process of the console; the parent alone acts on it.
@@ -25,7 +25,7 @@ _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM
 
 
 class Process(NamedTuple):
-    """The parent's hold on a worker."""
+    """The parent's handle on a worker."""
 
     requests: IO[bytes]
     answers: IO[bytes]
@@ -37,17 +37,17 @@ def spawn(task: bytes, folder: str | None = None) -> Process:
     """Start a fresh interpreter for a pickled task, which works on every system."""
     from subprocess import PIPE, Popen
 
-    greeting = pickle.dumps(sys.path) + pickle.dumps(task)
+    setup = pickle.dumps(sys.path) + pickle.dumps(task)
     command = [sys.executable, "-P", "-c", _START]
     environment = os.environ | _ONE_THREAD
     process = Popen(command, stdin=PIPE, stdout=PIPE, cwd=folder, env=environment)
     assert process.stdin and process.stdout
-    process.stdin.write(greeting)
+    process.stdin.write(setup)
     return Process(process.stdin, process.stdout, process.kill, process.wait)
 
 
 def main() -> None:
-    """The life of a spawned worker."""
+    """The entry point of a spawned worker."""
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     _divert_output()
     keep_memory()
@@ -63,9 +63,9 @@ def _unpickled(sent: bytes) -> Any:
 
 
 def fork_if_safe(task: Callable[[Any], Any]) -> Process | None:
-    """Copy this process, which saves importing everything again: on Linux, with no other thread.
+    """Fork, which saves importing everything again; None unless on Linux with a single thread.
 
-    BLAS's own threads count, so a copy also has just one of those.
+    BLAS's threads are counted too, so a forked worker never runs BLAS on several.
     """
     threads = Path("/proc/self/task")
     if sys.platform != "linux" or not threads.is_dir() or len(list(threads.iterdir())) > 1:
