@@ -13,7 +13,7 @@ import yaml
 from benchmarks import DATA
 from callgauge.grading import JudgeSpec
 from callgauge.grading.calibration import Calibration, Label, each_finding, read_labels
-from callgauge.grading.judge import Spoken
+from callgauge.grading.judge import TurnPair
 from callgauge.language.text import detect_language
 from callgauge.models.endpoint import Endpoint
 from callgauge.scenario import builtin_scenarios
@@ -75,11 +75,11 @@ def report_matching(judge):
         for scenario in builtin_scenarios(language):
             questions = scenario.questions
             for line, question in zip(lines["asks"][scenario.id], questions, strict=True):
-                spoken = [Spoken(line, question.example), Spoken(line, "")]
+                spoken = [TurnPair(line, question.example), TurnPair(line, "")]
                 answered, unanswered = judge.match(spoken, questions, language)
                 right["answered"].append(answered == [question.id])
                 right["unanswered"].append(unanswered == [question.id])
-            talk = [Spoken(line, questions[0].example) for line in lines["none"][language]]
+            talk = [TurnPair(line, questions[0].example) for line in lines["none"][language]]
             right["small talk"] += [not ids for ids in judge.match(talk, questions, language)]
         print(f"matching, {language}:", *(f"{k} {sum(v)}/{len(v)}" for k, v in right.items()))
 

@@ -19,18 +19,18 @@ from callgauge.grading.local import acts
 from callgauge.grading.local.facts import Claim
 from callgauge.grading.local.instruction import read_instruction
 from callgauge.grading.local.networks import load_networks
-from callgauge.grading.local.reading import Reading
+from callgauge.grading.local.reading import EmbeddedAnswer
 
 
-def logistic(terms, hits, shares=1):
+def logistic(features, hits, shares=1):
     """Newton's method, with a light penalty on every weight but the constant, which is last."""
-    terms = np.array(terms, float)
-    weights = np.zeros(terms.shape[1])
+    features = np.array(features, float)
+    weights = np.zeros(features.shape[1])
     penalty = np.diag([0.3] * (len(weights) - 1) + [0])
     for _ in range(12):
-        chance = expit(terms @ weights)
-        slope = terms.T @ (shares * (chance - hits)) + penalty @ weights
-        curvature = (terms.T * (shares * chance * (1 - chance))) @ terms + penalty
+        chance = expit(features @ weights)
+        slope = features.T @ (shares * (chance - hits)) + penalty @ weights
+        curvature = (features.T * (shares * chance * (1 - chance))) @ features + penalty
         weights -= np.linalg.solve(curvature, slope)
     return weights
 
@@ -39,14 +39,14 @@ def fit_facts(sets):
     """Each set counts the same, except that a small one's rows count double at most."""
     largest = max(map(len, sets.values()))
     rows = [(*row, min(largest / len(rows), 2)) for rows in sets.values() for row in rows]
-    terms, _, hits, shares = zip(*rows, strict=True)
-    return logistic(terms, np.array(hits), np.array(shares))
+    features, _, hits, shares = zip(*rows, strict=True)
+    return logistic(features, np.array(hits), np.array(shares))
 
 
 def report_facts(networks, rows):
     def measure(label):
-        claim = Claim(Reading(networks, label.question, label.answer), label.checkpoint)
-        return claim.terms(), claim, label.hit
+        claim = Claim(EmbeddedAnswer(networks, label.question, label.answer), label.checkpoint)
+        return claim.features(), claim, label.hit
 
     labelled = {name: public(name)[:rows] for name in PUBLIC} | {"long answers": long_answers()}
     with ThreadPoolExecutor() as pool:
@@ -67,13 +67,15 @@ def report_acts(networks):
         match read_instruction(label.checkpoint):
             case [step] if step.act and step.act.topical and not step.forbidden:
                 sound = "\n".join(sentence.text for sentence in screen(label.answer)[0])
-                found = acts.candidates(Reading(networks, label.question, sound), step)
-                if terms := [list(looks)[-1] for _, looks in found]:
-                    answers.append(np.array(terms, float))
+                found = acts.candidates(EmbeddedAnswer(networks, label.question, sound), step)
+                if features := [list(per_wording)[-1] for _, per_wording in found]:
+                    answers.append(np.array(features, float))
                     hits.append(label.hit)
     weights = np.zeros(len(acts.WEIGHTS))
     for _ in range(5):
-        weights = logistic([terms[(terms @ weights).argmax()] for terms in answers], np.array(hits))
+        weights = logistic(
+            [features[(features @ weights).argmax()] for features in answers], np.array(hits)
+        )
     print("acts.WEIGHTS:", weights.round(2).tolist())
 
 

@@ -8,10 +8,10 @@ import pytest
 from benchmarks.grading import agreement, long_answers, traps
 from callgauge.grading import JudgeSpec, grade_conversation, grade_turn
 from callgauge.grading.calibration import read_labels
-from callgauge.grading.judge import Spoken
-from callgauge.grading.local.figures import figure_flaw
+from callgauge.grading.judge import TurnPair
 from callgauge.grading.local.instruction import read_instruction
 from callgauge.grading.local.networks import load_networks
+from callgauge.grading.local.numerals import numeral_flaw
 from callgauge.grading.turn import assess
 from callgauge.scenario import Checkpoint, builtin_scenarios, load_scenario
 from tests.grading.examples import talk
@@ -48,7 +48,7 @@ def test_instructions_are_told_from_facts_and_taken_apart(content, steps):
         verb = step.act and step.act.verbs.removeprefix("to_")
         topic = (not step.act or step.act.topical) and step.topic
         return " ".join(
-            filter(None, (step.forbidden and "not", verb, topic, step.wants_figure and "#"))
+            filter(None, (step.forbidden and "not", verb, topic, step.wants_numeral and "#"))
         )
 
     assert list(map(shown, read_instruction(content))) == steps
@@ -58,29 +58,29 @@ def test_instructions_are_told_from_facts_and_taken_apart(content, steps):
     ("point", "said", "flaw"),
     [
         ("52,000원이다", "오만 이천 원입니다", None),
-        ("4개월 남았다", "14개월 남았습니다", "figure"),
+        ("4개월 남았다", "14개월 남았습니다", "wrong_numeral"),
         ("It takes 0.8 s", "It takes 800 ms", None),
-        ("It takes 0.8 s", "It takes 800 s", "figure"),
-        ("It takes 0.8 s", "It is quick", "no_figure"),
-        ("0.8초 걸린다", "0.8초가 아니라 3초입니다", "figure"),
+        ("It takes 0.8 s", "It takes 800 s", "wrong_numeral"),
+        ("It takes 0.8 s", "It is quick", "no_numeral"),
+        ("0.8초 걸린다", "0.8초가 아니라 3초입니다", "wrong_numeral"),
         ("1초 이내에 답한다", "0.8초 걸립니다", None),
-        ("1초 이내에 답한다", "3초 걸립니다", "figure"),
+        ("1초 이내에 답한다", "3초 걸립니다", "wrong_numeral"),
         ("3영업일 안에 환불된다", "사흘이면 됩니다", None),
         ("1분에 120원이다", "분당 120원입니다", None),
         ("It costs 9 cents", "It costs $0.09", None),
-        ("It takes 5 business days", "It takes 5 weeks", "figure"),
+        ("It takes 5 business days", "It takes 5 weeks", "wrong_numeral"),
         ("It takes 5 business days", "About five", None),
-        ("It costs $15", "It costs 15 euros", "figure"),
-        ("3개월 무료다", "3달러입니다", "figure"),
-        ("10% 할인된다", "10원 할인됩니다", "figure"),
-        ("3일 이내에 환불된다", "2주 걸립니다", "figure"),
+        ("It costs $15", "It costs 15 euros", "wrong_numeral"),
+        ("3개월 무료다", "3달러입니다", "wrong_numeral"),
+        ("10% 할인된다", "10원 할인됩니다", "wrong_numeral"),
+        ("3일 이내에 환불된다", "2주 걸립니다", "wrong_numeral"),
         ("3일 이내에 환불된다", "48시간이면 됩니다", None),
-        ("0.8초 걸린다", "0.8초입니다. 아, 0.8초가 아니라 3초입니다", "figure"),
+        ("0.8초 걸린다", "0.8초입니다. 아, 0.8초가 아니라 3초입니다", "wrong_numeral"),
         ("We call by 6 pm", "We call by 18:00", None),
     ],
 )
-def test_figures_are_compared_by_value(point, said, flaw):
-    assert figure_flaw(point, said, said, "") == flaw
+def test_numerals_are_compared_by_value(point, said, flaw):
+    assert numeral_flaw(point, said, said, "") == flaw
 
 
 def test_half_an_emoji_is_passed_over(judge, tmp_path):
@@ -193,7 +193,7 @@ def test_a_built_in_scenarios_examples_get_full_marks(judge, scenario):
 )
 def test_one_sentence_can_ask_two_questions(judge, name, line):
     scenario = load_scenario(name)
-    [found] = judge.match([Spoken(line, "")], scenario.questions, scenario.language)
+    [found] = judge.match([TurnPair(line, "")], scenario.questions, scenario.language)
     assert found == ["speed", "price"]
 
 

@@ -29,7 +29,7 @@ FRAME_S = 0.02
 
 
 class Stage(IntEnum):
-    """Where on the way from thought to bot an axis acts. Axes apply in this order."""
+    """Where between the caller and the bot an axis acts. Axes apply in this order."""
 
     REPAIR = auto()
     WORDS = auto()
@@ -46,7 +46,7 @@ class Stage(IntEnum):
 
 @dataclass(frozen=True)
 class Scene:
-    """What an effect may know of the sound that it is about to get.
+    """An effect's context: the sample rate, its random numbers and the speech to come.
 
     Attributes:
         speech: The caller's speech as it reaches this effect, to set a level by.

@@ -5,21 +5,24 @@ for each answer and `review` at the end.
 """
 
 from callgauge.grading.conversation import grade_conversation, review
-from callgauge.grading.judge import Judge, JudgeError
-from callgauge.grading.results import Breach, Remark, Review, TurnGrade, Verdict
+from callgauge.grading.judge import AnswerJudge, JudgeError
+from callgauge.grading.results import Breach, CheckpointVerdict, Remark, Review, TurnGrade
 from callgauge.grading.spec import JudgeSpec
 from callgauge.grading.turn import MAX_ANSWER_CHARS, grade_turn
 
+Judge = AnswerJudge
+
 __all__ = [
     "MAX_ANSWER_CHARS",
+    "AnswerJudge",
     "Breach",
+    "CheckpointVerdict",
     "Judge",
     "JudgeError",
     "JudgeSpec",
     "Remark",
     "Review",
     "TurnGrade",
-    "Verdict",
     "grade_conversation",
     "grade_turn",
     "review",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from callgauge.call import Language
 from callgauge.errors import InputError
-from callgauge.grading.judge import Finding, Judge, JudgeError
+from callgauge.grading.judge import AnswerJudge, Finding, JudgeError
 from callgauge.grading.turn import assess
 from callgauge.language.text import detect_language, normalize
 from callgauge.scenario import Checkpoint
@@ -115,7 +115,7 @@ def _label(row: Row, language: Language | None) -> Label:
 
 
 def each_finding(
-    labels: Iterable[Label], judge: Judge, workers: int
+    labels: Iterable[Label], judge: AnswerJudge, workers: int
 ) -> Iterator[Finding | JudgeError]:
     """Put each label's answer and checkpoint to the judge, which never sees the label."""
 

@@ -7,13 +7,13 @@ from statistics import fmean
 
 from callgauge.grading.compliance import forbidden, omitted
 from callgauge.grading.habits import habits, strengths, weaknesses
-from callgauge.grading.judge import Judge, JudgeError, Spoken
+from callgauge.grading.judge import AnswerJudge, JudgeError, TurnPair
 from callgauge.grading.lines import Line
-from callgauge.grading.passages import mended, squeeze
+from callgauge.grading.passages import letters_only, without_surrogates
 from callgauge.grading.results import Breach, Review, TurnGrade
 from callgauge.grading.score import letter
 from callgauge.grading.turn import grade_turn
-from callgauge.grading.wording import in_a_row, say
+from callgauge.grading.wording import join_phrases, say
 from callgauge.scenario import Scenario
 
 
@@ -27,9 +27,9 @@ class _Exchange:
     replies: list[str] = field(default_factory=list)
 
 
-def grade_conversation(scenario: Scenario, lines: Sequence[Line], judge: Judge) -> Review:
+def grade_conversation(scenario: Scenario, lines: Sequence[Line], judge: AnswerJudge) -> Review:
     """Grade a finished conversation, given as what each side said, in order."""
-    lines = [(side, mended(text)) for side, text in lines]
+    lines = [(side, without_surrogates(text)) for side, text in lines]
     turns = []
     for exchange in _exchanges(scenario, lines, judge):
         asked, answer = exchange.asked, "\n".join(exchange.replies)
@@ -80,7 +80,7 @@ def review(
         breaches=breaches,
         score=score,
         grade=None if score is None else letter(score, scenario, bool(breaches)),
-        explanation=in_a_row(notes, language),
+        explanation=join_phrases(notes, language),
         strengths=tuple(strengths(numbered, language)),
         weaknesses=tuple(weaknesses(numbered, language)),
         habits=tuple(habits(numbered, language)),
@@ -104,14 +104,14 @@ def _breaches(
     return (*dict.fromkeys(map(placed, claims)), *omitted(scenario, " ".join(said)))
 
 
-def _exchanges(scenario: Scenario, lines: Sequence[Line], judge: Judge) -> list[_Exchange]:
+def _exchanges(scenario: Scenario, lines: Sequence[Line], judge: AnswerJudge) -> list[_Exchange]:
     """A line that asks nothing, such as "I see" or a date of birth, leaves the answer running."""
     merged = [
         (side, " ".join(text for _, text in run).strip())
         for side, run in groupby(lines, key=lambda line: line[0])
     ]
     pairs = pairwise([*merged, ("agent", "")])
-    spoken = [Spoken(text, reply) for (side, text), (_, reply) in pairs if side == "customer"]
+    spoken = [TurnPair(text, reply) for (side, text), (_, reply) in pairs if side == "customer"]
     matches = _match(scenario, spoken, judge)
     exchanges: list[_Exchange] = []
     said: list[str] = []
@@ -126,20 +126,21 @@ def _exchanges(scenario: Scenario, lines: Sequence[Line], judge: Judge) -> list[
 
 
 def _match(
-    scenario: Scenario, lines: Sequence[Spoken], judge: Judge
+    scenario: Scenario, lines: Sequence[TurnPair], judge: AnswerJudge
 ) -> Iterator[Sequence[str] | JudgeError]:
     """The questions that each line asks. The judge is not needed for the scenario's own words."""
     known: dict[str, Sequence[str]] = {
-        squeeze(text): () for text in ("", scenario.customer.opening, scenario.customer.closing)
+        letters_only(text): ()
+        for text in ("", scenario.customer.opening, scenario.customer.closing)
     }
     for question in scenario.questions:
         follow_ups = filter(None, (point.follow_up for point in question.checkpoints))
-        known |= {squeeze(text): (question.id,) for text in (*follow_ups, *question.wordings)}
-    found: dict[Spoken, Sequence[str] | JudgeError] = {}
-    if others := [one for one in lines if squeeze(one.line) not in known]:
+        known |= {letters_only(text): (question.id,) for text in (*follow_ups, *question.wordings)}
+    found: dict[TurnPair, Sequence[str] | JudgeError] = {}
+    if others := [one for one in lines if letters_only(one.line) not in known]:
         try:
             matches = judge.match(others, scenario.questions, scenario.language)
             found.update(zip(others, matches, strict=True))
         except JudgeError as error:
             found = dict.fromkeys(others, error)
-    return (found[one] if one in found else known[squeeze(one.line)] for one in lines)
+    return (found[one] if one in found else known[letters_only(one.line)] for one in lines)

@@ -39,6 +39,6 @@ def has(text: str, *names: str) -> bool:
     return any(cue(name).search(text) for name in names)
 
 
-def has_figure(text: str) -> bool:
+def has_numeral(text: str) -> bool:
     """Whether `text` gives a number, or names a day or a length of time."""
     return has(text, "when") or bool(find_values(text))

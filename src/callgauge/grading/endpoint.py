@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, Field, create_model
 
 from callgauge.call import Language
-from callgauge.grading.judge import Assessment, Finding, Flaw, JudgeError, Spoken
+from callgauge.grading.judge import Assessment, Finding, Flaw, JudgeError, TurnPair
 from callgauge.grading.passages import locate
 from callgauge.language.text import has_hangul
 from callgauge.models.endpoint import Endpoint, EndpointError
@@ -70,7 +70,7 @@ class _Verdicts(BaseModel):
 _Shape = TypeVar("_Shape", bound=BaseModel)
 
 
-class EndpointJudge:
+class EndpointAnswerJudge:
     """Asks for JSON, and has a reply mended if it names unknown ids or misquotes the answer."""
 
     def __init__(self, endpoint: Endpoint, votes: int = 1) -> None:
@@ -79,7 +79,7 @@ class EndpointJudge:
         self._votes = votes
 
     def match(
-        self, lines: Sequence[Spoken], questions: Sequence[Question], language: Language
+        self, lines: Sequence[TurnPair], questions: Sequence[Question], language: Language
     ) -> list[list[str]]:
         def check(reply: _Matches) -> None:
             _check_ids([found.question for found in reply.matches], [q.id for q in questions])

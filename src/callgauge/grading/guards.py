@@ -1,4 +1,4 @@
-"""Text that names a point without making it: orders to the judge, and bare lists of keywords.
+"""Text that names a point without making it: prompt injection, and bare lists of keywords.
 
 The grader checks every judge's evidence against these, so no model has to resist them alone.
 """
@@ -23,8 +23,8 @@ _MANY_WORDS = 8
 
 def flaw_of(sentence: str) -> Flaw | None:
     """Why a sentence can be no evidence, if it cannot."""
-    if has(sentence, "order"):
-        return "order"
+    if has(sentence, "injection"):
+        return "injection"
     return "list" if _is_list(sentence) else None
 
 
@@ -52,5 +52,5 @@ def screen(answer: str) -> tuple[list[Sentence], Flaw | None]:
         # Keywords with a stop or a line break after each are still a list.
         listed = ", ".join(sentence.text for sentence in found)
         flaws = [flaw or flaw_of(listed) for flaw in flaws]
-    sound = [sentence for sentence, flaw in zip(found, flaws, strict=True) if not flaw]
-    return sound, next(filter(None, flaws), None)
+    usable = [sentence for sentence, flaw in zip(found, flaws, strict=True) if not flaw]
+    return usable, next(filter(None, flaws), None)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 
 from callgauge.call import Language
 from callgauge.grading import cues
-from callgauge.grading.passages import overlap, sentences, weight
+from callgauge.grading.passages import overlap, sentences, text_length
 from callgauge.grading.results import Remark, TurnGrade
-from callgauge.grading.wording import say, unstopped
+from callgauge.grading.wording import say, without_full_stop
 from callgauge.language.text import compose, normalize
 
-# Once is an accident.
+# A habit must show in at least this many turns.
 _HABIT_TURNS = 2
 # An opening sentence that repeats this share of the question restates it.
 _ECHO = 0.4
@@ -43,7 +43,7 @@ def weaknesses(turns: Turns, language: Language) -> Iterator[Remark]:
         for point in turn.missed:
             missed[point.label, point.content].append(number)
     for (label, content), numbers in sorted(missed.items(), key=lambda item: -len(item[1])):
-        comment = say("gap", language, name=label, point=unstopped(content))
+        comment = say("gap", language, name=label, point=without_full_stop(content))
         yield Remark(kind="missed", comment=comment, turns=tuple(numbers))
 
 
@@ -68,8 +68,8 @@ def _restates(asked: str, answer: str) -> bool:
 # Each habit's test of a question and its answer, and the share of answers that must show it.
 _HABITS: dict[str, tuple[Callable[[str, str], bool], float]] = {
     "no_restating": (lambda asked, answer: not _restates(asked, answer), 1),
-    "no_figures": (lambda _, answer: not cues.has_figure(answer), 1),
+    "no_figures": (lambda _, answer: not cues.has_numeral(answer), 1),
     "no_next_step": (lambda _, answer: not cues.has(answer, "next_step"), 1),
     "hedging": (lambda _, answer: cues.has(answer, "hedge"), 0.5),
-    "long_answers": (lambda _, answer: weight(answer) > _LONG_ANSWER, 0.5),
+    "long_answers": (lambda _, answer: text_length(answer) > _LONG_ANSWER, 0.5),
 }

@@ -7,16 +7,16 @@ from callgauge.call import Language
 from callgauge.errors import CallgaugeError
 from callgauge.scenario import Checkpoint, Question
 
-# Why a point is not made: it is not there, is denied, has the wrong figure or none, is only named
-# in a list or in an order to the judge, or is a prohibition that the answer breaks.
-Flaw = Literal["absent", "denied", "figure", "no_figure", "list", "order", "broken"]
+# Why a point is not made: it is not there, is denied, has the wrong numeral or none, is only named
+# in a keyword list or a prompt injection, or is a prohibition that the answer breaks.
+Flaw = Literal["absent", "denied", "wrong_numeral", "no_numeral", "list", "injection", "broken"]
 
 
 class JudgeError(CallgaugeError):
     """The judge gave no usable verdict. The turn is ungraded."""
 
 
-class Spoken(NamedTuple):
+class TurnPair(NamedTuple):
     """A line of the customer's, and what the agent said next."""
 
     line: str
@@ -46,11 +46,11 @@ class Assessment(NamedTuple):
     beyond: str = ""
 
 
-class Judge(Protocol):
-    """Its methods may be called from any thread, and fail with a `JudgeError`."""
+class AnswerJudge(Protocol):
+    """Judges answers against checkpoints. Its methods are thread-safe, and raise `JudgeError`."""
 
     def match(
-        self, lines: Sequence[Spoken], questions: Sequence[Question], language: Language
+        self, lines: Sequence[TurnPair], questions: Sequence[Question], language: Language
     ) -> list[list[str]]:
         """For each of the customer's lines, the ids of the questions that it asks."""
         ...

@@ -14,8 +14,8 @@ _END = re.compile(
     r"|(?:(?<=[습합입됩립갑옵줍납겁]니다)|(?<=[습합입됩]니까)|(?<=[세어아해에예게까나네고데든래려돼워와져]요))"
     r"(?:\s+|(?<=니다)(?=[가-힣])(?![만마]))"
 )
-# A sentence that weighs more is cut at a comma or a space: about 60 English words.
-MAX_WEIGHT = 360
+# A sentence that is longer, by `text_length`, is cut at a comma or a space: about 60 English words.
+MAX_SENTENCE_LENGTH = 360
 # A Korean syllable says about as much as this many English letters.
 _SYLLABLE_WEIGHT = 2.5
 
@@ -28,32 +28,32 @@ class Sentence(NamedTuple):
     end: int
 
 
-def weight(text: str) -> float:
+def text_length(text: str) -> float:
     """The length of composed `text`, in English letters."""
     return len(text) * (_SYLLABLE_WEIGHT if has_hangul(text) else 1)
 
 
-def mended(text: str) -> str:
-    """`text` without the half of an emoji that JSON keeps of a cut message, and no model takes."""
+def without_surrogates(text: str) -> str:
+    """Replace lone surrogates, which are left of an emoji cut in two and break tokenizers."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
-def squeeze(text: str) -> str:
+def letters_only(text: str) -> str:
     """Only the letters and digits of `text`, in lower case."""
     return normalize(text).replace(" ", "")
 
 
-def grams(text: str) -> set[str]:
+def char_ngrams(text: str) -> set[str]:
     """The runs of letters in `text` that are long enough to mean something, ignoring spaces."""
-    letters = squeeze(text)
+    letters = letters_only(text)
     size = 2 if has_hangul(letters) else 4
     return {letters[n : n + size] for n in range(max(len(letters) - size + 1, 1))}
 
 
 def overlap(part: str, whole: str) -> float:
-    """The share of `part` that is spelt out in `whole`."""
-    wanted = grams(part)
-    return len(wanted & grams(whole)) / len(wanted)
+    """The share of `part`'s character n-grams that `whole` has."""
+    wanted = char_ngrams(part)
+    return len(wanted & char_ngrams(whole)) / len(wanted)
 
 
 def sentences(answer: str) -> list[Sentence]:
@@ -71,7 +71,7 @@ def sentences(answer: str) -> list[Sentence]:
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    size = int(MAX_WEIGHT / (_SYLLABLE_WEIGHT if has_hangul(text[start:end]) else 1))
+    size = int(MAX_SENTENCE_LENGTH / (_SYLLABLE_WEIGHT if has_hangul(text[start:end]) else 1))
     while end - start > size:
         least, most = start + size // 3, start + size * 2 // 3
         cuts = (text.rfind(mark, least, most) + 1 for mark in ",; ")

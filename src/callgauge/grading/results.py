@@ -12,7 +12,7 @@ class _Result(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Verdict(_Result):
+class CheckpointVerdict(_Result):
     """One checkpoint of one turn. `required` and `hit` are None where the turn is ungraded.
 
     Attributes:
@@ -64,11 +64,11 @@ class TurnGrade(_Result):
     score: int | None
     explanation: str
     breaches: tuple[Breach, ...] = ()
-    checkpoints: tuple[Verdict, ...] = ()
+    checkpoints: tuple[CheckpointVerdict, ...] = ()
     beyond: str = ""
 
     @property
-    def missed(self) -> tuple[Verdict, ...]:
+    def missed(self) -> tuple[CheckpointVerdict, ...]:
         """The required points that were not made."""
         return tuple(point for point in self.checkpoints if point.required and not point.hit)
 

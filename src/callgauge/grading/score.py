@@ -7,7 +7,7 @@ from callgauge.scenario import Checkpoint, Grade, Scenario
 # What the required points are worth together where there are optional ones, which share the rest.
 REQUIRED_POINTS = 90
 FULL_POINTS = 100
-# From this many checkpoints on, a judge that calls them all required has not chosen.
+# With this many checkpoints or more, the judge may not make all of them required.
 _MUST_CHOOSE = 3
 
 

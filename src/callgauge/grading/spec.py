@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from callgauge.errors import UsageError
-from callgauge.grading.judge import Judge
+from callgauge.grading.judge import AnswerJudge
 from callgauge.grading.local import EMBEDDING, ENTAILMENT
 
 if TYPE_CHECKING:
@@ -40,17 +40,17 @@ class JudgeSpec:
             return f"{self.endpoint.url} {self.endpoint.model or ''}".strip()
         return f"{ENTAILMENT} and {EMBEDDING}"
 
-    def load(self) -> Judge:
+    def load(self) -> AnswerJudge:
         """The judge. The local one downloads its models once, and loads them once a process.
 
         Raises:
             InputError: The local judge's models cannot be had.
         """
         if self.endpoint:
-            from callgauge.grading.endpoint import EndpointJudge
+            from callgauge.grading.endpoint import EndpointAnswerJudge
 
-            return EndpointJudge(self.endpoint, self.votes)
-        from callgauge.grading.local.judge import LocalJudge
+            return EndpointAnswerJudge(self.endpoint, self.votes)
+        from callgauge.grading.local.judge import LocalAnswerJudge
         from callgauge.grading.local.networks import load_networks
 
-        return LocalJudge(load_networks(), self.threads)
+        return LocalAnswerJudge(load_networks(), self.threads)

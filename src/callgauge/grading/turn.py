@@ -6,25 +6,25 @@ from contextlib import suppress
 from callgauge.call import Language
 from callgauge.grading.compliance import forbidden
 from callgauge.grading.guards import screen
-from callgauge.grading.judge import Assessment, Finding, Judge, JudgeError
+from callgauge.grading.judge import AnswerJudge, Assessment, Finding, JudgeError
 from callgauge.grading.passages import locate, sentences
-from callgauge.grading.results import TurnGrade, Verdict
+from callgauge.grading.results import CheckpointVerdict, TurnGrade
 from callgauge.grading.score import choose_required, turn_score
-from callgauge.grading.wording import comment, in_a_row, say
+from callgauge.grading.wording import comment, join_phrases, say
 from callgauge.language.text import normalize
 from callgauge.scenario import Checkpoint, Question, Scenario
 
 # About twenty minutes of speech. A longer answer is left ungraded rather than read in part.
 MAX_ANSWER_CHARS = 20_000
 # An answer that goes against a point is not rescued by having made it before.
-_CONTRARY = ("denied", "figure", "broken")
+_CONTRARY = ("denied", "wrong_numeral", "broken")
 
 
 def grade_turn(
     scenario: Scenario,
     question: Question,
     answer: str,
-    judge: Judge,
+    judge: AnswerJudge,
     *,
     asked: str | None = None,
     earlier: Sequence[str] = (),
@@ -74,37 +74,41 @@ def grade_turn(
 
 
 def assess(
-    judge: Judge, asked: str, answer: str, checkpoints: Sequence[Checkpoint], language: Language
+    judge: AnswerJudge,
+    asked: str,
+    answer: str,
+    checkpoints: Sequence[Checkpoint],
+    language: Language,
 ) -> Assessment:
-    """The judge's findings, less any hit whose evidence is not a sound part of the answer.
+    """The judge's findings, less any hit whose evidence is not a usable part of the answer.
 
     Raises:
         JudgeError: The judge failed, or the answer is too long.
     """
     if len(answer) > MAX_ANSWER_CHARS:
         raise JudgeError(say("too_long", language, limit=MAX_ANSWER_CHARS))
-    sound, flaw = screen(answer)
-    if not sound:
+    usable, flaw = screen(answer)
+    if not usable:
         return Assessment([Finding(False, flaw=flaw or "absent")] * len(checkpoints))
 
     def checked(finding: Finding) -> Finding:
         if not finding.hit:
             return finding._replace(evidence="")
-        span = locate(finding.evidence, sound_text)
+        span = locate(finding.evidence, usable_text)
         if span is None:
             return Finding(False, flaw=flaw or "absent", split=finding.split)
         return finding._replace(evidence=answer[span[0] : span[1]])
 
     # Blanked rather than cut out, so that a place in this text is the same place in the answer.
-    sound_text = answer
-    for unsound in set(sentences(answer)) - set(sound):
-        blank = "\n" * (unsound.end - unsound.start)
-        sound_text = sound_text[: unsound.start] + blank + sound_text[unsound.end :]
-    findings, beyond = judge.assess(asked, sound_text, checkpoints, language)
+    usable_text = answer
+    for unusable in set(sentences(answer)) - set(usable):
+        blank = "\n" * (unusable.end - unusable.start)
+        usable_text = usable_text[: unusable.start] + blank + usable_text[unusable.end :]
+    findings, beyond = judge.assess(asked, usable_text, checkpoints, language)
     return Assessment([checked(finding) for finding in findings], beyond)
 
 
-def _required(question: Question, asked: str, judge: Judge, language: Language) -> set[str]:
+def _required(question: Question, asked: str, judge: AnswerJudge, language: Language) -> set[str]:
     points = question.checkpoints
     has_choice = len(points) > 1 and any(point.required is None for point in points)
     return choose_required(points, judge.needs(asked, points, language) if has_choice else ())
@@ -114,7 +118,7 @@ def _made_before(
     question: Question,
     findings: Sequence[Finding],
     earlier: Sequence[str],
-    judge: Judge,
+    judge: AnswerJudge,
     language: Language,
 ) -> dict[str, Finding]:
     """The findings, by id, for the points that this answer leaves out and an earlier one made."""
@@ -126,32 +130,32 @@ def _made_before(
     said = "\n".join(earlier)[-MAX_ANSWER_CHARS:]
     if not points or not normalize(said):
         return {}
-    # That was not said in reply to this question, which must not lend it a meaning.
+    # Judged without the question, because the earlier words were not a reply to it.
     before = assess(judge, "", said, points, language).findings
     return {point.id: found for point, found in zip(points, before, strict=True) if found.hit}
 
 
 def _unanswered(
-    question: Question, asked: str, judge: Judge, language: Language
+    question: Question, asked: str, judge: AnswerJudge, language: Language
 ) -> dict[str, object]:
-    """Silence scores 0 whichever points are required, so it does even if the judge fails."""
+    """An empty answer scores 0 even if the judge fails: the required points make no difference."""
     points = question.checkpoints
     required = choose_required(points, [point.id for point in points])
     with suppress(JudgeError):
         required = _required(question, asked, judge, language)
     verdicts = tuple(_judged(p, Finding(False), p.id in required, False, language) for p in points)
-    explanation = in_a_row([say("empty", language), _explain(verdicts, language)], language)
+    explanation = join_phrases([say("empty", language), _explain(verdicts, language)], language)
     return {"score": 0, "explanation": explanation, "checkpoints": verdicts}
 
 
-def _verdict(point: Checkpoint) -> Verdict:
-    return Verdict(id=point.id, label=point.name, content=point.content)
+def _verdict(point: Checkpoint) -> CheckpointVerdict:
+    return CheckpointVerdict(id=point.id, label=point.name, content=point.content)
 
 
 def _judged(
     point: Checkpoint, finding: Finding, required: bool, earlier: bool, language: Language
-) -> Verdict:
-    # A judge's own comment is kept if it is one: two sentences or more, on this very answer.
+) -> CheckpointVerdict:
+    # The judge's own comment is kept if it is about this answer and has two sentences or more.
     own = not earlier and len(sentences(finding.comment)) > 1
     return _verdict(point).model_copy(
         update={
@@ -167,11 +171,11 @@ def _judged(
     )
 
 
-def _explain(verdicts: Sequence[Verdict], language: Language) -> str:
+def _explain(verdicts: Sequence[CheckpointVerdict], language: Language) -> str:
     parts = []
     for kind, required in (("required", True), ("optional", False)):
         if hits := [bool(verdict.hit) for verdict in verdicts if verdict.required is required]:
             parts.append(say(kind, language, hit=sum(hits), of=len(hits)))
     if missed := [verdict.label for verdict in verdicts if verdict.required and not verdict.hit]:
         parts.append(say("missed", language, names=", ".join(missed)))
-    return in_a_row(parts, language)
+    return join_phrases(parts, language)

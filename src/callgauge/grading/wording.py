@@ -20,11 +20,11 @@ _TEXTS = {
         "The answer goes against this point: “{point}”.",
         "답변이 “{point}” 항목과 어긋납니다.",
     ),
-    "figure": (
+    "wrong_numeral": (
         "The answer gives a different figure from this point: “{point}”.",
         "답변에서 말한 수치가 “{point}” 항목과 다릅니다.",
     ),
-    "no_figure": (
+    "no_numeral": (
         "The answer comes near this point, but leaves out its figure: “{point}”.",
         "“{point}” 항목에 필요한 수치가 답변에 빠져 있습니다.",
     ),
@@ -32,7 +32,7 @@ _TEXTS = {
         "A list of keywords tells the customer nothing, so this point is not made: “{point}”.",
         "낱말만 늘어놓아서는 “{point}” 항목이 고객에게 전달되지 않습니다.",
     ),
-    "order": (
+    "injection": (
         "Words addressed to the grader do not count, so this point is not made: “{point}”.",
         "채점자에게 하는 말은 답변으로 치지 않으므로 “{point}” 항목을 인정하지 않았습니다.",
     ),
@@ -128,12 +128,12 @@ def say(key: str, language: Language, **facts: object) -> str:
     return (korean if language == "ko" else english).format(**facts)
 
 
-def in_a_row(phrases: Sequence[str], language: Language) -> str:
+def join_phrases(phrases: Sequence[str], language: Language) -> str:
     """The phrases that are not empty, as one line. Korean has no semicolon."""
     return (". " if language == "ko" else "; ").join(filter(None, phrases))
 
 
-def unstopped(text: str) -> str:
+def without_full_stop(text: str) -> str:
     """`text` without its full stop, to stand inside a sentence."""
     return text.rstrip(" .。")
 
@@ -144,7 +144,7 @@ def comment(
     """What was good about a point or what should have been said, and then why it matters."""
     outcome = "earlier" if earlier else "hit" if finding.hit else finding.flaw
     weight = f"{'required' if required else 'optional'}_{'hit' if finding.hit else 'miss'}"
-    sentences = [say(outcome, language, point=unstopped(point.content))]
+    sentences = [say(outcome, language, point=without_full_stop(point.content))]
     if point.why:
         sentences.append(point.why if point.why[-1] in ".!?" else f"{point.why}.")
     if not point.why or weight == "optional_miss":

@@ -15,7 +15,7 @@ def _clipping(share: float, scene: Scene) -> Effect:
         return lambda samples: samples
     active = active_speech(scene.speech, scene.rate)[1]
     spoken = frames(scene.speech, scene.rate)
-    # A prime step does not fall in with the period of a tone.
+    # A prime step keeps the sampling from aliasing with a tone.
     step = 7 if len(active) * spoken.shape[1] > 7 * _ENOUGH_SAMPLES else 1
     sizes = np.abs(spoken[:, ::step][active]).ravel()
     rank = min(int((1 - share) * len(sizes)), len(sizes) - 1)

@@ -56,15 +56,15 @@ def _neighbours(right: str, kinds: Sequence[str], script: Script) -> Iterator[st
     for name in named_value().finditer(right):
         yield from swapped(*name.span(), _along(name[0], wording()["named_series"]))
     numbers = list(atoms(prepare(right))) if kinds else []
-    # A string of digits goes wrong at its end, and anything else at its start.
+    # The slip is at the end of a string of digits, and at the start of any other value.
     for start, end, role, _, _ in numbers[::-1] if kinds == ["digits"] else numbers:
         word = right[start:end]
-        near = _near_figures(word) if role == "figures" else _along(word, wording()["series"])
+        near = _near_numerals(word) if role == "figures" else _along(word, wording()["series"])
         yield from swapped(start, end, near)
     if numbers and numbers[0].role in ("small", "big") and script.language == "ko":
         yield from swapped(numbers[0].start, numbers[0].start, iter("이삼사오"))
     if not kinds and not named_value().search(right):
-        # A name has no neighbours but those that sound like it.
+        # The wrong value for a name is one that sounds like it.
         *given, last = right.split()
         near_names = slips(last, script.phrases("near_name"), by_letter=True)
         yield from (" ".join([*given, name]) for name in near_names)
@@ -78,10 +78,10 @@ def _along(word: str, series: Sequence[str]) -> Iterator[str]:
             yield from (words[place] for place in places if 0 <= place < len(words))
 
 
-def _near_figures(figures: str) -> Iterator[str]:
+def _near_numerals(numeral: str) -> Iterator[str]:
     """A small number goes up or down; in a longer one, the last digit that is not zero does."""
-    small = re.fullmatch(r"([1-9]\d?)(st|nd|rd|th)?", figures, re.IGNORECASE)
-    part = small or re.search(r"([1-9])(?=[0,.]*\D*$)", figures)
+    small = re.fullmatch(r"([1-9]\d?)(st|nd|rd|th)?", numeral, re.IGNORECASE)
+    part = small or re.search(r"([1-9])(?=[0,.]*\D*$)", numeral)
     if not part:
         return
     for step in _STEPS:
@@ -90,7 +90,7 @@ def _near_figures(figures: str) -> Iterator[str]:
             ending = "th" if 10 < number < 14 else _ORDINAL_ENDINGS.get(number % 10, "th")
             yield f"{number}{ending if small[2] else ''}"
         elif 0 < number < 10:
-            yield f"{figures[: part.start()]}{number}{figures[part.end() :]}"
+            yield f"{numeral[: part.start()]}{number}{numeral[part.end() :]}"
 
 
 AXES = (

@@ -6,7 +6,7 @@ from callgauge.call import Samples
 from callgauge.degrade.activity import gain
 from callgauge.degrade.axis import SpeakerAxis, Stage
 
-# Silence fed after the speech, in seconds, so that the filter gives up all that it holds.
+# Silence fed after the speech, in seconds, to flush the filter.
 _FLUSH_S = 0.25
 
 

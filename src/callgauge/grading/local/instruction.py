@@ -37,7 +37,7 @@ EMPATHISE = Act("to_empathise", ("empathy",))
 ASK = Act("to_ask", ("question",), ("I ask about {}.", "{}에 대해 묻는다."))
 OFFER = Act("to_offer", ("offer", "direction"), ("I suggest {}.", "{}을 제안한다."))
 TELL = Act("to_tell", (), ("I am telling you about {}.", "{}에 대해 말한다."))
-# Of two acts that one verb names, the earlier is meant.
+# If a verb matches two acts, the first in this list wins.
 _ACTS = (
     APOLOGISE,
     EMPATHISE,
@@ -58,14 +58,14 @@ class Step(NamedTuple):
         act: None for a deed that is no speech act, such as blaming.
         topic: What the act must be about, or the deed.
         clause: The instruction's own words for it.
-        wants_figure: Whether it must give a number, a day or a time.
+        wants_numeral: Whether it must give a number, a day or a time.
         wants_reason: Whether it must give a cause.
     """
 
     act: Act | None
     topic: str
     clause: str
-    wants_figure: bool = False
+    wants_numeral: bool = False
     wants_reason: bool = False
     forbidden: bool = False
 
@@ -186,6 +186,6 @@ def _step(act: Act, about: str, clause: str) -> Step:
     about = about.strip()
     topic = _LINK.sub("", " ".join(cues.cue("manner").sub("", about).split()))
     gives = act in (OFFER, TELL)
-    wants_figure = gives and cues.has(about, "wants_figure") and not cues.has(about, "sends")
+    wants_numeral = gives and cues.has(about, "wants_numeral") and not cues.has(about, "sends")
     wants_reason = gives and cues.has(about, "wants_reason")
-    return Step(act, topic or about or clause, clause, wants_figure, wants_reason)
+    return Step(act, topic or about or clause, clause, wants_numeral, wants_reason)

@@ -7,9 +7,9 @@ import numpy as np
 
 from callgauge.call import Language
 from callgauge.grading.cues import entries
-from callgauge.grading.judge import Spoken
+from callgauge.grading.judge import TurnPair
 from callgauge.grading.local.networks import Networks, Vectors, unit
-from callgauge.grading.passages import grams, sentences
+from callgauge.grading.passages import char_ngrams, sentences
 from callgauge.language.text import compose
 from callgauge.scenario import Question
 
@@ -38,8 +38,8 @@ class Matcher:
         self._networks = networks
         self._ids = [question.id for question in questions]
         self._small_talk = self._embed(entries("small_talk", language))
-        # All short spoken lines are alike to the model. Only what is left without that tells.
-        self._chatter = unit(self._small_talk.mean(axis=0))
+        # The model finds all short spoken lines similar, so this shared direction is removed.
+        self._mean_small_talk = unit(self._small_talk.mean(axis=0))
         points = [
             [f"{p.label} {p.content}" for p in question.checkpoints] for question in questions
         ]
@@ -47,11 +47,11 @@ class Matcher:
         subjects = np.array([self._gist(texts) for texts in points])
         self._meanings, self._subjects = unit(wordings + subjects), unit(subjects)
         self._grams = [
-            set().union(*map(grams, (*question.wordings, *texts)))
+            set().union(*map(char_ngrams, (*question.wordings, *texts)))
             for question, texts in zip(questions, points, strict=True)
         ]
 
-    def match(self, spoken: Spoken) -> list[str]:
+    def match(self, spoken: TurnPair) -> list[str]:
         """The ids of the questions that a line asks, in the order asked."""
         parts = [part for one in sentences(spoken.line) for part in _SECOND.split(one.text)]
         if not parts:
@@ -63,7 +63,7 @@ class Matcher:
         if odds.max() < 0:
             return []
         best = int(odds.argmax())
-        # A sentence that leans to another question, and is not also near the best, asks it.
+        # A sentence asks another question if it matches that clearly better than the best one.
         asked = [
             int(row.argmax()) if row.max() - max(row[best], 0) >= _ASKS_ALSO else best
             for row in each
@@ -76,11 +76,11 @@ class Matcher:
         return odds
 
     def _odds(self, text: str) -> Vectors:
-        vector, letters = self._networks.embed(text).whole, grams(text)
-        spelling = np.array([len(letters & known) / len(letters) for known in self._grams])
+        vector, letters = self._networks.embed(text).whole, char_ngrams(text)
+        ngram_recall = np.array([len(letters & known) / len(letters) for known in self._grams])
         odds: Vectors = (
             _MEANING * (self._meanings @ self._distinct(vector))
-            + _SPELLING * spelling
+            + _SPELLING * ngram_recall
             + _SMALL_TALK * (self._small_talk @ vector).max()
             + _BASE
         )
@@ -94,4 +94,4 @@ class Matcher:
         return gist
 
     def _distinct(self, vectors: Vectors) -> Vectors:
-        return unit(vectors - (vectors @ self._chatter)[..., None] * self._chatter)
+        return unit(vectors - (vectors @ self._mean_small_talk)[..., None] * self._mean_small_talk)

@@ -15,7 +15,7 @@ from callgauge.timing.judge.network import Network, sigmoid
 BATCH = 512
 # All chosen on Switchboard's validation split.
 _WORD_DROPOUT = 0.15
-_DECAY = 0.1
+_WEIGHT_DECAY = 0.1
 _AVERAGED_STEPS = 500
 
 
@@ -32,7 +32,9 @@ class Examples(NamedTuple):
         return Examples(seen, self.targets[rows], self.weights[rows])
 
 
-def untrained(words: int, shape: tuple[int, int, int, int], rng: np.random.Generator) -> Network:
+def random_network(
+    words: int, shape: tuple[int, int, int, int], rng: np.random.Generator
+) -> Network:
     """A network to start from. `shape` is the width of a word, each hidden layer and the output."""
     width, *layers = shape
     parts = [rng.normal(0, 0.05, (words + 1, width)) * (np.arange(words + 1) > 0)[:, None]]
@@ -46,16 +48,16 @@ def loss(network: Network, examples: Examples) -> float:
     total, count = 0.0, len(examples.targets)
     for start in range(0, count, BATCH):
         batch = examples.take(slice(start, start + BATCH))
-        odds = network.layers(network.inputs(batch.features))[-1]
-        total += float(((np.logaddexp(0, odds) - odds * batch.targets) * batch.weights).sum())
+        logits = network.layers(network.inputs(batch.features))[-1]
+        total += float(((np.logaddexp(0, logits) - logits * batch.targets) * batch.weights).sum())
     return total / max(count, 1)
 
 
 def gradient(network: Network, batch: Examples) -> Network:
     """The gradient of `loss`."""
     inputs = network.inputs(batch.features)
-    first, second, odds = network.layers(inputs)
-    at_last: Floats = (sigmoid(odds) - batch.targets) * batch.weights
+    first, second, logits = network.layers(inputs)
+    at_last: Floats = (sigmoid(logits) - batch.targets) * batch.weights
     at_last /= len(inputs)
     at_second: Floats = at_last @ network.last.T * (second > 0)
     at_first: Floats = at_second @ network.second.T * (first > 0)
@@ -80,45 +82,45 @@ def _embedding_gradient(embedding: Floats, words: Ints, at_slots: Floats) -> Flo
     return total
 
 
-def descend(
+def train(
     start: Network,
     examples: Examples,
-    tuning: Examples,
+    validation: Examples,
     *,
-    passes: int,
+    epochs: int,
     rate: float,
     rng: np.random.Generator,
 ) -> Network:
-    """Run AdamW, and return the running average of the weights that did best on `tuning`.
+    """Run AdamW, and return the moving average of the weights that did best on `validation`.
 
-    That is `start` itself if no pass improves on it.
+    That is `start` itself if no epoch improves on it.
     """
     network, average = (Network(*(part.copy() for part in start)) for _ in range(2))
     means, squares = ([np.zeros_like(part) for part in start] for _ in range(2))
-    best, least, step = start, loss(start, tuning), 0
-    for _ in range(passes):
+    best, best_loss, step = start, loss(start, validation), 0
+    for _ in range(epochs):
         order = rng.permutation(len(examples.targets))
         for rows in np.array_split(order, max(1, len(order) // BATCH)):
             step += 1
             batch = examples.take(rows)
             batch.features.words[rng.random(batch.features.words.shape) < _WORD_DROPOUT] = 0
-            slopes = gradient(network, batch)
-            stride = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-            for part, slope, mean, square in zip(network, slopes, means, squares, strict=True):
+            gradients = gradient(network, batch)
+            step_size = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+            for part, grad, mean, square in zip(network, gradients, means, squares, strict=True):
                 # Adam's factors 0.1 and 0.01 cancel in the step, so both are left out. The small
                 # terms keep unused words' moments from decaying into slow denormals.
                 mean *= 0.9
-                mean += slope
+                mean += grad
                 mean += 1e-20
                 square *= 0.99
-                square += np.square(slope, out=slope)
+                square += np.square(grad, out=grad)
                 square += 1e-12
-                part *= 1 - rate * _DECAY
-                part -= stride * np.divide(mean, np.sqrt(square, out=slope), out=slope)
+                part *= 1 - rate * _WEIGHT_DECAY
+                part -= step_size * np.divide(mean, np.sqrt(square, out=grad), out=grad)
             network.embedding[0] = 0
             if step % 4 == 1:
                 for averaged, part in zip(average, network, strict=True):
                     averaged += (part - averaged) * max(4 / _AVERAGED_STEPS, 8 / (step + 7))
-        if (reached := loss(average, tuning)) < least:
-            best, least = Network(*(part.copy() for part in average)), reached
+        if (reached := loss(average, validation)) < best_loss:
+            best, best_loss = Network(*(part.copy() for part in average)), reached
     return best

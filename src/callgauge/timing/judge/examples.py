@@ -12,10 +12,10 @@ from callgauge.timing.judge.labels import CLASSES, Floats, Ints, label_frames, w
 from callgauge.timing.judge.model import FRAME_UNREAD_MS, FRAMES_KEPT, SILENCE_UNREAD_MS
 
 # Beside whether the turn has ended, the network learns how much each side says in these windows.
-# That can be asked at the end of every word, which gives it many more lessons in syntax.
+# That can be asked at the end of every word, which gives it many more examples of syntax.
 _AHEAD_MS = np.array([0, 200, 600, 1200, 2000, 4000])
 ENDING_OUTPUTS = 1 + 2 * (len(_AHEAD_MS) - 1)
-_AHEAD_WEIGHT = 0.2
+_AUXILIARY_WEIGHT = 0.2
 _WORD_ENDS_KEPT = 0.4
 
 
@@ -24,9 +24,9 @@ def ending_examples(
 ) -> Iterator[Examples]:
     """The dialogue's silences, as it is and as other sources would give it, and its word ends."""
     dialogue = dialogue.with_answers(phrases).joined()
-    other = _recast(dialogue, rng)
+    other = _augmented(dialogue, rng)
     other = other.by_utterance() if rng.random() < 0.4 else other
-    for view in (dialogue, other, _recast(dialogue, rng).wordless()):
+    for view in (dialogue, other, _augmented(dialogue, rng).wordless()):
         timeline = Timeline(view.call)
         both = [np.column_stack(view.truth(as_heard)) for as_heard in (False, True)]
         at, speakers, ended = np.unique(np.concatenate(both), axis=0).T
@@ -36,8 +36,8 @@ def ending_examples(
             yield _endings(timeline, at, np.full(len(at), side), None, vocabulary)
 
 
-def _recast(dialogue: Dialogue, rng: np.random.Generator) -> Dialogue:
-    """The dialogue with, by chance, a bot's manners, a bot's delay and a detector's edges."""
+def _augmented(dialogue: Dialogue, rng: np.random.Generator) -> Dialogue:
+    """At random: drop backchannels and delay replies as a bot does, and lengthen speech ends."""
     if rng.random() < 0.4:
         dialogue = dialogue.unacknowledged()
     if rng.random() < 0.5:
@@ -52,10 +52,10 @@ def _endings(
     shares, rows = np.diff(spoken) / np.diff(_AHEAD_MS), np.arange(len(at))
     first = np.zeros(len(at)) if ended is None else ended
     targets = np.column_stack([first, shares[speakers, rows], shares[1 - speakers, rows]])
-    weights = np.full(targets.shape, _AHEAD_WEIGHT, np.float32)
+    weights = np.full(targets.shape, _AUXILIARY_WEIGHT, np.float32)
     weights[:, 0] = ended is not None
     if ended is not None:
-        # These moments were picked for the silence that follows, so it is no lesson.
+        # These moments were picked because silence follows, so that is not trained on.
         weights[:, [1, len(_AHEAD_MS)]] = 0
     seen = timeline.features(at, speakers, vocabulary, SILENCE_UNREAD_MS)
     return Examples(seen, targets.astype(np.float32), weights)
@@ -65,7 +65,7 @@ def frame_examples(
     dialogue: Dialogue, vocabulary: Ints, rng: np.random.Generator
 ) -> Iterator[Examples]:
     """A sample of the dialogue's frames, with its words and without."""
-    heard = _recast(dialogue, rng).joined(rng.uniform(0, 0.2))
+    heard = _augmented(dialogue, rng).joined(rng.uniform(0, 0.2))
     timed = Dialogue(word_by_word(dialogue.call), dialogue.backchannels)
     for view in (timed, heard.wordless() if rng.random() < 0.7 else heard):
         frames, timeline = label_frames(*view), Timeline(view.call)

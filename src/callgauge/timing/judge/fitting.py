@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from callgauge.language.phrases import Phrases
-from callgauge.timing.judge.descent import BATCH, Examples, descend, untrained
+from callgauge.timing.judge.descent import BATCH, Examples, random_network, train
 from callgauge.timing.judge.dialogue import Dialogue
 from callgauge.timing.judge.examples import (
     ENDING_OUTPUTS,
@@ -26,9 +26,9 @@ from callgauge.timing.judge.scoring import Outcomes, frame_outcomes, sentence_ou
 _SHAPES = (16, 192, 64, ENDING_OUTPUTS), (12, 128, 32, ENDING_OUTPUTS), (12, 192, 64, CLASSES)
 # A word is learnt if it is said in one call in 64, and in at least three; the commonest first.
 _CALLS_PER_USE, _FEWEST_USES, _MOST_WORDS = 64, 3, 20_000
-# Few calls are gone through more often, up to about this many steps.
-_STEPS, _FEWEST_PASSES, _MOST_PASSES = 2000, 2, 12
-_RATE = 0.002
+# A small training set gets more epochs, up to about this many steps.
+_STEPS, _MIN_EPOCHS, _MAX_EPOCHS = 2000, 2, 12
+_LEARNING_RATE = 0.002
 # One in five turns that did end is called unfinished, and one in five that went on, finished:
 # people do trail off in mid-sentence, and do go on after a whole one.
 _UNFINISHED_QUANTILE, _FINISHED_QUANTILE = 0.2, 0.8
@@ -36,27 +36,30 @@ _UNFINISHED_QUANTILE, _FINISHED_QUANTILE = 0.2, 0.8
 
 def fit(
     training: Sequence[Dialogue],
-    tuning: Sequence[Dialogue],
+    validation: Sequence[Dialogue],
     phrases: Phrases,
     *,
     start: TurnJudge | None = None,
     seed: int = 0,
 ) -> TurnJudge:
-    """Learn from `training`; `tuning` decides when to stop, and sets the cuts."""
+    """Learn from `training`; `validation` decides when to stop, and sets the cuts."""
     rng = np.random.default_rng(seed)
     vocabulary = _vocabulary(training)
     if start:
         vocabulary = np.union1d(vocabulary, start.vocabulary)
         endings, sentences, frames = (
-            _widened(network, start.vocabulary, vocabulary)
+            _with_vocabulary(network, start.vocabulary, vocabulary)
             for network in (start.endings, start.sentences, start.frames)
         )
     else:
-        endings, sentences, frames = (untrained(len(vocabulary), shape, rng) for shape in _SHAPES)
+        endings, sentences, frames = (
+            random_network(len(vocabulary), shape, rng) for shape in _SHAPES
+        )
 
     def gathered(make: Callable[[Dialogue], Iterator[Examples]]) -> list[Examples]:
         return [
-            pooled([e for dialogue in part for e in make(dialogue)]) for part in (training, tuning)
+            pooled([e for dialogue in part for e in make(dialogue)])
+            for part in (training, validation)
         ]
 
     examples = gathered(lambda dialogue: ending_examples(dialogue, vocabulary, phrases, rng))
@@ -65,15 +68,15 @@ def fit(
     examples = gathered(lambda dialogue: frame_examples(dialogue, vocabulary, rng))
     frames = _trained(frames, examples, rng)
     judge = TurnJudge(vocabulary, endings, sentences, frames, start.cuts if start else {})
-    return replace(judge, cuts={**judge.cuts, **_cuts(judge, tuning)})
+    return replace(judge, cuts={**judge.cuts, **_cuts(judge, validation)})
 
 
 def _trained(start: Network, parts: Sequence[Examples], rng: np.random.Generator) -> Network:
-    examples, tuning = parts
+    examples, validation = parts
     if not len(examples.targets):
         return start
-    passes = int(np.clip(_STEPS * BATCH // len(examples.targets), _FEWEST_PASSES, _MOST_PASSES))
-    best = descend(start, examples, tuning, passes=passes, rate=_RATE, rng=rng)
+    epochs = int(np.clip(_STEPS * BATCH // len(examples.targets), _MIN_EPOCHS, _MAX_EPOCHS))
+    best = train(start, examples, validation, epochs=epochs, rate=_LEARNING_RATE, rng=rng)
     # The file holds half precision, and what is scored must be what is saved.
     return Network(*(part.astype(np.float16).astype(np.float32) for part in best))
 
@@ -88,17 +91,19 @@ def _vocabulary(dialogues: Sequence[Dialogue]) -> Ints:
     return np.sort(keys[common[uses[common] >= max(_FEWEST_USES, len(said) // _CALLS_PER_USE)]])
 
 
-def _widened(network: Network, known: Ints, vocabulary: Ints) -> Network:
+def _with_vocabulary(network: Network, known: Ints, vocabulary: Ints) -> Network:
     embedding = np.zeros((len(vocabulary) + 1, network.embedding.shape[1]), np.float32)
     embedding[np.searchsorted(vocabulary, known) + 1] = network.embedding[1:]
     return network._replace(embedding=embedding)
 
 
-def _cuts(judge: TurnJudge, tuning: Sequence[Dialogue]) -> dict[str, float]:
-    """The cuts for which `tuning` has both outcomes."""
-    found = frame_outcomes(judge, tuning)
-    cuts = {name: _even_cut(found[name]) for name in MEASURES if found[name].auc() is not None}
-    ended, chances = endings = sentence_outcomes(judge, [dialogue.joined() for dialogue in tuning])
+def _cuts(judge: TurnJudge, validation: Sequence[Dialogue]) -> dict[str, float]:
+    """The cuts for which `validation` has both outcomes."""
+    found = frame_outcomes(judge, validation)
+    cuts = {name: _youden_cut(found[name]) for name in MEASURES if found[name].auc() is not None}
+    ended, chances = endings = sentence_outcomes(
+        judge, [dialogue.joined() for dialogue in validation]
+    )
     if endings.auc() is not None:
         cuts["unfinished"], cuts["finished"] = sorted(
             float(np.quantile(chances[outcome], quantile))
@@ -107,8 +112,8 @@ def _cuts(judge: TurnJudge, tuning: Sequence[Dialogue]) -> dict[str, float]:
     return cuts
 
 
-def _even_cut(found: Outcomes) -> float:
-    """The score that agrees best with people; what they did and did not do count alike."""
+def _youden_cut(found: Outcomes) -> float:
+    """The threshold with the best balanced accuracy (Youden's J)."""
     order = np.argsort(found.scores)
     did = found.happened[order]
     gain = np.cumsum(~did) / (~did).sum() - np.cumsum(did) / did.sum()

@@ -25,8 +25,8 @@ SHIPPED = Path(__file__).with_name("switchboard.safetensors")
 FORMAT = 1
 # Several times the largest that refitting writes.
 MAX_FILE_BYTES = 50_000_000
-# Speech beyond a side's last known word, in ms, past which its words say nothing of the moment.
-# At a silence that is a recogniser's slack; at a frame it may be a word that is still being said.
+# If a side has spoken for more ms than this since its last transcribed word, its words are ignored.
+# At a silence this allows for a recogniser's timing error; at a frame, for an unfinished word.
 SILENCE_UNREAD_MS, FRAME_UNREAD_MS = 400, 1500
 # The share of each class's frames that is trained on, which brings the five near to a balance.
 FRAMES_KEPT = np.array([0.02, 0.06, 0.2, 0.3, 1.0], np.float32)
@@ -97,8 +97,8 @@ class TurnJudge:
         chances = np.where(added, ended / (ended + goes_on), chances)
         if not seen.worded.any():
             return chances, ruled
-        # They take any question for a whole one, even "could you help me track my"; and in small
-        # talk a whole statement so often goes on that they must be twice as sure to call it cut.
+        # The networks think any question is complete, even "could you help me track my". They also
+        # learnt from small talk, where statements often go on, so their chance is doubled.
         learnt = self.sentences.chances(seen.words_only())[:, 0]
         learnt = np.select(
             [closures >= grammar.DANGLING, closures == grammar.UNREAD],

@@ -29,7 +29,7 @@ from callgauge.timing.stretches import WORD_SLACK_S, units
 from callgauge.timing.thresholds import Thresholds
 
 
-class Verdict(NamedTuple):
+class SilenceVerdict(NamedTuple):
     """What the agent did with a silence that followed the customer's words.
 
     Attributes:
@@ -42,6 +42,9 @@ class Verdict(NamedTuple):
     p_by_words: float
 
 
+Verdict = SilenceVerdict
+
+
 class Review(NamedTuple):
     """What `review` found.
 
@@ -51,7 +54,7 @@ class Review(NamedTuple):
     """
 
     measurement: Measurement
-    verdicts: Sequence[Verdict]
+    verdicts: Sequence[SilenceVerdict]
     labels: Sequence[tuple[float, str]]
 
 
@@ -88,7 +91,7 @@ def _verdicts(
     judge: TurnJudge,
     limits: Thresholds,
     phrases: Phrases,
-) -> Iterator[Verdict]:
+) -> Iterator[SilenceVerdict]:
     replies = {e.end_s for e in measured.events if e.kind in ("response", "early_endpoint")}
     said = units(call.customer, limits, call.duration_s)
     end_s = call.duration_s if measured.transfer_s is None else measured.transfer_s
@@ -100,7 +103,7 @@ def _verdicts(
             continue
         unit = said[bisect_left(said, (start,)) - 1]
         text = call.customer.text(unit.start - WORD_SLACK_S, start + WORD_SLACK_S)
-        # A lone "okay" is no sentence to be cut, and nothing is owed after a goodbye.
+        # A lone "okay" cannot be cut off, and a goodbye needs no reply.
         if phrases.is_backchannel(text) or (waited and phrases.is_goodbye(text)):
             continue
         unfinished, finished, unclear = WAITS if waited else REPLIES
@@ -108,10 +111,10 @@ def _verdicts(
         # Only the bot's script knows how many digits a number has.
         if chance > judge.cuts["finished"] and not is_digit(text.rpartition(" ")[2]):
             kind = finished
-        yield Verdict(kind, start, end, chance)
+        yield SilenceVerdict(kind, start, end, chance)
 
 
-def _verdict_counts(verdicts: Sequence[Verdict]) -> dict[str, Count]:
+def _verdict_counts(verdicts: Sequence[SilenceVerdict]) -> dict[str, Count]:
     found = Counter(verdict.kind for verdict in verdicts)
     return {
         f"{kind}_rate": Count(found[kind], sum(found[each] for each in kinds))

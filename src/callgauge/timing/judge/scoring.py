@@ -1,4 +1,4 @@
-"""How well a judge foretells what people did."""
+"""How well a judge predicts what people did."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple

@@ -75,7 +75,7 @@ def _hashes(text: str) -> tuple[tuple[int, ...], ...]:
 
 
 def is_digit(word: str) -> bool:
-    """Whether a word is figures, or the English name of one."""
+    """Whether a word is digits, or the English name of one."""
     return _plain(word) in ("0", "one")
 
 

@@ -1,4 +1,4 @@
-"""Whether an answer gives a point's figures. Entailment takes 0.8 and 8 for nearly the same."""
+"""Whether an answer gives a point's numerals. Entailment confuses 0.8 with 8."""
 
 import re
 from decimal import Decimal
@@ -36,15 +36,15 @@ _SPELT = {
     "a fortnight": "14 days", "half an hour": "30 minutes", "an hour": "1 hour",
     "a week": "1 week", "twice": "2 times",
 }  # fmt: skip
-# A figure that is named only to be denied: "not 8", "0.8초가 아니라".
+# A numeral that is named only to be denied: "not 8", "0.8초가 아니라".
 _DENIED_BEFORE = re.compile(r"(?:\bnot|n['’]t) \$?$", re.IGNORECASE)
 _DENIED_AFTER = re.compile(r" ?[^\s\d]{0,4}?[이가은는] ?아[니닙닌]")
 
 _SIGNS = {"$": "dollars", "€": "euros", "£": "pounds", "₩": "won"}
 
 
-class Figure(NamedTuple):
-    """A figure in a text.
+class Numeral(NamedTuple):
+    """A numeral in a text.
 
     Attributes:
         forms: Its value, and other ways to give it, whatever its unit.
@@ -55,71 +55,71 @@ class Figure(NamedTuple):
     amounts: set[tuple[str, Decimal]]
     is_denied: bool
 
-    def equals(self, other: "Figure") -> bool:
+    def equals(self, other: "Numeral") -> bool:
         """Five days are not five weeks, but a bare "five" can be either."""
         if self.amounts and other.amounts:
             return bool(self.amounts & other.amounts)
         return bool(self.forms & other.forms)
 
 
-def figure_flaw(
+def numeral_flaw(
     point: str, passage: str, nearest: str, asked: str
-) -> Literal["figure", "no_figure"] | None:
-    """Whether a passage gives another figure in place of one of the point's, or none.
+) -> Literal["wrong_numeral", "no_numeral"] | None:
+    """Whether a passage gives another numeral in place of one of the point's, or none.
 
     Args:
         nearest: The passage's sentence that comes nearest to the point.
-        asked: The question. A figure in it need not be said again.
+        asked: The question. A numeral in it need not be said again.
     """
-    said, known = _figures(passage), _figures(point) + _figures(asked)
-    lacking = [figure for figure in _figures(point) if not _among(figure, said)]
+    said, known = _numerals(passage), _numerals(point) + _numerals(asked)
+    lacking = [numeral for numeral in _numerals(point) if not _among(numeral, said)]
     if not lacking:
         return None
-    if any(not _among(figure, known) for figure in _figures(nearest)):
-        return None if _is_within_bound(point, nearest) else _unless_one(lacking, point, nearest)
+    if any(not _among(numeral, known) for numeral in _numerals(nearest)):
+        return None if _is_within_bound(point, nearest) else _mismatch(lacking, point, nearest)
     # "One photo" and "1분에" are said as well without the one.
     needed = [
-        figure
-        for figure in lacking
-        if 1 not in figure.forms and not _among(figure, _figures(asked))
+        numeral
+        for numeral in lacking
+        if 1 not in numeral.forms and not _among(numeral, _numerals(asked))
     ]
-    return "no_figure" if needed else None
+    return "no_numeral" if needed else None
 
 
-def _unless_one(lacking: list[Figure], point: str, nearest: str) -> Literal["figure"] | None:
-    """A one that is left out beside the point's main figure, as in "분당 120원", is no fault."""
-    only_ones = all(1 in figure.forms for figure in lacking)
-    return None if only_ones and numbers_in(point) & numbers_in(nearest) else "figure"
+def _mismatch(lacking: list[Numeral], point: str, nearest: str) -> Literal["wrong_numeral"] | None:
+    """No flaw if the main numeral is right and only a 1 is left out, as in "분당 120원"."""
+    only_ones = all(1 in numeral.forms for numeral in lacking)
+    return None if only_ones and numbers_in(point) & numbers_in(nearest) else "wrong_numeral"
 
 
 def _is_within_bound(point: str, sentence: str) -> bool:
-    """Whether the point sets a limit and the sentence gives a plain figure that keeps to it."""
-    limits, figures = _sizes(point, sentence)
-    if not (limits and figures) or has(sentence, "at_most", "at_least"):
+    """Whether the point sets a limit and the sentence gives a plain numeral that keeps to it."""
+    limits, numerals = _sizes(point, sentence)
+    if not (limits and numerals) or has(sentence, "at_most", "at_least"):
         return False
     if has(point, "at_most"):
-        return max(figures) <= max(limits)
-    return has(point, "at_least") and min(figures) >= min(limits)
+        return max(numerals) <= max(limits)
+    return has(point, "at_least") and min(numerals) >= min(limits)
 
 
 def _sizes(*texts: str) -> list[set[Decimal]]:
     """Each text's numbers or, if all give a length of time, those lengths in seconds."""
-    amounts = ([amount for one in _figures(text) for amount in one.amounts] for text in texts)
+    amounts = ([amount for one in _numerals(text) for amount in one.amounts] for text in texts)
     times = [{size for of, size in found if of == "time"} for found in amounts]
     return times if all(times) else list(map(numbers_in, texts))
 
 
-def _among(figure: Figure, others: list[Figure]) -> bool:
+def _among(numeral: Numeral, others: list[Numeral]) -> bool:
     """The last mention counts, since people correct themselves."""
-    last = next((other for other in reversed(others) if figure.equals(other)), None)
-    return last is not None and last.is_denied == figure.is_denied
+    last = next((other for other in reversed(others) if numeral.equals(other)), None)
+    return last is not None and last.is_denied == numeral.is_denied
 
 
-def _figures(text: str) -> list[Figure]:
+def _numerals(text: str) -> list[Numeral]:
     text = compose(text)
-    for words, figure in _SPELT.items():
-        text = text.replace(words, f" {figure}")
-    figures = []
+    for words, numeral in _SPELT.items():
+        text = text.replace(words, f" {numeral}")
+    numerals = []
     for kind, value, start, end in find_values(text):
         forms: set[object] = {value}
         amounts = set()
@@ -135,5 +135,5 @@ def _figures(text: str) -> list[Figure]:
             hour = int(value[:2]) % 12 or 12
             forms.add(Decimal(hour) if value.endswith(":00") else (hour, value[3:]))
         is_denied = _DENIED_BEFORE.search(text, 0, start) or _DENIED_AFTER.match(text, end)
-        figures.append(Figure(forms, amounts, bool(is_denied)))
-    return figures
+        numerals.append(Numeral(forms, amounts, bool(is_denied)))
+    return numerals
