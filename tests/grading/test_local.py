@@ -99,10 +99,7 @@ def makes(judge, answer, content, asked=""):
 
 
 def test_a_sentence_that_surely_implies_a_point_needs_none_of_its_words(judge):
-    answer = (
-        "솔직히 말씀드리면 음 저는 오래 다닐 수 있고 고용 걱정이 없는 직장인지를 제일 많이 봅니다. "
-        "전 직장이 갑자기 문을 닫았었거든요."
-    )
+    answer = "솔직히 저는 오래 다닐 수 있고 해고 걱정이 없는 직장인지를 제일 많이 봅니다."
     assert makes(judge, answer, "안정적인 근무 환경을 중요하게 생각한다", "왜 지원하셨나요?")
     assert not makes(judge, answer, "높은 연봉을 중요하게 생각한다", "왜 지원하셨나요?")
 
