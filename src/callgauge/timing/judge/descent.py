@@ -63,19 +63,19 @@ def gradient(network: Network, batch: Examples) -> Network:
     at_first: Floats = at_second @ network.second.T * (first > 0)
     at_slots = (at_first @ network.first[VALUES:].T).reshape(-1, network.embedding.shape[1])
     return Network(
-        _embedding_gradient(network.embedding, batch.features.words, at_slots),
+        _embedding_gradient(network.embedding, batch.features, at_slots),
         *(inputs.T @ at_first, at_first.sum(axis=0)),
         *(first.T @ at_second, at_second.sum(axis=0)),
         *(second.T @ at_last, at_last.sum(axis=0)),
     )
 
 
-def _embedding_gradient(embedding: Floats, words: Ints, at_slots: Floats) -> Floats:
+def _embedding_gradient(embedding: Floats, features: Features, at_slots: Floats) -> Floats:
     """For each word, the sum of the gradients at its slots. The bag's words share the last slot."""
-    used = np.flatnonzero(words > 0)
+    used = np.flatnonzero(features.words > 0)
     rows, columns = np.divmod(used, SLOTS + BAG)
     at_words = at_slots.take(rows * (SLOTS + 1) + np.minimum(columns, SLOTS), axis=0)
-    keys, total = words.take(used).astype(np.intp), np.zeros_like(embedding)
+    keys, total = features.words.take(used).astype(np.intp), np.zeros_like(embedding)
     # `add.at` is fast only in one dimension.
     for column, values in zip(total.T, at_words.T, strict=True):
         np.add.at(column, keys, values)
