@@ -112,6 +112,12 @@ def test_holes_in_the_bots_speech_alone_are_no_fault_of_the_recording():
     assert_speech(heard.agent, 1, 0.15, SCRIPT)
 
 
+def test_even_syllables_are_not_chopping():
+    tracks = lay(SCRIPT, seconds=56)
+    tracks[0] *= 1.05 + np.sin(2 * np.pi * 6.5 * np.arange(tracks.shape[1]) / RATE)
+    assert hear(tracks).untrusted is None
+
+
 def test_a_bright_first_word_is_speech_and_a_chime_is_not():
     waits = measure(field_call("high-first-word.flac")).metrics.samples["response_latency_ms"]
     assert waits == pytest.approx([900], abs=30)

@@ -14,7 +14,7 @@ _LONGEST = frames(0.45)
 _CLIFF, _LEAST_CLIFFS = 10**-2.5, 4
 # A chopped recording rises and falls at one steady rate (Hz), faster than syllables do, and by
 # this much either way (dB).
-_CHOP_HZ, _CHOP_DB = (6, 45), 4.0
+_CHOP_HZ, _CHOP_DB = (9, 45), 5.0
 _CHOP_PIECE = 256
 
 
@@ -42,8 +42,8 @@ def chop_rate(channel: Channel) -> float | None:
     swings = np.abs(np.fft.rfft((level - level.mean(axis=1, keepdims=True)) * taper))
     hertz = np.fft.rfftfreq(_CHOP_PIECE, FRAME_S)
     inside = (hertz >= _CHOP_HZ[0]) & (hertz <= _CHOP_HZ[1])
-    swing_db = np.median(swings, axis=0)[inside] * 2 / taper.sum()
+    swing_db = np.sort(swings, axis=0)[len(swings) // 3][inside] * 2 / taper.sum()
     best = int(np.argmax(swing_db))
     # Speech swings less and less as the rate rises. Chopping stands above the rates beside it.
     beside = np.median(swing_db[max(best - 6, 0) : best + 7])
-    return float(hertz[inside][best]) if swing_db[best] > max(_CHOP_DB, 2.5 * beside) else None
+    return float(hertz[inside][best]) if swing_db[best] > max(_CHOP_DB, 5 * beside) else None

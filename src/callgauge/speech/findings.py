@@ -90,7 +90,7 @@ class Findings:
         count = channel.bands.shape[1]
         evidence = weigh(hearing, bystander)
         # Lost packets say nothing either way, so speech is judged as if they were cut out.
-        kept = np.flatnonzero(~hearing.lost)
+        kept = np.flatnonzero(~hearing.lost | (evidence.speech > 0))
         voices = join(best_runs(evidence.speech[kept], evidence.edge_cost), frames(_JOIN_S))
         voices = kept[voices - np.array([0, 1])] + np.array([0, 1])
         bursts = runs((evidence.margin_db > _NOISE_MARGIN_DB) & ~barred, _HELD)

@@ -18,13 +18,15 @@ _GIVES_WAY_DB, _HARMLESS = 3.0, 10**-2.5
 # A gate stays open for at least 12 frames (0.1 s) after speech. What it passes then is 6 dB or more
 # over the background in the pauses.
 _HANGOVER, _GATED = 12, 4.0
+# It matters if it is within 36 dB of the loudest speech.
+_AUDIBLE = 10**-3.6
 # Endings that are this background lie within 4 dB of one another in a band, and do not fade as
 # speech does. The sound before them seldom dips far under them, as it does under a last "s".
 _ALIKE_DB, _FADES_DB, _DIPS_DB = 4.0, 2.5, 8.0
 
 
 def levelling(channel: Channel, voiced: Mask) -> Floats | None:
-    """The gain in each frame that holds the background level; None where no gain control moves it."""
+    """Each frame's gain that holds the background level; None where no gain control moves it."""
     idle = ~to_mask(runs(voiced), len(voiced), frames(0.2), frames(0.2))[::BLOCK]
     if idle.sum() < 30 or voiced.sum() < frames(0.5):
         return None
@@ -45,9 +47,10 @@ def levelling(channel: Channel, voiced: Mask) -> Floats | None:
     if quantile(floor_db[::BLOCK][lifted], 0.5) < usual_db + decibels(np.float32(_LIFTED)):
         return None
     # A noise that merely comes and goes does not give way just as someone begins to speak.
-    starts = runs(voiced, frames(1.5))[:, :1] + np.array([-frames(0.5), frames(0.1)])
-    before, after = floor_db[np.clip(starts, 0, len(voiced) - 1)].T
-    if quantile(before - after, 0.5) < _GIVES_WAY_DB:
+    starts = runs(voiced, frames(1.5))[:, :1]
+    later = np.minimum(starts[starts[:, 0] > frames(1.5)] + np.arange(frames(0.7)), len(voiced) - 1)
+    drops = floor_db[later - frames(1)].min(axis=1) - floor_db[later].min(axis=1)
+    if not len(drops) or quantile(drops, 0.5) < _GIVES_WAY_DB:
         return None
     return np.asarray(10 ** (np.minimum(usual_db - floor_db, 10) / 20), np.float32)
 
@@ -66,7 +69,7 @@ def hangovers(channel: Channel, loud: Mask, voiced: Mask, rough: Floats) -> Mask
     at = sounds[:, 1:] - 4 - np.arange(_HANGOVER)
     endings = channel.bands[:, at].mean(axis=2)
     usual = np.median(endings, axis=1, keepdims=True)
-    if usual.sum() < _GATED * rough.sum(axis=0).mean():
+    if usual.sum() < max(_GATED * rough.sum(axis=0).mean(), channel.peak * _AUDIBLE):
         return None
     off_db = np.abs(decibels(endings) - decibels(usual)).mean(axis=0)
     if quantile(off_db, 0.5) > _ALIKE_DB:

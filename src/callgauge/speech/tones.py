@@ -12,8 +12,8 @@ _COLUMNS_HZ = np.array([1209, 1336, 1477, 1633])
 # Ring-back is one or two tones in this range in Korea, the Americas, Europe and Japan.
 _RING_HZ = (380, 500)
 _BAND_HZ = np.array(BAND_EDGES) * RATE / WINDOW
-_BEEP_HZ, _BEEP_S = (650, 2100), (0.14, 1.6)
-_BEEP_BANDS = slice(int(np.searchsorted(_BAND_HZ, 500)), int(np.searchsorted(_BAND_HZ, 2400)))
+_BEEP_HZ, _BEEP_S = (520, 2100), (0.14, 1.6)
+_BEEP_BANDS = slice(int(np.searchsorted(_BAND_HZ, 375)), int(np.searchsorted(_BAND_HZ, 2400)))
 # A tone quieter than -50 dBFS is not the line's.
 _AUDIBLE = 1e-5
 # Notes are looked for every 64 ms, from 250 Hz to 1.75 kHz, in bins of 3.9 Hz.
