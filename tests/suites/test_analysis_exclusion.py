@@ -1,5 +1,6 @@
 """A call with no conversation in it is kept and shown, and counts in no figure."""
 
+import json
 import sys
 
 import pytest
@@ -9,6 +10,7 @@ from callgauge.language.phrases import load_phrases
 from callgauge.report.terminal import print_outcome
 from callgauge.timing.exclusion import find_exclusion
 from callgauge.timing.thresholds import Thresholds
+from tests.data import dataset
 from tests.timing.timelines import draw
 
 GREETING = "#" * 50
@@ -150,3 +152,10 @@ def test_words_in_a_third_language_give_timing_only(tmp_path):
     assert run.percentiles("response_latency_ms")["p50"] == 1000
     assert "hello_rate" not in run.summary
     assert "only its timing" in run.details["notes"][0]["note"]
+
+
+def test_no_real_caller_is_taken_for_a_recording():
+    for file in dataset("conversations").glob("*/dev.jsonl"):
+        for line in file.read_text("utf-8").splitlines():
+            first = next(t["text"] for t in json.loads(line)["turns"] if t["role"] == "customer")
+            assert kind_of(draw(GREETING, GREETED, [first])) is None, first
