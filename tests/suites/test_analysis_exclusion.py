@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from callgauge.api.analyze import Settings, analyze
+from callgauge.api.refit import refit
+from callgauge.errors import UsageError
 from callgauge.language.phrases import load_phrases
 from callgauge.report.terminal import print_outcome
 from callgauge.timing.exclusion import find_exclusion
@@ -125,6 +127,19 @@ def test_excluded_calls_count_only_in_their_own_rate(tmp_path, capsys, people, s
 def test_the_rate_can_be_gated(tmp_path):
     calls, gate = write_calls(tmp_path, 3, 1), ["excluded_rate<10%"]
     assert analyze(calls, out=tmp_path / "run", require=gate, report=False).exit_status == 1
+
+
+def test_the_report_of_a_chat_shows_its_signals_and_says_why_it_has_no_waits(tmp_path):
+    chat = tmp_path / "chat.txt"
+    chat.write_text("Agent: How can I help?\nCustomer: I want to talk to a human.\nAgent: No.\n")
+    page = analyze(chat, out=tmp_path / "run").report.read_text("utf-8")
+    assert "100%" in page.partition('id="signals"')[2].partition("</section>")[0]
+    assert "no call with times" in page and "never answered" not in page
+
+
+def test_a_judge_is_not_refitted_on_excluded_calls(tmp_path):
+    with pytest.raises(UsageError, match=r"(?s)and 2 can be used.*a voicemail answered"):
+        refit(write_calls(tmp_path, 2, 9), out=tmp_path / "judge", workers=1)
 
 
 def test_what_a_transfer_leaves_out_is_said(tmp_path, capsys):

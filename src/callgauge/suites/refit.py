@@ -10,15 +10,17 @@ from typing import Any
 from callgauge.call import Call
 from callgauge.errors import InputError, UsageError
 from callgauge.language.masking import mask_label
-from callgauge.language.phrases import Phrases
+from callgauge.language.phrases import Phrases, load_phrases
 from callgauge.runs.executor import Fault, Progress, execute
 from callgauge.runs.folder import replacing
 from callgauge.runs.run import Failure
 from callgauge.sources import CallSource, ReadOptions, discover, load
+from callgauge.timing.exclusion import find_exclusion
 from callgauge.timing.judge.dialogue import Dialogue
 from callgauge.timing.judge.fitting import fit
 from callgauge.timing.judge.model import TurnJudge, is_judge_file, load_judge
 from callgauge.timing.judge.scoring import score
+from callgauge.timing.thresholds import Thresholds
 
 # With fewer calls, the held-out fifth would be a single one.
 FEWEST_CALLS = 10
@@ -146,4 +148,6 @@ def _load(source: CallSource) -> Call:
     call = load(source)
     if not (call.customer.speech and call.agent.speech):
         raise InputError(source.name, "one side says nothing, so it shows no turn-taking")
+    if excluded := find_exclusion(call, Thresholds(), load_phrases()):
+        raise InputError(source.name, excluded.cause)
     return call
