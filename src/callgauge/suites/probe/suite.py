@@ -37,11 +37,12 @@ from callgauge.suites.voicing import make_preamble
 _LONGEST_FIRST = (
     "pause",
     "speech",
+    "monologue",
+    "thinking",
     "barge_in",
     "backchannel",
     "noise",
     "echo",
-    "monologue",
     "silence",
 )
 
