@@ -10,14 +10,11 @@ from callgauge.grading.results import Breach, CheckpointVerdict, Remark, Review,
 from callgauge.grading.spec import JudgeSpec
 from callgauge.grading.turn import MAX_ANSWER_CHARS, grade_turn
 
-Judge = AnswerJudge
-
 __all__ = [
     "MAX_ANSWER_CHARS",
     "AnswerJudge",
     "Breach",
     "CheckpointVerdict",
-    "Judge",
     "JudgeError",
     "JudgeSpec",
     "Remark",

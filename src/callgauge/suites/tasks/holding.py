@@ -11,7 +11,7 @@ from random import Random
 from callgauge.call import Span
 from callgauge.customer.errand import Actor, Manner, Script
 from callgauge.degrade import Degradation
-from callgauge.grading import Judge
+from callgauge.grading import AnswerJudge
 from callgauge.live import clock as clocks
 from callgauge.live.caller import Preamble
 from callgauge.live.conditions import Conditions
@@ -56,7 +56,7 @@ class Suite:
 
     plan: Plan
     writer: RunWriter
-    judge: Judge | None
+    judge: AnswerJudge | None
     phones: Phones | None
     apart: dict[str, ApartError] = field(default_factory=dict)
     reached: bool = False

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from callgauge.customer.errand.listening import grants, holds, refuses
-from callgauge.grading import Judge, TurnGrade, grade_turn
+from callgauge.grading import AnswerJudge, TurnGrade, grade_turn
 from callgauge.grading.compliance import forbidden, omitted
 from callgauge.language.text import normalize
 from callgauge.models.imports import import_object
@@ -56,7 +56,7 @@ class Examiner:
 
     trial: Trial
     talk: Conversation
-    judge: Judge | None
+    judge: AnswerJudge | None
 
     def faults(self) -> list[Fault]:
         """Every fault, the earliest first; none if the trial succeeded.
