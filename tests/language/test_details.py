@@ -171,6 +171,13 @@ def test_a_name_is_masked_wherever_its_call_holds_it():
     assert label("collect_date_of_birth") == "collect_date_of_birth"
 
 
+def test_calls_can_be_grouped_by_an_agent_who_gives_their_name():
+    call = spoken("Hello, my name is Jennifer.|Thanks Jennifer, my name is Bo Quimby")
+    metadata = {"agent_name": "Jennifer", "memo": "Quimby"}
+    stored = screen(Call("a", 100, call.customer, call.agent, metadata=metadata)).call
+    assert stored.metadata == {"agent_name": "Jennifer", "memo": "*"}
+
+
 def test_a_text_about_a_conversation_loses_its_names():
     mask = masker(lines("Your name?|Ali Okafor"))
     assert mask("Okafor was told. Alias kept.") == "* was told. Alias kept."
@@ -188,6 +195,8 @@ def test_a_text_about_a_conversation_loses_its_names():
         ("caller", "Thaddeus Vole", "* *"),
         ("caller", "new customer", "new customer"),
         ("고객", "탁재훈", "***"),
+        ("받는분", "박말순", "***"),
+        ("고객", "정회원", "정회원"),
         ("고객", "신규", "신규"),
         ("homeaddress", "Elm House", "* *"),
         ("verification_code", "738291", "******"),

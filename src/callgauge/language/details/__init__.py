@@ -54,7 +54,8 @@ class Findings(NamedTuple):
 
     Attributes:
         asked: For each turn, the kinds that it was asked for.
-        names: The parts of each name, for `in_label`.
+        names: The parts of each name, for `in_label`. The agent's own is not among them, so
+            that calls can be grouped by it.
     """
 
     details: list[Detail]
@@ -90,8 +91,15 @@ def find(
             said = turns[n - 1][1].lower[detail.start : detail.end]
             details += [Detail(n, *place, detail.kind) for place in _again(text, said, detail.kind)]
 
-    said_names = (turns[d.turn][1].lower[d.start : d.end] for d in details if d.is_name)
-    parts = frozenset(part for name in (*known, *said_names) for part in names.parts(name))
+    given = {part for name in known for part in names.parts(name)}
+    others: set[str] = set()
+    agents: set[str] = set()
+    for detail in filter(lambda detail: detail.is_name, details):
+        side, text = turns[detail.turn]
+        own = agents if side == "agent" else given
+        found = own if detail.kind == names.OWN_NAME.name else others
+        found |= names.parts(text.lower[detail.start : detail.end])
+    parts = given | others | agents
     values = {turns[d.turn][1].lower[d.start : d.end] for d in details if d.kind == "login"}
     for n, (_, text) in enumerate(turns):
         details += [Detail(n, *place, "name") for place in names.again(text, parts)]
@@ -99,7 +107,7 @@ def find(
             whole = rf"(?<![a-z\d]){re.escape(value)}(?![a-z\d])"
             if value in text.lower:
                 details += [Detail(n, *m.span(), "login") for m in re.finditer(whole, text.lower)]
-    return Findings(details, asked, parts)
+    return Findings(details, asked, frozenset(given | (others - agents)))
 
 
 def in_label(text: Text, parts: frozenset[str]) -> Iterator[Place]:

@@ -279,7 +279,7 @@ def _answer(text: Text) -> Iterator[Place]:
 
 def is_name(text: Text) -> bool:
     """Whether a cell holds just a name, and not an id or a class such as "VIP" or "신규"."""
-    if re.fullmatch(_FULL, text.lower):
+    if re.fullmatch(f"{_SURNAME}[가-힣]{{2}}", text.lower):
         return not (_TITLE.match(text.lower) or _NOUN.fullmatch(text.lower))
     words = re.split(r"[-,. ]+", text.lower.strip("."))
     is_few = 1 < len(words) <= _MOST_WORDS and all(word.isalpha() for word in words)
