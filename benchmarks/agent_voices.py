@@ -114,9 +114,9 @@ VOICES = {
     "learners": partial(_read_aloud, "speechocean762"),
     "Korean readers": partial(_read_aloud, "deeply-korean-read"),
     "Korean talks": lambda: [Line(clip) for clip in clips("pansori-tedxkr", 1.8, 6.0)],
-    # No threshold was chosen on these two.
-    "bank callers": partial(_from_calls, "harper-valley/calls/*.flac", 0),
     "eSpeak, Korean": _espeak_korean,
+    # No threshold was chosen on these.
+    "bank callers": partial(_from_calls, "harper-valley/calls/*.flac", 0),
 }
 
 

@@ -1,5 +1,7 @@
 """Faults of the agent's own speech, as its sound alone shows them."""
 
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -87,6 +89,13 @@ def test_a_fault_is_found_wherever_it_lies_in_a_long_call(lead_s):
 def test_an_excerpt_is_not_cut_short_by_its_own_ends():
     assert kinds(REPLY[:VOWEL], tail_s=0) == ["cut_short end"]
     assert kinds(REPLY[:VOWEL], greeting=REPLY[VOWEL:], lead_s=0, tail_s=0) == []
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs eSpeak NG")
+def test_a_synthesiser_with_abrupt_consonants_is_not_choppy(tmp_path):
+    text = "Your packet took a detour, but it got to the depot at eight. Pick it up today."
+    subprocess.run(["espeak-ng", "-w", tmp_path / "a.wav", text], check=True)
+    assert kinds(audio.read(tmp_path / "a.wav", RATE)[0][0]) == []
 
 
 def field(name, words):

@@ -1,7 +1,7 @@
 """Which steps in a voice break a word.
 
 Many stacks trim each utterance, and many lines have a noise gate, so a step alone is no fault.
-It is one where it is much louder than the steps at which this voice's utterances usually end.
+It is one where it is much louder than the steps that this voice usually makes.
 Levels here are in dB from the voice's loud syllables.
 """
 
@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from callgauge.call import Span, spans
 from callgauge.call.voice import Hole
-from callgauge.speech.frames import quantile
+from callgauge.speech.frames import Mask, quantile
 from callgauge.speech.spectrum import FRAME_S, Floats
 from callgauge.speech.steps import Steps
+
+Times = NDArray[np.float64]
 
 # A step this close to the edge of speech is that edge.
 _NEAR_S = 0.1
@@ -28,18 +30,21 @@ _BLURRED_DB, _BOTH_DB = 14, 50
 # A sound that has just risen by more than this counts as up to this much weaker.
 _BURST_DB, _BURST_COST_DB = 3, 10
 # The habit is the lower quartile of the utterances' last levels, or the greeting's where that is
-# lower, since every reply may be cut. It lies within these limits, and an end is broken this far
-# above it: from -21 dB for a voice that fades, to -5 dB for one that is trimmed hard.
-_HABIT_DB, _BROKEN_DB = (-33.0, -17.0), 12
+# lower, since every reply may be cut. It is at least that of a voice that fades, or of an abrupt
+# one. An end is broken this far above it.
+_FADED_DB, _ABRUPT_DB, _BROKEN_DB = -33.0, -12.0, 12
 # Some synthesisers leave a last sound that loud now and then. Under this level, it is a fault
 # only where most replies end so.
 _SURE_DB = -14.5
-# Two sudden steps make a hole from this level, if it is shorter than any pause. So do those that
+# Two sharp steps make a hole from this level, if it is shorter than any pause. So do those that
 # are this far above the habit, where the sound goes on as it stopped.
 _HOLE_DB, _PAUSE_S, _RESUMED_DB = -26, 0.1, 7
 # It does so if its bands differ by no more than this, or after a broken end, its level. Bands
 # 25 dB under the strongest are noise.
 _ALIKE_DB, _SHAPE_RANGE_DB = 4.5, 25
+# Lost audio strikes sounds above this level half the time. Where it has struck under that share
+# of so many holes, they are the "p" and "t" of a synthesiser such as eSpeak, which is abrupt.
+_VOWEL_DB, _VOWEL_SHARE, _MANY = -10, 0.2, 4
 # A start is broken only above this level, and not in a voice that usually ends above that.
 _START_DB, _TRIMMED_DB = -14.5, -24
 
@@ -51,45 +56,52 @@ def find_breaks(
     utterances = np.array(spans.merge(speech, _UTTERANCE_GAP_S))
     near = np.add(utterances, (-_NEAR_S, _NEAR_S)).ravel()
     starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
+    # Each end is paired with the next start, if there is one.
+    following = np.searchsorted(starts.at_s, ends.at_s)
+    paired = (following < len(starts.at_s)) & (ends.level_db > _HOLE_DB)
+    before, after = ends.where(paired), starts.where(following[paired])
+    least_db = np.minimum(before.jump_db, after.jump_db)
+    sharp = (least_db > _BLURRED_DB) & (before.jump_db + after.jump_db > _BOTH_DB)
+    brief = sharp & (after.at_s - before.at_s < _PAUSE_S)
+    in_vowel = np.minimum(before.level_db, after.level_db) > _VOWEL_DB
+    abrupt = brief.sum() >= _MANY and in_vowel[brief].mean() < _VOWEL_SHARE
 
     last_db = _last_levels_db(ends, level_db, utterances[:, 1])
-    habit_db = float(np.clip(min(quantile(last_db, 0.25), last_db[0]), *_HABIT_DB))
+    habit_db = min(quantile(last_db, 0.25), float(last_db[0]))
+    habit_db = max(habit_db, _ABRUPT_DB if abrupt else _FADED_DB)
+    broken, sure = _broken_ends(ends, habit_db, utterances[1:, 1])
+    clipped = _in_mid_vowel(starts) & starts.paused & (starts.level_db > _START_DB)
+    clipped &= quantile(last_db, 0.5) < _TRIMMED_DB and not abrupt
+
+    broken = broken[paired]
+    alike = _are_alike(before.shape_db, after.shape_db)
+    alike |= broken & (np.abs(before.level_db - after.level_db) < _ALIKE_DB)
+    spliced = alike & (broken | (before.level_db > habit_db + _RESUMED_DB))
+    spliced &= sharp | (least_db > _SUDDEN_DB) | _in_mid_vowel(after)
+    held = (spliced | brief | (sharp & broken)) & (in_vowel | (not abrupt))
+    holes = map(Hole, _times(before.at_s[held]), _times(after.at_s[held]), spliced[held].tolist())
+    return _times(starts.at_s[clipped]), _times(ends.at_s[sure]), tuple(holes)
+
+
+def _broken_ends(ends: Steps, habit_db: float, replies_s: Times) -> tuple[Mask, Mask]:
+    """The ends that may be broken, and those that surely are, given where the replies end."""
     strength_db = ends.level_db - _BLUR_COST * np.maximum(_SHARP_DB - ends.jump_db, 0)
     # The burst of a last "t" or "k" is brief, and may be all that a trim leaves of it.
     strength_db -= np.clip(ends.rise_db - _BURST_DB, 0, _BURST_COST_DB)
     broken = ends.paused & (strength_db > habit_db + _BROKEN_DB)
-    replies_s = utterances[1:, 1]
     cut_replies = np.count_nonzero(_steps_at(ends.where(broken), replies_s) >= 0)
-    sure = broken & ((strength_db > _SURE_DB) | (cut_replies > max(len(replies_s) / 2, 1)))
-    clipped = starts.steady & (starts.jump_db > _SHARP_DB) & (starts.level_db > _START_DB)
-    clipped &= quantile(last_db, 0.5) < _TRIMMED_DB
-
-    holes = []
-    for end in np.flatnonzero(ends.level_db > _HOLE_DB).tolist():
-        start = int(np.searchsorted(starts.at_s, ends.at_s[end]))
-        if start == len(starts.at_s):
-            break
-        stopped, resumed = float(ends.at_s[end]), float(starts.at_s[start])
-        least_db, most_db = sorted((ends.jump_db[end], starts.jump_db[start]))
-        sharp = least_db > _BLURRED_DB and least_db + most_db > _BOTH_DB
-        sudden = least_db > _SUDDEN_DB or (
-            starts.steady[start] and starts.jump_db[start] > _SHARP_DB
-        )
-        unusual = broken[end] or ends.level_db[end] > habit_db + _RESUMED_DB
-        alike = _is_alike(ends.shape_db[end], starts.shape_db[start]) or (
-            broken[end] and abs(ends.level_db[end] - starts.level_db[start]) < _ALIKE_DB
-        )
-        spliced = bool(unusual and (sharp or sudden) and alike)
-        if spliced or (sharp and (broken[end] or resumed - stopped < _PAUSE_S)):
-            holes.append(Hole(round(stopped, 3), round(resumed, 3), spliced))
-    return _times(starts.at_s[clipped]), _times(ends.at_s[sure]), tuple(holes)
+    return broken, broken & ((strength_db > _SURE_DB) | (cut_replies > max(len(replies_s) / 2, 1)))
 
 
-def _times(seconds: NDArray[np.float64]) -> tuple[float, ...]:
+def _in_mid_vowel(starts: Steps) -> Mask:
+    return starts.steady & (starts.jump_db > _SHARP_DB)
+
+
+def _times(seconds: Times) -> tuple[float, ...]:
     return tuple(seconds.round(3).tolist())
 
 
-def _last_levels_db(ends: Steps, level_db: Floats, edges_s: NDArray[np.float64]) -> Floats:
+def _last_levels_db(ends: Steps, level_db: Floats, edges_s: Times) -> Floats:
     """The level at which each utterance stops: at a step, or where it sinks into the background."""
     if len(edges_s) == 1:
         return np.full(1, -np.inf, np.float32)
@@ -100,13 +112,13 @@ def _last_levels_db(ends: Steps, level_db: Floats, edges_s: NDArray[np.float64])
     return last_db
 
 
-def _steps_at(steps: Steps, edges_s: NDArray[np.float64]) -> NDArray[np.intp]:
+def _steps_at(steps: Steps, edges_s: Times) -> NDArray[np.intp]:
     """Which step lies at each edge of speech; -1 where none does."""
     first, stop = (np.searchsorted(steps.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
     return np.where(stop > first, stop - 1, -1)
 
 
-def _is_alike(before_db: Floats, after_db: Floats) -> bool:
-    floor_db = max(before_db.max(), after_db.max()) - _SHAPE_RANGE_DB
+def _are_alike(before_db: Floats, after_db: Floats) -> Mask:
+    floor_db = np.maximum(before_db, after_db).max(axis=1, keepdims=True) - _SHAPE_RANGE_DB
     apart_db = np.maximum(before_db, floor_db) - np.maximum(after_db, floor_db)
-    return bool(np.abs(apart_db).mean() < _ALIKE_DB)
+    return np.asarray(np.abs(apart_db).mean(axis=1) < _ALIKE_DB)

@@ -46,7 +46,8 @@ def find_repeats(bands_db: Floats, level_db: Floats, speech: Sequence[Span]) -> 
     pairs = pairs[_coarse_likeness(cepstra, bounds[pairs]) > _COARSE]
     found: list[tuple[int, int, int]] = []
     # The shortest come first, so that four sayings are three repeats and not one long one.
-    for first, again, stop in pairs[np.diff(bounds[pairs])[:, 0].argsort(kind="stable")].tolist():
+    lasts = phrases[pairs[:, 1] - 1, 1] - phrases[pairs[:, 0], 0]
+    for first, again, stop in pairs[lasts.argsort(kind="stable")].tolist():
         if not any(again < end and start < stop for _, start, end in found) and _match(
             cepstra[bounds[first] : bounds[again]], cepstra[bounds[again] : bounds[stop]]
         ):

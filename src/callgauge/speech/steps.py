@@ -41,7 +41,7 @@ class Steps(NamedTuple):
         rise_db: How far that sound is over the 20 ms further in.
         shape_db: The sound's level in each band, a row for each step.
         paused: Whether the silence is longer than that of a "p" or "t".
-        steady: Whether a start after a pause is a voice at full strength from its first instant.
+        steady: Whether a start is a voice at full strength from its first instant.
     """
 
     at_s: NDArray[np.float64]
@@ -52,7 +52,7 @@ class Steps(NamedTuple):
     paused: Mask
     steady: Mask
 
-    def where(self, chosen: Mask) -> "Steps":
+    def where(self, chosen: Mask | Places) -> "Steps":
         return Steps._make(column[chosen] for column in self)
 
 
@@ -72,7 +72,7 @@ def find_steps(channel: Channel, level_db: Floats, peak_db: float, outward: int)
     paused = silence_db < level - _PAUSE_DB
     steady = np.zeros(len(at), bool)
     if outward < 0:
-        asked = paused & (jump > _CHANGE_DB)
+        asked = jump > _CHANGE_DB
         steady[asked] = _is_steady(channel.samples, at[asked])
     else:
         # A codec may blur the instant of a cut, but it adds no fading before it.
