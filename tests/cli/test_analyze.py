@@ -85,13 +85,13 @@ def test_a_bad_file_is_named_and_tried_again(calls):
 
 
 def test_a_growing_folder_is_resumed(calls, monkeypatch):
-    from callgauge.suites.analysis import one_call
+    from callgauge.suites.analysis import hearing
 
     analyze("calls", "-o", "run")
     write_vtt(calls / "a.vtt", exchange(2.5, "Changed."))
     write_vtt(calls / "new.vtt", exchange(0.5))
-    loaded, load = [], one_call.load
-    monkeypatch.setattr(one_call, "load", lambda source: loaded.append(source.id) or load(source))
+    loaded, load = [], hearing.load
+    monkeypatch.setattr(hearing, "load", lambda source: loaded.append(source.id) or load(source))
     resumed = analyze("calls", "-o", "run", "--json", "--require", "calls==3", "--by", "node")
     assert (resumed.status, loaded) == (0, ["a", "new"])
     assert resumed.json["calls"] == analyze("calls", "--json").json["calls"]

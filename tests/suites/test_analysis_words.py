@@ -56,6 +56,15 @@ def test_numbers_are_masked_everywhere_unless_turned_off(tmp_path, mask):
     assert [end for _, end in call["masked"]] == ([6] if mask else [])
 
 
+def test_a_file_name_is_shown_without_the_name_that_its_call_gives(tmp_path):
+    write_vtt(tmp_path / "Quimby_0412.vtt", exchange(asked="My name is Zelda Quimby."))
+    table = tmp_path / "calls.csv"
+    result = analyze(tmp_path / "Quimby_0412.vtt", Settings(), out=tmp_path / "run", csv=table)
+    assert "*_0412" in table.read_text("utf-8")
+    for path in (table, result.report):
+        assert "Quimby" not in path.read_text("utf-8")
+
+
 def test_a_signal_is_counted_with_what_came_before_it(tmp_path):
     turns = [*exchange()[:2], ("customer", 11, 12, "Hello?"), ("agent", 13, 15, "I am here.")]
     result = run(write_vtt(tmp_path / "a.vtt", turns), tmp_path)

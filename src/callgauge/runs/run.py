@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, cast
@@ -156,7 +157,14 @@ class Run:
             return text
         from callgauge.language.masking import mask_label
 
-        return mask_label(text)
+        return mask_label(text, self._names_in_sources if self.status == "finished" else ())
+
+    @cached_property
+    def _names_in_sources(self) -> frozenset[str]:
+        if self.command != "analyze":
+            return frozenset()
+        records = self.calls("names_in_source")
+        return frozenset(name for record in records for name in record.get("names_in_source", ()))
 
     @property
     def report(self) -> Path | None:

@@ -111,6 +111,7 @@ _ANALYZE: dict[str, Any] = {
     "signals": list[_Signal],
     "silences": list[_Silence],
     "masked": list[tuple[Seconds, Seconds]],
+    "names_in_source": list[str],
     "measured": dict[str, Number | None],
     "stages": list[_Stages],
     "nodes": dict[str, _Figures],

@@ -75,6 +75,7 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
         "source": source.name,
         "origin": source.to_json(),
         "masked": span_rows(masked),
+        "names_in_source": _names_in(f"{call.id} {source.name}", label),
         "measured": {
             "speaking_rate": _speaking_rate(call) if all_words else None,
             "line_noise": _signal_to_noise(call),
@@ -122,6 +123,14 @@ def _screened(call: Call) -> tuple[Call, tuple[Span, ...], Callable[[str], str]]
     from callgauge.language.masking import screen
 
     return screen(call)
+
+
+def _names_in(source: str, label: Callable[[str], str]) -> list[str]:
+    if label is str:
+        return []
+    from callgauge.language.masking import names_in
+
+    return names_in(source, label)
 
 
 def _masked_labels(labels: Collection[str]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from callgauge.call import Call
 from callgauge.runs.run import Record
-from callgauge.timing.judge.review import Verdict
+from callgauge.timing.judge.review import SilenceVerdict
 from callgauge.timing.thresholds import Thresholds
 
 # Each fault, and the sign that puts its surest cases first.
@@ -14,7 +14,7 @@ _KEPT, _WORDS = 3, 10
 _ANSWER_S = Thresholds().backchannel_s
 
 
-def verdict_fields(verdict: Verdict, call: Call) -> dict[str, Any]:
+def verdict_fields(verdict: SilenceVerdict, call: Call) -> dict[str, Any]:
     """A verdict as it is stored; a fault also gets the customer's last words, once masked."""
     fields = verdict._asdict() | {"p_by_words": round(verdict.p_by_words, 3)}
     if verdict.kind in _FAULTS:

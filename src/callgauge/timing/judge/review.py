@@ -42,9 +42,6 @@ class SilenceVerdict(NamedTuple):
     p_by_words: float
 
 
-Verdict = SilenceVerdict
-
-
 class Review(NamedTuple):
     """What `review` found.
 
