@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from callgauge.api.sweep import sweep as sweep
     from callgauge.runs.run import Run as Run
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # ONNX Runtime would otherwise record its use, under a device id, and send that to its maker. It
 # reads this as it is imported, by us or by a library of ours, so it is set before any of them.
