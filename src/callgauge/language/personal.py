@@ -121,9 +121,9 @@ def personal_numerals(text: str, answers: _Places = (), hidden: str = "") -> lis
         starts = {numeral.start for numeral in nearby}
         bare = [numeral for numeral in nearby if not has_unit(text, numeral, starts)]
         # Looking for dates is slow, so it waits until there is something to hide.
-        if _select(text, bare, answers):
-            bare = _outside_dates(text, nearby, bare)
-            secrets += _select(text, bare, answers)
+        if chosen := _select(text, bare, answers):
+            dated, bare = bare, _outside_dates(text, nearby, bare)
+            secrets += chosen if bare == dated else _select(text, bare, answers)
         others += bare
     # A group of a hidden number is hidden wherever else it comes up.
     known = f"{hidden} {''.join(numeral.digits for numeral in secrets)}"
