@@ -29,13 +29,14 @@ _ADDRESS = (
 _POSTAL = r"(?<![a-z])(?:zip|post(?:al)?)[ _]?code|\bzip\b|우편 ?번호"
 _CUE = Sign(
     rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the|your) street"
+    r"|(?:which|what) town are you"
     r"|(?:house|apartment|flat) number)"
     r"|\bwhere (?:do you live|are you (?:located|based|living|moving)"
     r"|(?:\w+ ){1,4}(?:send|sent|ship|deliver|mail)\w*)"
     r"|(?<!메일 )(?<!메일)주소|배송지|거주지|[받사]으?[실시]는? ?곳|어디로 (?:보내|배송)|동 ?호수"
     r"|(?:댁|집|자택|방문지|설치 ?장소)[이가은는]? 어[디느]|어디(?:에|서)? (?:사[세시]|거주)"
     r"|어디로 (?:가면|방문)",
-    english="address zip zipcode post postal postcode street number where",
+    english="address zip zipcode post postal postcode street town number where",
     korean="주소|우편|배송|거주|곳|어[디느]|호수",
 )
 _NAMED = Sign(
@@ -100,9 +101,10 @@ _KOREAN_ANSWER = re.compile(
     r"|(?<!\d)\d{5}(?!\d)"
 )
 _KOREAN_NAMED = Sign(
-    r"(?<!메일 )(?<!메일)(?:주소|배송지)지?(?:[는가]요?,?| ?:) ?",
-    korean="주소|배송지",
+    r"(?<!메일 )(?<!메일)(?:주소|배송지|(?<![가-힣])집)지?(?:[은는이가]요?,?| ?:) ?",
+    korean="주소|배송지|집",
 )
+_KOREAN_REST = re.compile(rf".{{0,30}}(?<![가-힣]){_N} ?(?:[동호층]|번지)")
 _KOREAN_PLACE = re.compile(rf"[시구군동읍로길],? .*[구동읍면로길\d]|\d|{_BUILDING}|{_N} ?[동호]")
 
 
@@ -268,9 +270,11 @@ def _answer(text: Text) -> Iterator[Place]:
             break
     if not text.lower.isascii():
         yield from korean_phrase(text, range(2, _MOST_WORDS + 1))
-        for match in _KOREAN_ANSWER.finditer(text.lower, 0, 400):
-            if _KOREAN_PLACE.search(match[0]):
-                yield match.span()
+        found = _KOREAN_ANSWER.finditer(text.lower, 0, 400)
+        if places := [match for match in found if _KOREAN_PLACE.search(match[0])]:
+            # An address is given in one go, so what lies between its parts belongs to it.
+            rest = _KOREAN_REST.match(text.lower, places[-1].end())
+            yield places[0].start(), (rest or places[-1]).end()
 
 
 ADDRESS = Kind("address", _CUE, _evident, _answer)

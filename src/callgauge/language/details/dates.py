@@ -38,14 +38,15 @@ _BIRTH = (
     r"|생년월일|생일|생신|태어나|출생|몇 ?년 ?생|주민 ?(?:등록 ?)?번호"
 )
 _EXPIRY = (
-    r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until)"
+    r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until|till|to)"
     r"|good (?:thru|through|until))|유효 ?기[간한]|만료"
-    r"|\b(?:card|when does it) runs? out|\bmonth and year on\b|카드[가는]? 언제까지"
+    r"|\b(?:card|when does it) runs? out|\b(?:month and year|date) on (?:the|your) card"
+    r"|카드[가는]? 언제까지"
 )
 _NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
 _BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생|태어|주민")
 _EXPIRY_WORDS = (
-    "exp expiry expiration expire expires expired expiring valid good out year",
+    "exp expiry expiration expire expires expired expiring valid good out card",
     "유효|만료|언제까지",
 )
 _BIRTH_NAMED = Sign(f"(?:{_BIRTH}){_NAMED}", *_BIRTH_WORDS)

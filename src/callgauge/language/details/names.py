@@ -36,21 +36,21 @@ _PERSON = (
 _ON = r"(?: (?:on|for) (?:the|my|your|this|that) \w+)?"
 _CUE = Sign(
     rf"(?:\b(?:{_PERSON}|a|the|what|which|whose|and)(?:['’]s|s['’])? |^|[.?!,:*-] ?)names?\b"
-    rf"(?! is\b| of (?!(?:the|your) (?:account )?(?:{_PERSON}|person)))|\bsurname"
-    r"|\bwhom? (?:am i|i['’]?m|i am|do i have|is (?:this|calling|speaking)|['’]s calling)"
-    r"|\bwho['’]s (?:this|calling|speaking)|\bcall you(?:\?|$)"
-    r"|\bwho(?:['’]s| is) (?:the|this|it) (?:\w+ )?(?:for|under)\b"
+    rf"(?! is\b(?! it\b)| of (?!(?:the|your) (?:account )?(?:{_PERSON}|person)))|\bsurname"
+    r"|(?:^|[.?!,] |\b(?:and|so|okay|know|ask|me|with|to) )whom?\b"
+    r"(?![^.?]{0,30}\b(?:provider|carrier|supplier|insurer|bank|company|you (?:with|flying)))"
+    r"|\bcall you(?:\?|$)"
     r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|명의자|예금주|누구[시신세]|예약자"
-    r"|누구 ?(?:명의|이름)|(?<![가-힣])성이 |(?:영문|한자) ?이름",
+    r"|누구 ?(?:명의|이름)|어느 ?분|(?<![가-힣])성이 |(?:영문|한자) ?이름",
     english="name names surname who whom call",
-    korean="성[함명이]|존함|이름|명의자|예금주|누구|예약자",
+    korean="성[함명이]|존함|이름|명의자|예금주|누구|어느|예약자",
 )
 
 # After these, any word that is not an ordinary one is a name.
 _NAMED = Sign(
     rf"(?:\b(?:{_PERSON}|the)(?:['’]s)?[ _]|^|[.?!,\"*] ?)(?:sur)?name{_ON}{LINK}"
     r"|(?:^|\b(?:first|last) )name(?= \w+(?:\W*$| \d| (?:and|last|ssn|\w+$)))"
-    r"|\b(?:under|by) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s)"
+    r"|\b(?:under|by|in) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s)"
     r"|\b(?:mrs?|ms|mister)\b\.?(?= )|\b(?:put|book) (?:it|that) under\b",
     english="name surname mr mrs ms mister under",
 )
@@ -65,6 +65,7 @@ _INTRODUCED = Sign(
     english="this m im am call here calling from",
 )
 _AFTER_INTRODUCTION = re.compile(r",? (?:speaking|calling|here)\b")
+_ENDS_INTRODUCTION = re.compile(r"[.,]|$| from | and (?:i|my)\b")
 _GREETING = re.compile(r"\b(?:hi|hello|hey|morning|afternoon|evening|yes|yeah)\W+$")
 _ADDRESSED = Sign(
     r"\b(?:(?:speak|talk)ing (?:with|to)|thanks?(?: you)?|hello|hi|dear|welcome back|miss"
@@ -109,11 +110,12 @@ _NOUN = re.compile(
 _KOREAN_NAMED = Sign(
     rf"(?:(?<![가-힣] )(?<![가-힣])이름|(?:제|내|저의|본인|님|분|아이|엄마|아빠) ?이름"
     r"|성함|성명|명의자?"
-    rf"|예금주|예약자|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
+    rf"|예금주|예약자|수[령취]인|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
     rf"(?P<name>{_ANY}(?:{_ENDS}|(?=으?로 ))|{_FULL}(?![가-힣])|{_APART})"
-    rf"|(?P<honoured>{_FULL})(?= ?(?:(?:고객|회원|선생)?님|환자|씨(?![앗름])|본인[이입]|명의))"
+    rf"|(?P<honoured>{_FULL})(?= ?(?:(?:고객|회원|선생)?님|환자"
+    r"|씨(?![앗름])|본인[이입]|명의|이름으로))"
     rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)",
-    korean="이름|성[함명]|명의|예[금약]|받는|고객|회원|환자|선생|[님씨]|본인",
+    korean="이름|성[함명]|명의|예[금약]|받는|수[령취]|고객|회원|환자|선생|[님씨]|본인",
 )
 _KOREAN_OWN = Sign(
     rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})"
@@ -199,10 +201,11 @@ def _korean(sign: Sign, text: Text) -> Iterator[Place]:
 def _mentioned(text: Text) -> Iterator[Place]:
     yield from _after(_NAMED, text)
     for match in _ADDRESSED.find(text):
-        if text.lower == text.written:
-            break
         name = _name_at(text, match.end())
-        if name and is_proper(text, name[0]) and not is_ordinary(name[0].word):
+        if text.lower == text.written:
+            if len(name) == 2 and _is_rare(name):
+                yield _place(name)
+        elif name and is_proper(text, name[0]) and not is_ordinary(name[0].word):
             yield _place([token for token in name if is_capitalised(text, token)])
     for match in _SPELLED.find(text):
         # What people spell out at length, or straight after saying it, is a name.
@@ -214,6 +217,10 @@ def _mentioned(text: Text) -> Iterator[Place]:
                 yield token[:2]
     yield from (match.span() for match in _KOREAN_SPELLED.find(text))
     yield from _korean(_KOREAN_NAMED, text)
+
+
+def _is_rare(name: list[Token]) -> bool:
+    return not any(is_ordinary(t.word) or t.word.endswith(("ly", "ed", "ing")) for t in name)
 
 
 def _is_firm(text: Text, name: list[Token]) -> bool:
@@ -230,8 +237,8 @@ def _introduced(text: Text) -> Iterator[Place]:
     for match in _INTRODUCED.find(text):
         if not (name := _name_at(text, match.end())) or _is_firm(text, name):
             continue
-        is_rare = not any(is_ordinary(t.word) or t.word.endswith(("ly", "ed", "ing")) for t in name)
         after, before = text.lower[name[-1].end :][:12], text.lower[: match.start()][-12:]
+        is_announced = len(name) == 2 or match[0] == "call me" or _GREETING.search(before)
         if is_proper(text, name[0]):
             capitalised = [token for token in name if is_capitalised(text, token)]
             if not all(is_ordinary(token.word.removesuffix("'s")) for token in capitalised):
@@ -239,11 +246,7 @@ def _introduced(text: Text) -> Iterator[Place]:
         elif (
             _AFTER_INTRODUCTION.match(after)
             or (match[0] == "this is" and _GREETING.search(before))
-            or (
-                is_rare
-                and (len(name) == 2 or match[0] == "call me")
-                and (after.startswith(" from ") or not after[:2].strip(" .,"))
-            )
+            or (_is_rare(name) and _ENDS_INTRODUCTION.match(after) and is_announced)
         ):
             yield _place(name)
     yield from _after(_SPEAKING, text)
