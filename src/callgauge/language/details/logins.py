@@ -84,8 +84,9 @@ def _local_part(text: Text, end: int) -> int | None:
             break
         is_letter = len(word) == 1 and (word not in "ai" or len(following) < 2 or is_joined)
         if not (is_joined or is_letter or word in _SIGNS or numerals(word)):
-            # One everyday word may be in it, as in "blue sky at".
-            everyday += is_ordinary(word)
+            # One everyday word may be in it, as in "blue sky at". A typed address has no spaces.
+            if is_ordinary(word):
+                everyday += 2 if lower[end] == "@" and start is not None else 1
             if word in FUNCTION or everyday > 1:
                 break
         start, following = token.start, word
