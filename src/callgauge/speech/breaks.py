@@ -39,7 +39,7 @@ _SURE_DB = -14.5
 # Two sharp steps make a hole from this level, if it is shorter than any pause. So do those that
 # are this far above the habit, where the sound goes on as it stopped.
 _HOLE_DB, _PAUSE_S, _RESUMED_DB = -26, 0.1, 7
-# It does so if its bands differ by no more than this, or after a broken end, its level. Bands
+# It does so if its bands differ by no more than this, or after a long break, its level. Bands
 # 25 dB under the strongest are noise.
 _ALIKE_DB, _SHAPE_RANGE_DB = 4.5, 25
 # Lost audio strikes sounds above this level half the time. Where it has struck under that share
@@ -75,10 +75,11 @@ def find_breaks(
 
     broken = broken[paired]
     alike = _are_alike(before.shape_db, after.shape_db)
-    alike |= broken & (np.abs(before.level_db - after.level_db) < _ALIKE_DB)
+    long = after.at_s - before.at_s > _UTTERANCE_GAP_S
+    alike |= broken & long & (np.abs(before.level_db - after.level_db) < _ALIKE_DB)
     spliced = alike & (broken | (before.level_db > habit_db + _RESUMED_DB))
     spliced &= sharp | (least_db > _SUDDEN_DB) | _in_mid_vowel(after)
-    held = (spliced | brief | (sharp & broken)) & (in_vowel | (not abrupt))
+    held = (spliced | brief | (sharp & sure[paired])) & (in_vowel | (not abrupt))
     holes = map(Hole, _times(before.at_s[held]), _times(after.at_s[held]), spliced[held].tolist())
     return _times(starts.at_s[clipped]), _times(ends.at_s[sure]), tuple(holes)
 

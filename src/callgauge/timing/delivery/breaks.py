@@ -16,7 +16,7 @@ from callgauge.timing.stretches import Stretch
 # Sound is choppy where so many dropouts, with no more speech than this between them, take so long
 # together. Any line loses a packet now and then.
 _DROPOUTS, _BETWEEN_S, _LOST_S = 3, 2.0, 0.08
-# A word that is split for this long is choppy by itself, if the call has another.
+# Two are enough if each splits a word for this long.
 _SPLIT_S = 0.25
 # Speech that follows a broken word within this is taken to go on with it. Later, it is a prompt.
 _RESUMES_S = 5.0
@@ -48,7 +48,7 @@ def choppy_stretches(scene: Scene) -> Iterator[Event]:
     for stretch in spans.merge(own, _BETWEEN_S):
         within = spans.touching(own, *stretch)
         dense = len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S
-        if dense or (len(splits) > 1 and spans.touching(splits, *stretch)):
+        if dense or len(spans.touching(splits, *stretch)) > 1:
             yield Event("choppy", *stretch)
 
 
