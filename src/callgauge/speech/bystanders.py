@@ -59,6 +59,34 @@ def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
         # What is left of an echo hides a faint voice, so any sound under it may be one.
         noise = np.repeat(hearing.rough.sum(axis=0), BLOCK)
         voiced = voiced | (far_talks & (power > 10 * noise))
+    guess = _by_level(power, voiced, far_talks)
+    if not guess:
+        return None
+    own, others, share = guess
+    # The network's first answer gives it better samples of both voices for its second.
+    for _ in range(2):
+        odds = own_odds(bands, own, others)
+        own, others = odds > 0, voiced & (spread(odds, frames(0.1), frames(0.1)) < 0)
+        if min(own.sum(), others.sum()) < frames(0.5):
+            return None
+    if hearing.echo:
+        # It must then be heard where there is no echo, and well away from the speaker's words.
+        lulls = ~to_mask(runs(far_talks | own), len(own), frames(0.2), frames(0.5))
+        if np.count_nonzero(others & lulls) < max(frames(1), 0.2 * np.count_nonzero(lulls)):
+            return None
+    under_db = float(decibels(power[own].mean()) - decibels(power[others].mean()))
+    turns = [own[a:b].sum() for a, b in runs(own, frames(1.5)).tolist()]
+    turns = [length for length in turns if length > _TURN]
+    converses = len(turns) >= _LEAST_TURNS and sum(turns) - max(turns) > 0.08 * voiced.sum()
+    if under_db > _FAR_DB:
+        plain = converses or share > _OFTEN
+    else:
+        plain = converses and share > _OFTEN and under_db > _CLOSEST_DB
+    return Bystander(others, odds, under_db) if plain else None
+
+
+def _by_level(power: Floats, voiced: Mask, far_talks: Mask) -> tuple[Mask, Mask, float] | None:
+    """A first guess: the speaker's frames, the bystander's, and its share of the far talk."""
     count = len(voiced) // _PIECE
     speaking = pool(voiced.astype(np.float32), _PIECE) > 0.3
     listening = pool(far_talks.astype(np.float32), _PIECE) > 0.5
@@ -90,23 +118,4 @@ def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
         np.pad(np.repeat(pieces, _PIECE), (0, len(voiced) % _PIECE)) & voiced
         for pieces in (strong[best], speaking & free[best])
     )
-    # The network's first answer gives it better samples of both voices for its second.
-    for _ in range(2):
-        odds = own_odds(bands, own, others)
-        own, others = odds > 0, voiced & (spread(odds, frames(0.1), frames(0.1)) < 0)
-        if min(own.sum(), others.sum()) < frames(0.5):
-            return None
-    if hearing.echo:
-        # It must then be heard where there is no echo, and well away from the speaker's words.
-        lulls = ~to_mask(runs(far_talks | own), len(own), frames(0.2), frames(0.5))
-        if np.count_nonzero(others & lulls) < max(frames(1), 0.2 * np.count_nonzero(lulls)):
-            return None
-    under_db = float(decibels(power[own].mean()) - decibels(power[others].mean()))
-    turns = [own[a:b].sum() for a, b in runs(own, frames(1.5)).tolist()]
-    turns = [length for length in turns if length > _TURN]
-    converses = len(turns) >= _LEAST_TURNS and sum(turns) - max(turns) > 0.08 * voiced.sum()
-    if under_db > _FAR_DB:
-        plain = converses or share[best] > _OFTEN
-    else:
-        plain = converses and share[best] > _OFTEN and under_db > _CLOSEST_DB
-    return Bystander(others, odds, under_db) if plain else None
+    return own, others, float(share[best])

@@ -31,8 +31,8 @@ _USUAL_DB = -20.0
 # A noise is one that could set off an agent: 10 dB above the background for 80 ms, and no more
 # than 12 dB under the speaker.
 _NOISE_MARGIN_DB, _NOISE_FRAMES, _NOISE_UNDER_DB = 10, frames(0.08), 12
-# A din is within 5 dB of the speaker, in pieces of 128 ms.
-_DIN_UNDER_DB, _DIN_PIECE = 5, 16
+# A din is measured in pieces of 128 ms.
+_DIN_PIECE = 16
 # Hold music is within 20 dB of the speaker, and 15 dB above the line at its quietest. Music
 # that plays under the whole call is not.
 _MUSIC_UNDER_DB, _MUSIC_OVER_DB = 20, 15
@@ -174,14 +174,13 @@ class Findings:
         """When the background is louder than `level_db`."""
         return spans.merge(span for span, db in self._backgrounds if db > level_db)
 
-    def din(self, track: Track) -> tuple[Span, ...]:
-        """The unknown sounds that are nearly as loud as the speech on this side's `track`."""
+    def din(self, track: Track, least_db: float) -> tuple[Span, ...]:
+        """The sounds over `least_db` that are nothing on this side's `track`."""
         known = [*track.speech, *(s[:2] for s in track.sounds if s.kind not in ("noise", "echo"))]
-        usual_db = _USUAL_DB - _CREST_DB if track.speech_db is None else track.speech_db
         loud = [
             Span(*(start_s + run * _DIN_PIECE * FRAME_S))
             for start_s, levels_db in self._levels
-            for run in runs(levels_db > usual_db - _DIN_UNDER_DB)
+            for run in runs(levels_db > least_db)
         ]
         wide = spans.merge((start - _JOIN_S, end + _JOIN_S) for start, end in known)
         return spans.subtract(spans.merge(loud), wide)

@@ -20,8 +20,8 @@ _GIVES_WAY_DB, _HARMLESS = 3.0, 10**-2.5
 _HANGOVER, _GATED = 12, 4.0
 # It matters if it is within 36 dB of the loudest speech.
 _AUDIBLE = 10**-3.6
-# Endings that are this background lie within 4 dB of one another in a band, and do not fade as
-# speech does. The sound before them seldom dips far under them, as it does under a last "s".
+# Endings that are this background are alike, and steady, to 4 dB, and do not fade as speech does.
+# The sound before them seldom dips far under them, as it does under a last "s".
 _ALIKE_DB, _FADES_DB, _DIPS_DB = 4.0, 2.5, 8.0
 
 
@@ -74,7 +74,10 @@ def hangovers(channel: Channel, loud: Mask, voiced: Mask, rough: Floats) -> Mask
     off_db = np.abs(decibels(endings) - decibels(usual)).mean(axis=0)
     if quantile(off_db, 0.5) > _ALIKE_DB:
         return None
-    late, early = np.split(decibels(channel.bands[:, at]).mean(axis=0), 2, axis=1)
+    level = decibels(channel.bands[:, at]).mean(axis=0)
+    if quantile(level.std(axis=1), 0.5) > _ALIKE_DB:
+        return None
+    late, early = np.split(level, 2, axis=1)
     inside = np.sort(pool(channel.bands[:, to_mask(sounds, len(loud), -4, -4)], 4), axis=1)
     dips_db = decibels(usual[:, 0]) - decibels(inside[:, inside.shape[1] // 5])
     if quantile((early - late).mean(axis=1), 0.5) > _FADES_DB or dips_db.max() > _DIPS_DB:

@@ -22,9 +22,12 @@ _CLOSEST_DB: dict[Side, float] = {"customer": 11.0, "agent": 8.0}
 _LEAST_SNR_DB = 7.5
 # A fault that lasts for less of the call than this leaves its figures nearly right.
 _MUCH = 0.25
-# Sounds as loud as speech are speech that could not be made out, or hide it, if they come to this
-# share of the speech, for this long, and at this many times. Hold music comes once or twice.
+# Sounds within 5 dB of speech are speech that could not be made out, or hide it, if they come to
+# this share of it, for this long, and at this many times. Hold music comes once or twice.
 _DIN_SHARE, _DIN_S, _DIN_TIMES = {"customer": 0.25, "agent": 0.6}, 5.0, 4
+_DIN_UNDER_DB = 5
+# The level of speech, in dBFS, where nobody is heard to speak.
+_USUAL_DB = -26.0
 _MOST_LOST = 0.55
 # A bot's monologue takes no turns either. But it is close to the microphone: at its quickest it
 # falls by more than 12 dB in 32 ms, while the room holds up a voice from further off. A close
@@ -99,17 +102,16 @@ def _is_distant(near: Hearing, far: Hearing) -> bool:
 
 
 def _is_buried(side: Side, found: Findings, track: Track, far: Track, duration_s: float) -> bool:
-    spoken_s, din = spans.total(track.speech), found.din(track)
-    if spans.total(din) > max(_DIN_S, _DIN_SHARE[side] * spoken_s) and (
-        len(spans.merge(din, 1.5)) >= _DIN_TIMES
-    ):
-        return True
+    spoken_s = spans.total(track.speech)
     # The few words heard on a side that hardly speaks may be someone's in the distance.
     levels = [track.speech_db, far.speech_db if spoken_s < 3 else None]
-    if not any(levels):
-        return False
-    speech_db = max(level for level in levels if level is not None)
+    speech_db = max((level for level in levels if level is not None), default=_USUAL_DB)
     music = spans.merge(sound[:2] for sound in track.sounds if sound.kind in ("music", "ring"))
+    din = found.din(track, speech_db - _DIN_UNDER_DB)
+    if spans.total(din) > max(_DIN_S, _DIN_SHARE[side] * spoken_s):
+        sounding = spans.merge([*din, *track.speech, *music], 1.5)
+        if sum(bool(spans.touching(din, *span)) for span in sounding) >= _DIN_TIMES:
+            return True
     noisy = spans.subtract(found.background_over(speech_db - _LEAST_SNR_DB), music)
     if side == "agent":
         # Between its turns an agent's channel may play anything.
