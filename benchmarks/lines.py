@@ -1,7 +1,7 @@
 """Events through bad lines: `python -m benchmarks.lines [--asterisk DIR] [CONDITION ...]`.
 
 DIR is as in `benchmarks/accuracy.py`. Half of the calls have Korean voices behind them, and
-half English. Without conditions, it also counts the good calls that are wrongly excluded.
+half English. The kinds of `awkward.py` are conditions too: good calls that must be kept.
 """
 
 import argparse
@@ -16,9 +16,10 @@ from benchmarks.accuracy import events_heard, hear
 from benchmarks.bad_lines import RATE
 from benchmarks.scoring import KINDS, Score
 from callgauge import audio
+from callgauge.speech.activity import SameChannelsError
 
 KEPT = "tv_15 neighbour_18 leak_20 leak_12 late_1000 agc_30 loss_15 dtx_40 mixleft_0 mixright_0"
-DOUBTFUL = "tv_12 tv_10 tv_0 neighbour_12 neighbour_0 din_7 din_0 slip_2000"
+DOUBTFUL = "tv_10 neighbour_0 din_0 slip_2000"
 CORPORA = ("pansori-tedxkr", "speechocean762")
 REAL = ("harper-valley/calls/*.flac", "clinic-bot-calls/*.mp3")
 
@@ -57,8 +58,11 @@ def through(condition, calls, rng):
     """The score of the calls kept, and how many were excluded."""
     score, excluded = Score(), 0
     for index, (tracks, spans, known) in enumerate(calls):
-        heard = hear(bad_lines.apply(condition, tracks, spans, rng, voices(CORPORA[index % 2])))
-        if heard.untrusted:
+        try:
+            heard = hear(bad_lines.apply(condition, tracks, spans, rng, voices(CORPORA[index % 2])))
+        except SameChannelsError:
+            heard = None
+        if heard is None or heard.untrusted:
             excluded += 1
         else:
             score.add(events_heard(heard), known)
@@ -90,15 +94,17 @@ def main():
         sets["Asterisk"] = [*fresh_calls(sorted((given.asterisk / "sounds").iterdir()), rng)]
     real = {pattern.split("/")[0]: [*real_calls(pattern)] for pattern in REAL}
     print("Event F1, median error in a wait (ms), calls excluded:", *sets, *real, sep=" | ")
-    for condition in given.conditions or f"{KEPT} {DOUBTFUL}".split():
-        cells = []
+    conditions = given.conditions or [*KEPT.split(), *DOUBTFUL.split(), *awkward.KINDS]
+    for condition in (c for c in conditions if c not in awkward.KINDS):
+        cells, rng = [], np.random.default_rng([given.seed, *condition.encode()])
         for calls in (sets | real).values():
             score, excluded = through(condition, calls, rng)
             figures = f"{score.f1:.2f} {score.bias_ms:+4.0f}" if score.matched else " " * 9
             cells.append(f"{figures} {excluded:2}/{len(calls)}")
         print(f"{condition:12}", *cells, sep=" | ", flush=True)
     calls = [call for some in real.values() for call in some]
-    for kind in () if given.conditions else awkward.KINDS:
+    for kind in (k for k in awkward.KINDS if k in conditions):
+        rng = np.random.default_rng([given.seed, *kind.encode()])
         print(f"{kind}: {wrongly_excluded(kind, calls, rng)} of {len(calls)} excluded", flush=True)
 
 

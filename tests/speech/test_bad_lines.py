@@ -61,6 +61,12 @@ def test_speech_is_found_through_a_bad_line(conditions, within):
     assert_speech(heard.agent, 1, within, SCRIPT)
 
 
+def test_a_mix_with_a_quiet_customer_is_not_a_copy_of_the_agent():
+    tracks = lay(SCRIPT, seconds=56)
+    tracks[0] = 0.25 * tracks[0] + tracks[1]
+    assert_speech(hear(tracks).customer, 0, 0.05, SCRIPT)
+
+
 def test_a_mix_may_be_written_ahead_of_the_other_track():
     tracks = lay(SCRIPT, seconds=56)
     tracks[0] += np.roll(tracks[1], -400)

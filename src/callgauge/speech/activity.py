@@ -60,11 +60,12 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
     end_s = 0.0
     for start_s, samples, own in _windows(audio):
         left, right = Channel.of(samples[0]), Channel.of(samples[1])
-        a, b = left.samples, right.samples
-        products += a @ a, b @ b, a @ b
-        echoes = remove_echoes(left, right)
+        echoes, recorded = remove_echoes(left, right), (left.samples, right.samples)
         left = echoes.left.cleaned if echoes.left else left
         right = echoes.right.cleaned if echoes.right else right
+        # A mix of a loud side and a quiet one is much like the loud one, until that is taken out.
+        a, b = recorded if echoes.blended else (left.samples, right.samples)
+        products += a @ a, b @ b, a @ b
         hearings = hear([(left, echoes.left, _CUSTOMER_HIGH), (right, echoes.right, _AGENT_HIGH)])
         behind = find_bystanders(*hearings)
         for side, hearing, bystander in zip((customer, agent), hearings, behind, strict=True):

@@ -18,6 +18,9 @@ from callgauge.speech.spectrum import FRAME_S, HOP, RATE, Floats, frames
 
 # Speech is one span across any silence up to this long, such as the closure of a "t".
 _JOIN_S = 0.2
+# An echo is one sound for a whole turn, through pauses this long: a bot that talked on through the
+# echo of its first sentence did not stop for that of its last.
+_TURN_PAUSE_S = 1.4
 # A doubtful sound this close to speech is part of it.
 _ATTACH_S = 0.3
 # The network's log-odds (95%) from which a sound is a voice.
@@ -158,7 +161,7 @@ class Findings:
             "echo": [
                 Span(round(said.start + delay_s, 3), round(min(said.end + delay_s, own.end), 3))
                 for own, delay_s in self._echoes
-                for said in spans.intersect([own], far_speech)
+                for said in spans.intersect([own], spans.merge(far_speech, _TURN_PAUSE_S))
             ],
         }
         sounds = [Sound(*span, kind) for kind, many in found.items() for span in many]

@@ -69,7 +69,10 @@ def hangovers(channel: Channel, loud: Mask, voiced: Mask, rough: Floats) -> Mask
     at = sounds[:, 1:] - 4 - np.arange(_HANGOVER)
     endings = channel.bands[:, at].mean(axis=2)
     usual = np.median(endings, axis=1, keepdims=True)
-    if usual.sum() < max(_GATED * rough.sum(axis=0).mean(), channel.peak * _AUDIBLE):
+    if usual.sum() < channel.peak * _AUDIBLE:
+        return None
+    # In steady noise all endings are alike, and stand out only in the voice's few lowest bands.
+    if quantile(usual[:, 0] / rough.mean(axis=1), 0.55) < _GATED:
         return None
     off_db = np.abs(decibels(endings) - decibels(usual)).mean(axis=0)
     if quantile(off_db, 0.5) > _ALIKE_DB:
