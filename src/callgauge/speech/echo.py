@@ -94,9 +94,9 @@ def _copies(near: Channel, far: Channel, paths: list[EchoPath]) -> list[_Copy]:
         source = _delayed(far.total, path.delay)[path.first : path.stop]
         speaking = source > far.peak / 10
         if speaking.any():
-            ratio = near.total[path.first : path.stop][speaking] / source[speaking]
-            gain = quantile(ratio, 0.3)
-            always = quantile(ratio, 0.03) > gain / 8 > _FAINTEST
+            ratio = near.total[path.first : path.stop] / (source + TINY)
+            gain = quantile(ratio[speaking], 0.3)
+            always = quantile(ratio[source > far.peak / 100], 0.03) > gain / 8 > _FAINTEST
             copies.append(_Copy(path, gain, always and 2 * len(source) > len(near.total)))
     return copies
 
