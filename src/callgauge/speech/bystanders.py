@@ -10,7 +10,7 @@ import numpy as np
 
 from callgauge.speech.channel import BLOCK
 from callgauge.speech.foreground import own_odds
-from callgauge.speech.frames import Mask, decibels, pool, runs, smooth, spread, to_mask
+from callgauge.speech.frames import Mask, decibels, pool, quantile, runs, smooth, spread, to_mask
 from callgauge.speech.hearing import Hearing
 from callgauge.speech.spectrum import Floats, frames
 
@@ -26,8 +26,12 @@ _TAKES_NO_TURNS, _AT_OTHER_TIMES = 0.6, 0.4
 # voice must converse, in three turns of 0.6 s or more, and the fainter be heard in this much of
 # the other side's talk. Either will do if they are far apart (dB).
 _LEAST_TURNS, _TURN, _OFTEN, _FAR_DB = 3, frames(0.6), 0.35, 12.5
-# One voice's loud and soft words are this far apart.
-_CLOSEST_DB = 7
+# One voice's loud and soft words are 7 dB apart, and may be 10. A second voice that close must
+# also sound further off.
+_CLOSEST_DB, _CLOSE_DB = 7, 10
+# Close to the microphone, a voice at its quickest falls by more than this in 32 ms (dB). A room
+# holds up one that is further off.
+_ROOM_FALL_DB = 12
 
 
 class Bystander(NamedTuple):
@@ -51,6 +55,12 @@ def find_bystanders(left: Hearing, right: Hearing) -> tuple[Bystander | None, By
     # The busier channel goes first, so that its television does not count as its talk.
     first = _find(left, right.voiced)
     return first, _find(right, first.own_odds > 0 if first else left.voiced)
+
+
+def is_distant(power: Floats, voice: Mask) -> bool:
+    """Whether the `voice` in some frames rings in a room."""
+    level, at = decibels(smooth(power, 2)), np.flatnonzero(voice[:-4])
+    return quantile(level[at] - level[at + 4], 0.96) < _ROOM_FALL_DB
 
 
 def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
@@ -81,7 +91,8 @@ def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
     if under_db > _FAR_DB:
         plain = converses or share > _OFTEN
     else:
-        plain = converses and share > _OFTEN and under_db > _CLOSEST_DB
+        least_db = _CLOSEST_DB if is_distant(power, others) else _CLOSE_DB
+        plain = converses and share > _OFTEN and under_db > least_db
     return Bystander(others, odds, under_db) if plain else None
 
 

@@ -3,13 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from callgauge.call import SIDES, Side, Span, Track, spans
-from callgauge.speech.bystanders import Bystander
+from callgauge.speech.bystanders import Bystander, is_distant
 from callgauge.speech.dropouts import chop_rate
 from callgauge.speech.findings import Findings
-from callgauge.speech.frames import decibels, quantile, smooth
 from callgauge.speech.hearing import Hearing
 from callgauge.speech.spectrum import frames
 from callgauge.speech.turn_signs import Ignoring, find_slip, takes_no_turns
@@ -29,10 +26,8 @@ _DIN_UNDER_DB = 5
 # The level of speech, in dBFS, where nobody is heard to speak.
 _USUAL_DB = -26.0
 _MOST_LOST = 0.55
-# A bot's monologue takes no turns either. But it is close to the microphone: at its quickest it
-# falls by more than 12 dB in 32 ms, while the room holds up a voice from further off. A close
-# second voice is believed only on the customer's channel, and on far more evidence.
-_ROOM_FALL_DB = 12
+# A bot's monologue takes no turns either, but is close to the microphone. So a close second voice
+# is believed only on the customer's channel, and on far more evidence than a distant one.
 _DISTANT = Ignoring(seconds=20, turns=2, turn_s=1.0, share=0.33)
 _CLOSE = Ignoring(seconds=45, turns=6, turn_s=2.0, share=0.55)
 
@@ -70,7 +65,7 @@ class Doubts:
         for row, (side, bystander) in enumerate(zip(SIDES, behind, strict=True)):
             if bystander and bystander.under_db < _CLOSEST_DB[side]:
                 causes.append(_SECOND_VOICE.format(side))
-            if not bystander and _is_distant(hearings[row], hearings[1 - row]):
+            if not bystander and _talks_over_from_afar(hearings[row], hearings[1 - row]):
                 self._distant.add(side)
         self._seconds.update(dict.fromkeys(causes, round(own.length)))
 
@@ -92,13 +87,11 @@ class Doubts:
         return _SLIP.format(round(slip.by_s, 1), round(slip.at_s)) if slip else None
 
 
-def _is_distant(near: Hearing, far: Hearing) -> bool:
+def _talks_over_from_afar(near: Hearing, far: Hearing) -> bool:
     """Whether much is said over the far side, by a voice that rings in a room."""
-    over = np.flatnonzero((near.voiced & far.voiced)[:-4])
-    if len(over) < max(frames(1.5), 0.33 * np.count_nonzero(far.voiced)):
-        return False
-    level = decibels(smooth(near.channel.total, 2))
-    return quantile(level[over] - level[over + 4], 0.96) < _ROOM_FALL_DB
+    over = near.voiced & far.voiced
+    much = over.sum() > max(frames(1.5), 0.33 * far.voiced.sum())
+    return bool(much) and is_distant(near.channel.total, over)
 
 
 def _is_buried(side: Side, found: Findings, track: Track, far: Track, duration_s: float) -> bool:
