@@ -83,6 +83,17 @@ PERSONAL = [
     "|{마포구 월드컵북로 사십오 길 십이}로 바꿔 주세요",
     "이메일이요|{민지 공삼일사 네이버}요",
     "|메일은 {다은 구이 골뱅이 네이버 닷컴}이요",
+    # No rule knows these questions: the answer's shape decides.
+    "and you are|{zofia wrobel} the tenant",
+    "What is printed in the little white box?|{915}|{915}, thank you",
+    "Just for our records?|{4 July 68}",
+    "Is the card still valid?|{oh six thirty}",
+    "And the property?|It's on {Tulare Street}.",
+    "어떻게 적어 드릴까요|{송예빈}으로 해 주세요",
+    "거기 적힌 것 좀 봐 주세요|{826}이요",
+    "|try {4827} instead",
+    "|it was {kevin brooks} who rang",
+    "|어제 {박지훈}한테 들었어요",
 ]
 
 
@@ -122,6 +133,12 @@ HARMLESS = [
     "who is your provider|verizon",
     "메일로 보내 드릴까요|팩스요",
     "성함이요|환불 문의요",
+    "How many were in the box?|250",
+    "And your order number?|48273",
+    "Which city?|Fresno",
+    "네 고객님|이상해요 최대한 빨리요",
+    "Which account is it?|savings",
+    "뭐라고 적혀 있나요|배송비요",
 ]
 
 

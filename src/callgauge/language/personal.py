@@ -82,7 +82,7 @@ _REFERENCE_BEFORE = re.compile(
     r"(?:\b(?:order|tracking|invoice|ticket|case|reference|booking|reservation|confirmation|flight|version|build"
     r"|model|serial|error|part|item|room|extension|flight [a-z]{2})"
     r"(?: (?:number|no|id|code|reference))?"
-    rf"|(?:주문|송장|접수|예약|상품|모델|오류|에러|승인) ?(?:번호|코드))(?![,.?!]){_LEAD_IN}"
+    rf"|(?:주문|송장|접수|예약|상품|모델|오류|에러|승인) ?(?:번호|코드|명))(?![,.?!]){_LEAD_IN}"
     r"(?:[a-z\d]{0,7}[a-z]-?)?$"
 )
 # A company's own line: Korea's representative numbers, and toll-free ones.
@@ -130,6 +130,28 @@ def personal_numerals(text: str, answers: _Places = (), hidden: str = "") -> lis
     known = f"{hidden} {''.join(numeral.digits for numeral in secrets)}"
     again = (n for n in others if len(n.digits) >= SPELLED_DIGITS and n.digits in known)
     return sorted({*secrets, *(n for n in again if not is_everyday([n]))})
+
+
+def unexplained(text: str) -> Iterator[_Group]:
+    """The numbers of prepared `text` that nothing shows to be harmless, each as its numerals."""
+    found = numerals(text)
+    if _count(found) < NAMED_DIGITS:
+        return
+    starts = {numeral.start for numeral in found}
+    bare = [numeral for numeral in found if not has_unit(text, numeral, starts)]
+    if _count(bare) < NAMED_DIGITS or _PAYING.search(text):
+        return
+    for run in _joined_by(_CLOSE, text, _outside_dates(text, found, bare)):
+        start, end = run[0].start, run[-1].end
+        if _is_piece(text, run) and not (
+            is_everyday(run)
+            or _is_public(text, run, ())
+            or any(looks_like_amount(text, numeral) for numeral in run)
+            or _IDIOM.fullmatch(text, start, end)
+            or _RANGE.search(text, max(start - ASIDE, 0), start)
+            or has_unit(text, next((n for n in found if n.start == end + 1), run[-1]), starts)
+        ):
+            yield run
 
 
 def with_letters(text: str, numeral: Numeral) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 Each kind is found in three ways: where a turn itself shows what it is ("my name is…", a street
 with its number), in the answer to a question for it, and where either side says it again.
+What no known words announce or ask for is left to `shapes`.
 """
 
 import re
@@ -9,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from callgauge.call import Side
-from callgauge.language.details import addresses, dates, logins, names
+from callgauge.language.details import addresses, dates, logins, names, shapes
 from callgauge.language.details.words import Place, Text, is_ordinary, tokens
 
 __all__ = ["Detail", "Findings", "Text", "find", "in_label", "is_ordinary", "is_request"]
@@ -87,6 +88,12 @@ def find(
                 details.append(Detail(n, *place, kind.name))
             if kind.name in kinds:
                 details += [Detail(n, *place, kind.name) for place in kind.answer(text)]
+        is_answered = kinds and details and details[-1].turn == n
+        if side == "customer" and not is_answered:
+            last = turns[n - 1][1] if follows else None
+            asks = last and is_request(last.lower, len(last.lower) - 1, len(last.lower))
+            places = shapes.find(text, last if asks else None)
+            details += [Detail(n, *place, shapes.KIND) for place in places]
         for detail in before:
             said = turns[n - 1][1].lower[detail.start : detail.end]
             details += [Detail(n, *place, detail.kind) for place in _again(text, said, detail.kind)]
@@ -140,7 +147,7 @@ def _again(text: Text, said: str, kind: str) -> Iterator[Place]:
     """A read-back of what the other side has just given."""
     if kind in ("birth", "expiry"):
         yield from dates.read_back(text, said)
-    elif kind in ("address", "email"):
+    elif kind in ("address", "email", shapes.KIND):
         words = re.findall(r"[a-z]{3,}|\d{2,}|[가-힣]{3,}", said)
         rare = {word for word in words if not is_ordinary(word)}
         yield from (t[:2] for t in tokens(text, 0, len(text.lower)) if t.word in rare)

@@ -28,7 +28,7 @@ _ADDRESS = (
 )
 _POSTAL = r"(?<![a-z])(?:zip|post(?:al)?)[ _]?code|\bzip\b|우편 ?번호"
 _CUE = Sign(
-    rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the|your) street"
+    rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the|your|and) street"
     r"|(?:which|what) town are you"
     r"|(?:house|apartment|flat) number)"
     r"|\bwhere (?:do you live|are you (?:located|based|living|moving)"
@@ -72,7 +72,8 @@ _AREA = (
     r"|제주|[충전경][남북]),? "
 )
 _BUILDING = (
-    r"[가-힣a-z\d]{0,12} ?(?:아파트|빌라|오피스텔|맨션|빌딩|타워|타운|주택|마을|\d+(?:단지|차))"
+    r"[가-힣a-z\d]{0,12} ?"
+    r"(?:아파트|빌라|오피스텔|맨션|빌딩|타워|타운|센터|주택|마을|\d+(?:단지|차))"
 )
 _ROOM = rf"(?:{_N}|[가나다a-d]) ?동,? ?{_N} ?호|{_N} ?층,? ?{_N} ?호"
 _NO_QUANTITY = r"(?![\d,.]?\d| ?(?:[원개번일시분명월년만천%]|기가|퍼센트|[a-z])(?!지))"
@@ -105,6 +106,10 @@ _KOREAN_NAMED = Sign(
     korean="주소|배송지|집",
 )
 _KOREAN_REST = re.compile(rf".{{0,30}}(?<![가-힣]){_N} ?(?:[동호층]|번지)")
+_KOREAN_HOME = re.compile(
+    rf"(?:{_AREA}){{2}}|{_AREA}\S+[로길] ?{_N}|\S(?:아파트|빌라|오피스텔|맨션)"
+    rf"|{_N} ?번지|\d{{3}} ?호"
+)
 _KOREAN_PLACE = re.compile(rf"[시구군동읍로길],? .*[구동읍면로길\d]|\d|{_BUILDING}|{_N} ?[동호]")
 
 
@@ -275,6 +280,17 @@ def _answer(text: Text) -> Iterator[Place]:
             # An address is given in one go, so what lies between its parts belongs to it.
             rest = _KOREAN_REST.match(text.lower, places[-1].end())
             yield places[0].start(), (rest or places[-1]).end()
+
+
+def unannounced(text: Text) -> Iterator[Place]:
+    """An answer that is an address by its shape, whatever was asked."""
+    for street in _STREET_SIGN.find(text):
+        before = list(tokens(text, 0, street.start()))
+        if street["sure"] and before and not is_ordinary(before[-1].word):
+            yield from _afterthoughts(text, 0)
+            yield street.span()
+    if not text.lower.isascii() and _KOREAN_HOME.search(text.lower):
+        yield from _answer(text)
 
 
 ADDRESS = Kind("address", _CUE, _evident, _answer)

@@ -158,6 +158,26 @@ def _answer(text: Text) -> Iterator[Place]:
             yield date[:2]
 
 
+def long_past(text: Text) -> Iterator[Place]:
+    """A whole date whose year, in two figures or four, is too long ago for a visit or a bill."""
+    if not (_MONTH.search(text.lower) or re.search(r"\d[-./ ]+\d|월", text.lower)):
+        return
+    for date in _dates(text):
+        is_written = re.fullmatch(r"\d+([-./ ])\d\d?\1\d+", text.lower[date.start : date.end])
+        if len(date.parts) > 2 and (date.has_month or is_written):
+            is_old = any(re.fullmatch(r"(?:19)?[4-9]\d|20[01]\d", part) for part in date.parts)
+            if is_old and not _SINCE.search(text.lower):
+                yield date[:2]
+
+
+def month_and_year(text: Text) -> Iterator[Place]:
+    """An answer that opens with a date and no more parts than a card's has."""
+    for date in _dates(text)[:1]:
+        has_day = re.search(r"일|\d(?:st|nd|rd|th)", text.lower[date.start : date.end][-4:])
+        if date.start <= past_lead_in(text) and 1 < len(date.parts) <= 3 and not has_day:
+            yield date[:2]
+
+
 def read_back(text: Text, known: str) -> Iterator[Place]:
     """Where the date `known` is said again, perhaps in another form."""
 

@@ -21,6 +21,7 @@ from callgauge.language.numerals import numerals
 
 # Spelled out, each letter is a word.
 _SPELLED_WORDS = range(2, 30)
+_PASSPHRASE = 4
 _DOT = r"(?:\.|,? (?:dot|period|point) )"
 _PROVIDERS = "g ?mail|hotmail|outlook|yahoo|icloud|aol|naver|daum|hanmail|kakao|nate"
 _KOREAN_PROVIDERS = "네이버|지메일|쥐메일|한메일|다음|카카오|네이트|핫메일"
@@ -135,6 +136,11 @@ def _logins(text: Text) -> Iterator[Place]:
 def _login_answer(text: Text) -> Iterator[Place]:
     yield from _identifier_at(text, past_lead_in(text), words=True)
     yield from korean_phrase(text, _SPELLED_WORDS)
+    # A password may be a few words, or a word and a number.
+    said = list(tokens(text, past_lead_in(text)))
+    is_phrase = len(said) <= _PASSPHRASE and FUNCTION.isdisjoint(token.word for token in said)
+    if is_phrase and not all(is_ordinary(token.word) for token in said):
+        yield said[0].start, said[-1].end
 
 
 EMAIL = Kind("email", Sign(_EMAIL, "email emails emailed mail", "메일"), _emails, _email_answer)

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from callgauge.language.details.words import (
     EITHER,
+    FIRST_NAMES,
     FUNCTION,
     GIVEN,
     LINK,
@@ -25,6 +26,7 @@ from callgauge.language.details.words import (
     tokens,
 )
 from callgauge.language.identifiers import KOREAN_LETTER
+from callgauge.language.numerals import numerals
 
 _MOST_WORDS = 4
 # Fewer letters than this may be an abbreviation.
@@ -36,21 +38,23 @@ _PERSON = (
 _ON = r"(?: (?:on|for) (?:the|my|your|this|that) \w+)?"
 _CUE = Sign(
     rf"(?:\b(?:{_PERSON}|a|the|what|which|whose|and)(?:['’]s|s['’])? |^|[.?!,:*-] ?)names?\b"
-    rf"(?! is\b(?! it\b)| of (?!(?:the|your) (?:account )?(?:{_PERSON}|person)))|\bsurname"
+    rf"(?! is\b(?! it\b)| of (?!(?:the|your) (?:\w+ )?(?:{_PERSON}|person|driver|owner)))"
+    r"|\bsurname|['’]s name\b(?! is)"
     r"|(?:^|[.?!,] |\b(?:and|so|okay|know|ask|me|with|to) )whom?\b"
     r"(?![^.?]{0,30}\b(?:provider|carrier|supplier|insurer|bank|company|you (?:with|flying)))"
     r"|\bcall you(?:\?|$)"
-    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|명의자|예금주|누구[시신세]|예약자"
+    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|[자인주객]명"
+    r"|명의자|예금주|누구[시신세]|예약자"
     r"|누구 ?(?:명의|이름)|어느 ?분|(?<![가-힣])성이 |(?:영문|한자) ?이름",
     english="name names surname who whom call",
-    korean="성[함명이]|존함|이름|명의자|예금주|누구|어느|예약자",
+    korean="성[함명이]|[자인주객]명|존함|이름|명의자|예금주|누구|어느|예약자",
 )
 
 # After these, any word that is not an ordinary one is a name.
 _NAMED = Sign(
     rf"(?:\b(?:{_PERSON}|the)(?:['’]s)?[ _]|^|[.?!,\"*] ?)(?:sur)?name{_ON}{LINK}"
     r"|(?:^|\b(?:first|last) )name(?= \w+(?:\W*$| \d| (?:and|last|ssn|\w+$)))"
-    r"|\b(?:under|by|in) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s)"
+    r"|\b(?:under|by|in) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s|,)"
     r"|\b(?:mrs?|ms|mister)\b\.?(?= )|\b(?:put|book) (?:it|that) under\b",
     english="name surname mr mrs ms mister under",
 )
@@ -124,6 +128,16 @@ _KOREAN_OWN = Sign(
     rf"|^(?:[네예],? )?(?P<alone>[김박최][{GIVEN}]{{2}})(?=이?요\.?$)",
     korean="입니다|[에예]요|인데|라고|[었였]습|이고요|^.{2,8}요.?$",
 )
+# The last syllable of "배송이요" or "이상해요" belongs to the ending.
+_KOREAN_SHAPED = re.compile(rf"{_FULL}(?<!요)(?!(?<=[이해])요)(?={_ENDS}|으?로 |[.,]|$)")
+# The commonest family names begin few other words of three syllables, superlatives aside.
+_KOREAN_COMMON = Sign(
+    rf"(?<![가-힣])(?!최[대소신고근종초상하우강])"
+    rf"(?P<bare>[김박최][{GIVEN}]{{2}}(?={_ENDS}|[이가은는을를]?(?![가-힣])|으로|한테|에게)"
+    rf"|{_FULL}(?=이?라는 (?:사람|분|이름)| 앞으로))",
+    korean="[김박최]|라는|앞으로",
+)
+_OF_A_PLACE = re.compile(r"\b(?:san|santa|st\.?|saint|fort|lake|the|at|in) $")
 _KOREAN_ANSWER = re.compile(
     rf"{_FULL}(?:{_ENDS}|(?![가-힣])|(?=으?로 ))|{_ANY}(?=입니|이에요|이요|이?라고|이?고요)"
     rf"|{_APART}"
@@ -198,7 +212,36 @@ def _korean(sign: Sign, text: Text) -> Iterator[Place]:
             yield match.span(group)
 
 
+def _by_first_name(text: Text) -> Iterator[Place]:
+    """A common given name with a surname is a person, wherever it stands."""
+    for first in sorted(FIRST_NAMES & text.words):
+        for match in re.finditer(rf"(?<![^\W_]){first}(?= )", text.lower):
+            start = match.start()
+            if _OF_A_PLACE.search(text.lower, max(start - 7, 0), start):
+                continue
+            name = _name_at(text, start)
+            if text.written[start].isupper():
+                name = [word for word in name if is_capitalised(text, word)]
+            if len(name) > 1:
+                yield _place(name)
+
+
+def alone(text: Text) -> Iterator[Place]:
+    """An answer that is no more than a name could be: rare words, or a Korean name's syllables."""
+    start = past_lead_in(text)
+    if match := _KOREAN_SHAPED.match(text.lower, start):
+        if not (_TITLE.match(match[0]) or _NOUN.fullmatch(match[0])):
+            yield match.span()
+    elif (name := _name_at(text, start)) and _is_rare(name[:1]):
+        is_whole = past_lead_in(text, name[-1].end) == len(text.lower)
+        is_word = len(name[0].word) > 1 and not numerals(name[0].word)
+        if is_word and (is_whole or (len(name) == 2 and _is_rare(name))):
+            yield _place(name)
+
+
 def _mentioned(text: Text) -> Iterator[Place]:
+    yield from _by_first_name(text)
+    yield from _korean(_KOREAN_COMMON, text)
     yield from _after(_NAMED, text)
     for match in _ADDRESSED.find(text):
         name = _name_at(text, match.end())

@@ -12,6 +12,7 @@ Place = tuple[int, int]
 _LISTS = tomllib.loads((Path(__file__).parents[1] / "data/ordinary.toml").read_text("utf-8"))
 FUNCTION = frozenset(_LISTS["function"].split())
 EITHER = frozenset(_LISTS["either"].split())
+FIRST_NAMES = frozenset(_LISTS["first_names"].split())
 SURNAMES, GIVEN = ("".join(_LISTS[name].split()) for name in ("surnames", "given"))
 _EVERYDAY = frozenset(_LISTS["everyday"].split())
 
@@ -19,7 +20,7 @@ _EVERYDAY = frozenset(_LISTS["everyday"].split())
 _TOKEN = re.compile(r"\[[^\]]{0,40}\]|<[^>]{0,40}>|([^\W_가-힣]+(?:['’][a-z]+)?)")
 _PIECE = re.compile(r"[a-z]+|[\d@]")
 FIGURES = "0 1 2 3 4 5 6 7 8 9"
-_ENDING = re.compile(r"(?:e?s|e?d|ing|ly)$")
+_ENDING = re.compile(r"(?:e?s|e?d|ings?|ly)$")
 _ABSTRACT = ("tion", "tions", "sion", "ness", "ated", "ized", "ously", "fully", "tely")
 # How many characters past its beginning a detail is looked for.
 REACH = 160
