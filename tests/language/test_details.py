@@ -92,6 +92,9 @@ PERSONAL = [
     "어떻게 적어 드릴까요|{송예빈}으로 해 주세요",
     "거기 적힌 것 좀 봐 주세요|{826}이요",
     "|try {4827} instead",
+    "|The driver will be {Kwame Boateng}, from San Diego.",
+    "|아까 전화한 {임수빈}입니다",
+    "|it's good till {09/29}",
     "|it was {kevin brooks} who rang",
     "|어제 {박지훈}한테 들었어요",
 ]

@@ -137,7 +137,13 @@ _KOREAN_COMMON = Sign(
     rf"|{_FULL}(?=이?라는 (?:사람|분|이름)| 앞으로))",
     korean="[김박최]|라는|앞으로",
 )
-_OF_A_PLACE = re.compile(r"\b(?:san|santa|st\.?|saint|fort|lake|the|at|in) $")
+_KOREAN_LIKELY = Sign(
+    rf"(?<![가-힣])(?!최)(?P<bare>[{SURNAMES[:30]}][{GIVEN}]{{2}})(?<![요이해])"
+    r"(?=입니다|이에요|예요|인데|이요|이고요|이?라고| (?:엄마|아빠|어머니|아버지|보호자))",
+    korean="입니다|요|인데|라고|엄마|아[빠버]|어머|보호",
+)
+_CAPITALS = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+)+\b")
+_OF_A_PLACE = re.compile(r"\b(?:san|santa|los|las|st\.?|saint|fort|lake|the|at|in|near) $")
 _KOREAN_ANSWER = re.compile(
     rf"{_FULL}(?:{_ENDS}|(?![가-힣])|(?=으?로 ))|{_ANY}(?=입니|이에요|이요|이?라고|이?고요)"
     rf"|{_APART}"
@@ -224,6 +230,20 @@ def _by_first_name(text: Text) -> Iterator[Place]:
                 name = [word for word in name if is_capitalised(text, word)]
             if len(name) > 1:
                 yield _place(name)
+
+
+def unannounced(text: Text) -> Iterator[Place]:
+    """Two rare words with capitals, or a common Korean name's syllables where a name can stand."""
+    yield from _korean(_KOREAN_LIKELY, text)
+    for run in _CAPITALS.finditer(text.written):
+        words = list(tokens(text, *run.span()))
+        name = words[1:] if is_ordinary(words[0].word) else words
+        start = name[0].start
+        ends = (start, name[-1].start)
+        is_place = any(_OF_A_PLACE.search(text.lower, max(at - 7, 0), at) for at in ends)
+        # A longer run of capitals is the title of a firm or an event.
+        if len(name) == 2 and _is_rare(name) and not is_place:
+            yield _place(name)
 
 
 def alone(text: Text) -> Iterator[Place]:
