@@ -2,15 +2,21 @@
 
 import json
 from functools import partial
+from random import Random
 
 import pytest
 
 from benchmarks.bots import Bot
 from benchmarks.flawed_bots import FLAWS, Flawed, faults
 from callgauge.api.probe import Settings, probe
+from callgauge.call import Call, Event, Metrics, Span, Track
 from callgauge.errors import UsageError
+from callgauge.live.recording import Recording
 from callgauge.speech.synthesis import VoiceSpec
+from callgauge.suites.probe.evidence import Evidence
 from callgauge.suites.probe.lines import READY_MADE
+from callgauge.suites.probe.scripts import Scene
+from callgauge.suites.probe.speaking import speech
 from tests.cli.command import callgauge
 
 BOT = "python:benchmarks.flawed_bots:Flawed"
@@ -65,3 +71,12 @@ def test_a_probe_can_be_skipped():
     assert "greeting" not in Settings(skip=["greeting"]).probes
     with pytest.raises(UsageError, match="nothing to run"):
         _ = Settings(only=["echo"], skip=["echo"]).probes
+
+
+@pytest.mark.parametrize(("start_s", "verdict"), [(9.8, "pass"), (13.2, "pass"), (16, "fail")])
+def test_one_answer_to_two_questions_is_no_repeat_even_if_roughly_timed(start_s, verdict):
+    asked, replies = [Span(1, 3), Span(10.5, 12.5)], (Span(4, 10), Span(13.2, 19))
+    call = Call("a", 20, Track(tuple(asked)), Track(replies))
+    scene, repeat = Scene({}, 0, Random(0), said=asked), Event("agent_repeat", start_s, 19)
+    seen = Evidence(call, Recording("en"), scene, [], [repeat], Metrics())
+    assert speech(seen).verdict == verdict

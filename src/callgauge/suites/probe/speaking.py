@@ -89,7 +89,9 @@ def _faults(seen: Evidence) -> Iterator[Event]:
     excused = [_clipped_greeting(seen)]
     starts = [asked.start for asked in seen.scene.said[1:]]
     for asked, until_s in zip(seen.scene.said, [*starts, seen.call.duration_s], strict=True):
-        within = [repeat for repeat in repeats if asked.start <= repeat.start_s < until_s]
+        within = [
+            repeat for repeat in repeats if repeat.end_s > asked.start and repeat.start_s < until_s
+        ]
         reply = seen.first_speech(asked.start)
         if within and reply and within[0].start_s < reply.start + _OPENING_S:
             excused += within
