@@ -8,10 +8,10 @@ from pathlib import Path
 from benchmarks import DATA
 from callgauge import audio
 from callgauge.api.analyze import Settings, analyze
-from callgauge.report.html.analysis import write
 from callgauge.runs.lines import encode
 from callgauge.runs.run import CALLS_FILE
 from callgauge.sample import RECORDING
+from callgauge.suites.analysis.page import write
 
 MANY = 100_000
 

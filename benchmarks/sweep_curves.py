@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks import DATA
 from callgauge.api.sweep import Limits, Settings, sweep
-from callgauge.report.sweep import level, print_sweep
 from callgauge.speech.recognition import RecognizerSpec
+from callgauge.suites.sweep.terminal import level, print_sweep
 
 WHISPER = RecognizerSpec("openai/whisper-base", threads=1)
 AXES = ["babble", "reverb", "packet_loss", "presets"]

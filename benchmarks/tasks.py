@@ -16,11 +16,11 @@ from pathlib import Path
 
 from callgauge.api.run import Settings, run
 from callgauge.live import reference
-from callgauge.report.tasks import findings, print_tasks
 from callgauge.report.wording import Wording
 from callgauge.speech.recognition.whisper import Whisper
 from callgauge.speech.synthesis.synthesized import Synthesized
 from callgauge.suites.tasks.quality import PARTS
+from callgauge.suites.tasks.terminal import findings, print_tasks
 
 AGENT = "python:benchmarks.tasks:Unhurried"
 # One verifies the caller and changes a record, one only verifies, and one only changes.

@@ -21,7 +21,7 @@ from callgauge.audio import clips
 from callgauge.call import SIDES, Call, spans
 from callgauge.language.phrases import load_phrases
 from callgauge.sources import CallSource, load
-from callgauge.suites.refit import refit_on
+from callgauge.suites.refit.suite import refit_on
 from callgauge.timing.judge.dialogue import Dialogue
 from callgauge.timing.judge.features import Timeline
 from callgauge.timing.judge.labels import LABELS, label_frames, measures

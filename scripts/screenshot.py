@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from callgauge.report.html import analysis
+from callgauge.suites.analysis import page as analysis
 from tests.browser import launch
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

@@ -25,7 +25,7 @@ def callgauge_probe(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., R
         agent: object, *, require: Iterable[str] = (), limits: Limits | None = None, **settings: Any
     ) -> Run:
         from callgauge.api.probe import Settings, probe
-        from callgauge.report.probe import complaints
+        from callgauge.suites.probe.terminal import complaints
 
         gates = [require] if isinstance(require, str) else list(require)
         out = tmp_path_factory.mktemp("callgauge")

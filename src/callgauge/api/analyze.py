@@ -50,6 +50,6 @@ def analyze(
 
 
 def _report(run: Run, audio: Audio) -> None:
-    from callgauge.report.html.analysis import write
+    from callgauge.suites.analysis.page import write
 
     write(run.folder, language=run.language, audio=audio)

@@ -9,6 +9,7 @@ from callgauge.api.options import Audio, AudioOptions, measure
 from callgauge.runs.run import Run
 from callgauge.suites.benchmarking import Tested
 from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.full_duplex import junit
 from callgauge.suites.full_duplex.suite import Settings, run_full_duplex
 
 __all__ = ["Calling", "Limits", "Settings", "Tested", "full_duplex"]
@@ -38,10 +39,10 @@ def full_duplex(
     """
     tested = agent if agent is None or isinstance(agent, Tested) else Tested(agent)
     suite = partial(run_full_duplex, Path(folder), tested, settings or Settings(), workers=workers)
-    return measure(suite, _report, **options)
+    return measure(suite, _report, junit.tests, **options)
 
 
 def _report(run: Run, audio: Audio) -> None:
-    from callgauge.report.html.full_duplex import write
+    from callgauge.suites.full_duplex.page import write
 
     write(run.folder, audio=audio)

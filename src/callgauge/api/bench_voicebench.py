@@ -10,6 +10,7 @@ from callgauge.errors import UsageError
 from callgauge.runs.run import Run
 from callgauge.suites.benchmarking import Tested
 from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.voicebench import junit
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.suite import run_voicebench
 
@@ -44,10 +45,10 @@ def voicebench(
         raise UsageError("give one of --agent AGENT, to ask it, and --responses FILE, to score it")
     source = files or (agent if isinstance(agent, Tested) else Tested(agent))
     suite = partial(run_voicebench, subsets, source, settings or Settings(), workers=workers)
-    return measure(suite, _report, **options)
+    return measure(suite, _report, junit.tests, **options)
 
 
 def _report(run: Run, audio: Audio) -> None:
-    from callgauge.report.html.voicebench import write
+    from callgauge.suites.voicebench.page import write
 
     write(run.folder)

@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Literal, Protocol, TypedDict
 
 from callgauge.report.exports import Exports
+from callgauge.report.junit import Tests
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import holding
 from callgauge.runs.run import Run
@@ -65,6 +66,7 @@ class Suite(Protocol):
 def measure(
     suite: Suite,
     write_report: Callable[[Run, Audio], None],
+    tests: Tests | None = None,
     *,
     out: str | PathLike[str] | None = None,
     require: Iterable[str] = (),
@@ -80,7 +82,7 @@ def measure(
     exports = Exports(junit, csv, parquet)
     run = suite(out=out, require=require, progress=progress)
     with holding(run.folder):
-        exports.write(run)
+        exports.write(run, tests)
         if report:
             write_report(run, audio)
     return run

@@ -10,6 +10,7 @@ from callgauge.call import Language
 from callgauge.runs.run import Run
 from callgauge.speech.synthesis import recording_script
 from callgauge.suites.calling import Limits
+from callgauge.suites.probe import junit
 from callgauge.suites.probe.lines import line_texts
 from callgauge.suites.probe.settings import Settings
 from callgauge.suites.probe.suite import run_probes
@@ -39,7 +40,7 @@ def probe(
         CallgaugeError: An argument is wrong, or no voice can be had. No call has been made.
     """
     suite = partial(run_probes, agent, settings or Settings(), limits or Limits())
-    return measure(suite, _report, **options)
+    return measure(suite, _report, junit.tests, **options)
 
 
 def lines_to_record(language: Language = "en", lines: str | PathLike[str] | None = None) -> str:
@@ -48,6 +49,6 @@ def lines_to_record(language: Language = "en", lines: str | PathLike[str] | None
 
 
 def _report(run: Run, audio: Audio) -> None:
-    from callgauge.report.html.probe import write
+    from callgauge.suites.probe.page import write
 
     write(run.folder, audio=audio)

@@ -10,7 +10,7 @@ from callgauge.runs.executor import Progress
 from callgauge.sources import ReadOptions
 from callgauge.sources.phrase_files import read_phrases
 from callgauge.suites.choices import check_choice
-from callgauge.suites.refit import Refit, run_refit
+from callgauge.suites.refit.suite import Refit, run_refit
 
 __all__ = ["Refit", "refit"]
 

@@ -9,6 +9,7 @@ from callgauge.live.tool_server import ToolAddress
 from callgauge.runs.run import Run
 from callgauge.speech.synthesis import recording_script
 from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.tasks import junit
 from callgauge.suites.tasks.phoning import spoken_lines
 from callgauge.suites.tasks.plan import Sources, choose_tasks
 from callgauge.suites.tasks.settings import Settings
@@ -46,7 +47,7 @@ def run(
     """
     settings, limits = settings or Settings(), limits or Limits()
     suite = partial(run_tasks, path_list(scenarios), agent, settings, limits, cluster=cluster)
-    return measure(suite, _report, **options)
+    return measure(suite, _report, junit.tests, **options)
 
 
 def lines_to_record(
@@ -58,6 +59,6 @@ def lines_to_record(
 
 
 def _report(run: Run, audio: Audio) -> None:
-    from callgauge.report.html.tasks import write
+    from callgauge.suites.tasks.page import write
 
     write(run.folder, audio=audio)

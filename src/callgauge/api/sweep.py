@@ -5,14 +5,15 @@ from functools import partial
 from typing import Any, Unpack
 
 from callgauge.api.options import Audio, AudioOptions, measure
-from callgauge.report.sweep import notice
 from callgauge.runs.run import Run
 from callgauge.speech.synthesis import recording_script
 from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.sweep import junit
 from callgauge.suites.sweep.plan import BUILT_IN, Cost, Plan, Source, make_plan, read_cases
 from callgauge.suites.sweep.settings import Settings
 from callgauge.suites.sweep.speaking import lines_of
 from callgauge.suites.sweep.suite import run_sweep
+from callgauge.suites.sweep.terminal import notice
 
 __all__ = ["Calling", "Limits", "Settings", "lines_to_record", "plan", "sweep"]
 
@@ -51,7 +52,7 @@ def sweep(
         announce = partial(_announce, planned)
         return run_sweep(planned, audio=keep, announce=announce, cluster=cluster, **given)
 
-    return measure(suite, _report, **options)
+    return measure(suite, _report, junit.tests, **options)
 
 
 def plan(
@@ -75,6 +76,6 @@ def _announce(planned: Plan, cost: Cost) -> None:
 
 
 def _report(run: Run, audio: Audio) -> None:
-    from callgauge.report.html.sweep import write
+    from callgauge.suites.sweep.page import write
 
     write(run.folder, audio=audio)

@@ -13,7 +13,7 @@ from typing import IO, Any, get_args, get_type_hints
 
 from callgauge.call import Event
 from callgauge.errors import InputError, MissingExtraError, UsageError
-from callgauge.report.junit import Case, cases_of, write_cases
+from callgauge.report.junit import Case, Tests, cases_of, write_cases
 from callgauge.report.terminal import printable
 from callgauge.runs.folder import replacing
 from callgauge.runs.gates import Verdict, figures
@@ -57,13 +57,13 @@ class Exports:
             _check_target(Path(self.parquet), _PARQUET_SIGNATURE)
             _check_target(_events_path(Path(self.parquet)), _PARQUET_SIGNATURE)
 
-    def write(self, run: Run) -> None:
+    def write(self, run: Run, tests: Tests | None = None) -> None:
         """Write each file that was asked for."""
         if self.junit:
             failed = [Failure(*map(run.shown, failure)) for failure in run.failed]
             if run.mostly_excluded:
                 failed.append(Failure("excluded calls", "more than half of the calls are excluded"))
-            write_junit(Path(self.junit), run.command, run.gates, failed, cases_of(run))
+            write_junit(Path(self.junit), run.command, run.gates, failed, cases_of(run, tests))
         if self.csv:
             path = Path(self.csv)
             _write_csv(path, list(_call_columns(run)), _call_rows(run))

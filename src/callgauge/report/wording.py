@@ -1,6 +1,7 @@
 """A report's words, and its numbers, in the reader's language: in the terminal and on the page.
 
-The words are in `strings/`, where each entry is `key = [English, Korean]`.
+The words are in `strings/` and in each command's `strings.toml`.
+Each entry is `key = [English, Korean]`.
 """
 
 import re
@@ -13,16 +14,23 @@ from typing import Any
 from callgauge.call import Language
 
 STRINGS = Path(__file__).with_name("strings")
+SHARED = ("common", "figures", "terminal")
+SUITES = Path(__file__).parents[1] / "suites"
 _LANGUAGES = ("en", "ko")
 _STAGE = re.compile(r"(stage|barge_in)_(\w+)_ms")
 _AGREEMENT = re.compile(r"(turns_\w+?)_(did|did_not)_agreement_rate")
 
 
+def strings_file(name: str) -> Path:
+    """The file of a command's strings, or of those that commands share."""
+    return STRINGS / f"{name}.toml" if name in SHARED else SUITES / name / "strings.toml"
+
+
 @cache
 def load(name: str, language: Language) -> dict[str, str]:
-    """The strings in `strings/NAME.toml`, by dotted key."""
+    """The strings of a command, by dotted key."""
     place = _LANGUAGES.index(language)
-    entries = _flatten(tomllib.loads((STRINGS / f"{name}.toml").read_text("utf-8")))
+    entries = _flatten(tomllib.loads(strings_file(name).read_text("utf-8")))
     return {key: texts[place] for key, texts in entries if place < len(texts)}
 
 
@@ -41,7 +49,7 @@ class Wording:
     """
 
     def __init__(self, report: str, language: Language) -> None:
-        self.language = language
+        self.report, self.language = report, language
         self._strings = load("common", language) | load("figures", language)
         self._strings |= load(report, language)
 

@@ -7,9 +7,9 @@ import pytest
 
 from callgauge import audio
 from callgauge.call import Call, Sound, Span, Track
-from callgauge.report.html.analysis import write
 from callgauge.report.summary import print_summary
 from callgauge.runs.run import Failure, Run
+from callgauge.suites.analysis.page import write
 from tests.report.html.drawn import RATE, call, record, recorded, store
 
 CARD = "4111-1111-1111-1111"

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from callgauge.report.html import charts
-from callgauge.report.wording import STRINGS, Wording, clock, load
+from callgauge.report.wording import SHARED, SUITES, Wording, clock, load
 from callgauge.suites.analysis import totals
 from callgauge.suites.probe import trial
 from callgauge.suites.tasks import record
 
-PAGES = sorted(path.stem for path in STRINGS.glob("*.toml"))
+PAGES = [*SHARED, *sorted(path.parent.name for path in SUITES.glob("*/strings.toml"))]
 
 
 def blanks(text):

@@ -5,8 +5,8 @@ import pytest
 
 from callgauge.api.demo import demo
 from callgauge.call import Word
-from callgauge.report.html.analysis import write
 from callgauge.runs.run import Failure
+from callgauge.suites.analysis.page import write
 from tests.browser import browser, page  # noqa: F401
 from tests.report.html.drawn import call, record, store
 

@@ -6,9 +6,9 @@ import pytest
 from callgauge import audio
 from callgauge.call import SIDES, Call, Span, Track, Word
 from callgauge.language.masking import mask_call
-from callgauge.report.html.analysis import write
 from callgauge.runs.run import Run
 from callgauge.sources import CallSource
+from callgauge.suites.analysis.page import write
 from tests.browser import browser, page  # noqa: F401
 from tests.report.html.drawn import RATE, record, store
 

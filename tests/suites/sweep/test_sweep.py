@@ -10,9 +10,9 @@ from callgauge.api.compare import compare
 from callgauge.api.sweep import Limits, Settings, plan, sweep
 from callgauge.audio import pcm
 from callgauge.errors import UsageError
-from callgauge.report.sweep import print_sweep
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec
+from callgauge.suites.sweep.terminal import print_sweep
 from tests.browser import browser, page  # noqa: F401
 from tests.cli.command import callgauge
 from tests.endpoint import Raw, serve

@@ -18,13 +18,13 @@ from callgauge.live.reference import ReferenceAgent
 from callgauge.live.reference import Settings as Faults
 from callgauge.live.reference.agent import READY_MADE as AGENT_LINES
 from callgauge.live.reference.cascade import Cascade
-from callgauge.report.tasks import findings
 from callgauge.scenario.pack import PACK
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.speech.synthesis.recordings import recorded
 from callgauge.suites.probe.lines import READY_MADE as CALLER_LINES
 from callgauge.suites.tasks.masking import masked
 from callgauge.suites.tasks.record import TRANSCRIBED
+from callgauge.suites.tasks.terminal import findings
 from tests.browser import browser, page  # noqa: F401
 
 RATE = 8000

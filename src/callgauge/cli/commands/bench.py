@@ -64,7 +64,7 @@ def voicebench(
 ) -> None:
     """VoiceBench: what an agent answers, in speech and in text."""
     from callgauge.api import bench_voicebench as api
-    from callgauge.report.voicebench import print_voicebench
+    from callgauge.suites.voicebench.terminal import print_voicebench
 
     settings = api.Settings(
         data=data,
@@ -123,7 +123,7 @@ def full_duplex(
 ) -> None:
     """Full-Duplex-Bench v1: pauses, backchannels, turn-taking and interruptions."""
     from callgauge.api import bench_full_duplex as api
-    from callgauge.report.full_duplex import print_full_duplex
+    from callgauge.suites.full_duplex.terminal import print_full_duplex
 
     settings = api.Settings(
         task=task,

@@ -32,7 +32,7 @@ def calibrate(
 ) -> None:
     """Say how well the judge agrees with your own labels."""
     from callgauge.api import calibrate as api
-    from callgauge.report.grades import print_calibration
+    from callgauge.suites.grading.terminal import print_calibration
 
     work = partial(
         api.calibrate,

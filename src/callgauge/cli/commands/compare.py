@@ -32,8 +32,8 @@ def compare(
 ) -> None:
     """Say what changed between two runs, beyond noise."""
     from callgauge.api import compare as api
-    from callgauge.report.changes import print_changes
     from callgauge.report.terminal import print_gates, print_warnings
+    from callgauge.suites.compare.terminal import print_changes
 
     comparison = api.compare(
         before,

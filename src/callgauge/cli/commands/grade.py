@@ -33,7 +33,7 @@ def grade(
 ) -> None:
     """Grade a conversation against a scenario's checkpoints."""
     from callgauge.api import grade as api
-    from callgauge.report.grades import print_review
+    from callgauge.suites.grading.terminal import print_review
 
     work = partial(
         api.grade,

@@ -55,7 +55,7 @@ def probe(
 ) -> None:
     """Call a live agent and test its turn-taking."""
     from callgauge.api import probe as api
-    from callgauge.report.probe import print_probes
+    from callgauge.suites.probe.terminal import print_probes
 
     if list_lines:
         print(api.lines_to_record(language or "en", lines))

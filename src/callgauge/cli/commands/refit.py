@@ -31,8 +31,8 @@ def refit(
 ) -> None:
     """Refit the turn judge on your own calls between people."""
     from callgauge.api import refit as api
-    from callgauge.report.refit import print_failures, print_refit
     from callgauge.report.terminal import progress_bar
+    from callgauge.suites.refit.terminal import print_failures, print_refit
 
     with progress_bar(language) as progress:
         result = api.refit(

@@ -66,7 +66,7 @@ def run(
 ) -> None:
     """Send customers on errands to an agent, in text and voice, and give its quality score."""
     from callgauge.api import run as api
-    from callgauge.report.tasks import print_tasks
+    from callgauge.suites.tasks.terminal import print_tasks
 
     settings = api.Settings(
         language=language,

@@ -24,8 +24,8 @@ def check(
 ) -> None:
     """Check scenarios and their guides, and name each fault's line."""
     from callgauge.api.scenario import check_scenarios
-    from callgauge.report.grades import print_reading, print_scenario
     from callgauge.report.terminal import printable
+    from callgauge.suites.grading.terminal import print_reading, print_scenario
 
     checked = list(check_scenarios(sources, language))
     faults = [fault for found in checked for fault in found.faults]
@@ -50,8 +50,8 @@ def check(
 @app.command("list")
 def list_builtin(language: options.Spoken = None) -> None:
     """List the built-in scenarios."""
-    from callgauge.report.grades import print_scenario
     from callgauge.scenario import builtin_scenarios
+    from callgauge.suites.grading.terminal import print_scenario
 
     for scenario in builtin_scenarios(language):
         print_scenario(scenario.id, scenario)

@@ -85,7 +85,7 @@ def sweep(
     Without --agent, the --recognizer is what is tested.
     """
     from callgauge.api import sweep as api
-    from callgauge.report.sweep import notice, print_sweep
+    from callgauge.suites.sweep.terminal import notice, print_sweep
 
     names: list[str | None] = [*voices] if voices else [None]
     settings = api.Settings(

@@ -1,6 +1,6 @@
 """The frame round every report: one file, with its style and script inside, that asks for nothing.
 
-A page is `templates/PAGE.html`, which extends `frame.html`, and its words in `../strings/`.
+A page is `templates/PAGE.html` in its command's folder, and extends `frame.html`.
 """
 
 import base64
@@ -13,7 +13,7 @@ from markupsafe import Markup
 from callgauge import __version__
 from callgauge.report import summary
 from callgauge.report.html import charts
-from callgauge.report.wording import Wording, clock
+from callgauge.report.wording import SUITES, Wording, clock
 from callgauge.runs.run import REPORT_FILE
 from callgauge.timing.judge import figures as turn_figures
 
@@ -26,7 +26,7 @@ def _render(page: str, wording: Wording, /, **context: object) -> str:
         (HERE / "static" / name).read_text(encoding="utf-8") for name in ("report.css", "player.js")
     )
     environment = Environment(
-        loader=FileSystemLoader(HERE / "templates"),
+        loader=FileSystemLoader([SUITES / wording.report / "templates", HERE / "templates"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

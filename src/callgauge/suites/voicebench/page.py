@@ -3,10 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
-from callgauge.report import voicebench as words
 from callgauge.report.html.frame import write_page
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
+from callgauge.suites.voicebench import terminal as words
 
 # How many rows that did not pass are quoted for each subset.
 _MOST_QUOTED = 10

@@ -11,7 +11,6 @@ from urllib.parse import quote
 from callgauge.call import SIDES, Call, Event, Side, Signal, Span, other, spans
 from callgauge.errors import CallgaugeError
 from callgauge.language.coverage import screened_speech
-from callgauge.report.html.analysis.survey import Finding, Survey, fault_of
 from callgauge.report.html.tapes import AudioChoice, Tape, Tapes, secrets
 from callgauge.report.html.timeline import (
     Mark,
@@ -25,6 +24,7 @@ from callgauge.report.html.timeline import (
 from callgauge.report.wording import Wording, clock
 from callgauge.runs.run import Record, Run
 from callgauge.suites.analysis import reopen_audio
+from callgauge.suites.analysis.page.survey import Finding, Survey, fault_of
 
 # A moment is shown with this much before and after it, which holds the turn that led to it.
 BEFORE_S, AFTER_S = 3.5, 3.0

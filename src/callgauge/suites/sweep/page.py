@@ -6,12 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from callgauge.report import sweep as words
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice
 from callgauge.report.html.timeline import Playback
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
+from callgauge.suites.sweep import terminal as words
 
 # How many failures are shown for each axis or preset, and of the clean calls.
 _SHOWN = 3

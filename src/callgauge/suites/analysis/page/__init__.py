@@ -5,14 +5,14 @@ from os import PathLike
 from pathlib import Path
 
 from callgauge.call import Language
-from callgauge.report.html.analysis import sections
-from callgauge.report.html.analysis.listening import Listening
-from callgauge.report.html.analysis.survey import BIN_S, SLOW_REPLY_S, Survey
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice
 from callgauge.report.terminal import left_out
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
+from callgauge.suites.analysis.page import sections
+from callgauge.suites.analysis.page.listening import Listening
+from callgauge.suites.analysis.page.survey import BIN_S, SLOW_REPLY_S, Survey
 from callgauge.timing.human import HUMAN, HUMAN_FLOOR_TAKING_RATE
 from callgauge.timing.thresholds import Thresholds
 

@@ -8,12 +8,12 @@ from callgauge.call import Event, Span
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.degrade import PRESETS
 from callgauge.report import agent_speech
-from callgauge.report import tasks as words
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice, Tapes, secrets
 from callgauge.report.html.timeline import Mark, Timeline, drawn, event_mark, timeline
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
+from callgauge.suites.tasks import terminal as words
 from callgauge.suites.tasks.phoning import LIMITS
 from callgauge.suites.tasks.quality import PARTS, cause
 from callgauge.suites.tasks.record import CONDITIONS

@@ -4,7 +4,7 @@ from callgauge.call import Language
 from callgauge.language.masking import mask_label
 from callgauge.report.terminal import print_line, print_table, print_warnings
 from callgauge.report.wording import Wording, fraction
-from callgauge.suites.refit import Refit
+from callgauge.suites.refit.suite import Refit
 
 _FRAME_CLASSES = ("C", "NA", "I", "BC", "T")
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from callgauge.call import Span
 from callgauge.report import agent_speech
-from callgauge.report import probe as words
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice, Tapes, secrets
 from callgauge.report.html.timeline import Mark, Timeline, Tone, drawn, timeline
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
+from callgauge.suites.probe import terminal as words
 from callgauge.suites.probe.catalogue import PAUSES_MS, STANDARD_PAUSE_MS
 
 # A reply slower than this is felt as a wait; the same bound is the README's example of a gate.

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.call import Span
-from callgauge.report import full_duplex as words
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.tapes import AudioChoice, Tapes
 from callgauge.report.html.timeline import Mark, Timeline, drawn, timeline
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
+from callgauge.suites.full_duplex import terminal as words
 from callgauge.suites.full_duplex.layout import INPUT, OUTPUT
 
 # How many samples of each outcome are shown for a subset.

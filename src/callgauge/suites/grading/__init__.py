@@ -1,0 +1,1 @@
+"""`grade`, `calibrate` and `scenario check`: what they show."""

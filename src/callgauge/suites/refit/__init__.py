@@ -1,0 +1,1 @@
+"""`refit`: fit the turn judge to one's own calls."""

@@ -1,0 +1,12 @@
+"""The JUnit tests of `bench voicebench`."""
+
+from collections.abc import Iterator
+
+from callgauge.report.junit import UNSCORED, Case, scored
+from callgauge.runs.run import Run
+
+
+def tests(run: Run) -> Iterator[Case]:
+    for record in run.calls("id", "subset", "passed"):
+        message = UNSCORED if record["passed"] is None else "the response does not pass"
+        yield scored(record["subset"], record["id"], record["passed"], message)
