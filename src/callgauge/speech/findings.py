@@ -181,9 +181,9 @@ class Findings:
         """The sounds over `least_db` that are nothing on this side's `track`."""
         known = [*track.speech, *(s[:2] for s in track.sounds if s.kind not in ("noise", "echo"))]
         loud = [
-            Span(*(start_s + run * _DIN_PIECE * FRAME_S))
+            (start, end)
             for start_s, levels_db in self._levels
-            for run in runs(levels_db > least_db)
+            for start, end in (start_s + runs(levels_db > least_db) * _DIN_PIECE * FRAME_S).tolist()
         ]
         wide = spans.merge((start - _JOIN_S, end + _JOIN_S) for start, end in known)
         return spans.subtract(spans.merge(loud), wide)

@@ -6,13 +6,13 @@ The network often takes a high voice for noise, and knows it when it is played s
 import numpy as np
 
 from callgauge.speech.channel import Channel
-from callgauge.speech.frames import TINY, Mask, runs, smooth
+from callgauge.speech.frames import TINY, Mask, pool, quantile, runs, smooth
 from callgauge.speech.network import STEP, speech_probability
 from callgauge.speech.spectrum import HOP, RATE, Floats, bin_power, frames, squares
 
 _LENGTH = (frames(0.12), frames(1.2))
-# It is within 12 dB of the channel's loudest.
-_PROMINENT = 10**-1.2
+# It is within 12 dB of the channel's loudest, and 10 dB clear of its background.
+_PROMINENT, _CLEAR = 10**-1.2, 10
 _SLOWED = (1.25, 1.5, 1.8)
 # A word holds its level for 64 ms, as a click does not. And its spectrum changes from one 32 ms
 # to the next, as a chime's does not: they are less alike than this (cosine).
@@ -23,10 +23,11 @@ _LEVEL = 10**-2.6
 def high_words(channel: Channel, loud: Mask, chance: Floats, least: float) -> Mask:
     """The `loud` frames that the network passed over, but gives the `least` chance when slowed."""
     found = np.zeros(len(loud), bool)
+    least_power = max(channel.peak * _PROMINENT, quantile(channel.total, 0.3) * _CLEAR)
     for first, stop in runs(loud & channel.talking, frames(0.1)).tolist():
         if not _LENGTH[0] <= stop - first <= _LENGTH[1] or chance[first : stop + 6].max() > 0.9:
             continue
-        if channel.total[first:stop].mean() < channel.peak * _PROMINENT:
+        if channel.total[first:stop].mean() < least_power:
             continue
         sound = channel.samples[first * HOP : stop * HOP]
         if (
@@ -49,7 +50,9 @@ def _is_wordlike(sound: Floats, power: Floats) -> bool:
 def _chance(sound: Floats, factor: float) -> float:
     size = round(len(sound) * factor)
     slow = np.pad(np.fft.irfft(np.fft.rfft(sound), size).astype(np.float32), RATE // 8)
-    power = bin_power(squares(slow * np.sqrt(_LEVEL / smooth(slow**2, RATE // 10).max())))
+    power = bin_power(
+        squares(slow * np.sqrt(_LEVEL / smooth(pool(slow**2, HOP), frames(0.1)).max()))
+    )
     steps = len(power) // STEP
     chance = speech_probability(np.sqrt(power[: steps * STEP]), np.array([steps]))
     return float(smooth(chance, 3).max())
