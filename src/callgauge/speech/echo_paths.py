@@ -73,7 +73,7 @@ def following(heard: Floats, source: Floats, peak: float) -> Mask:
 
 def _changes(bands: Floats, floor: float) -> Floats:
     """How each band's level changes, a row for each two frames, in whole sections."""
-    level = np.log(bands[:, 0::2] + bands[:, 1::2] + np.float32(floor)).T
+    level = np.ascontiguousarray(np.log(bands[:, 0::2] + bands[:, 1::2] + np.float32(floor)).T)
     changes = np.zeros((len(level) + -len(level) % (_SECTION // 2), BANDS), np.float32)
     np.clip(level[2:] - level[:-2], -1.5, 1.5, out=changes[2 : len(level)])
     return changes

@@ -12,7 +12,17 @@ from callgauge.speech.bystanders import Bystander
 from callgauge.speech.channel import BLOCK, SECTION
 from callgauge.speech.edges import best_runs, sharpen, without_smear
 from callgauge.speech.evidence import Evidence, weigh
-from callgauge.speech.frames import Runs, decibels, join, pool, quantile, runs, smooth, to_mask
+from callgauge.speech.frames import (
+    Runs,
+    decibels,
+    join,
+    pool,
+    quantile,
+    runs,
+    smooth,
+    spread,
+    to_mask,
+)
 from callgauge.speech.hearing import Hearing
 from callgauge.speech.spectrum import FRAME_S, HOP, RATE, Floats, frames
 
@@ -79,10 +89,13 @@ class Findings:
             return [Span(*pair) for pair in times.tolist()]
 
         def described(found: Runs) -> list[_Heard]:
+            if not len(found):
+                return []
             edges = timed(
                 without_smear(channel.samples, sharpen(channel.samples, found), self.smear_s)
             )
-            heard = zip(edges, _peaks(evidence, found), strict=True)
+            highest = np.maximum.reduceat(held, found.ravel(), axis=1)[:, ::2]
+            heard = zip(edges, highest.T.tolist(), strict=True)
             return [_Heard(span, *peaks) for span, peaks in heard if span.length > 0]
 
         if echo:
@@ -92,6 +105,7 @@ class Findings:
             )
         count = channel.bands.shape[1]
         evidence = weigh(hearing, bystander)
+        held = _held(evidence)
         # Lost packets say nothing either way, so speech is judged as if they were cut out.
         kept = np.flatnonzero(~hearing.lost | (evidence.speech > 0))
         voices = join(best_runs(evidence.speech[kept], evidence.edge_cost), frames(_JOIN_S))
@@ -204,12 +218,12 @@ def _is_voice(heard: _Heard) -> bool:
     return heard.odds > _SURE_ODDS - 0.16 * min(max(heard.margin_db - 4, 0), 10)
 
 
-def _peaks(evidence: Evidence, found: Runs) -> list[tuple[float, float, float]]:
-    """Each run's highest level, margin and odds. The network's verdict lags by some 50 ms."""
-    level, margin, odds = (
+def _held(evidence: Evidence) -> Floats:
+    """The level, margin and odds that hold for 100 ms, a row for each, and a spare last column."""
+    rows = [
         smooth(values, _HELD) for values in (evidence.excess, evidence.margin_db, evidence.odds)
-    )
-    return [
-        (float(decibels(level[a:b].max())), float(margin[a:b].max()), float(odds[a : b + 6].max()))
-        for a, b in found.tolist()
     ]
+    held = np.empty((3, len(rows[0]) + 1), np.float32)
+    # The network's verdict lags by some 50 ms.
+    held[:, :-1], held[:, -1] = (decibels(rows[0]), rows[1], spread(rows[2], 6, 0)), 0
+    return held

@@ -63,6 +63,10 @@ def _key_presses(channel: Channel) -> Runs:
         # Two overtones of a voice can pass for the pair, but they do not come out of nowhere.
         if first >= 3 and total[first - 3] > total[first:stop].mean() / 4:
             continue
+        # Nor do they hold one level.
+        held = total[first + 1 : min(stop - 1, first + frames(0.08))]
+        if held.max() > 2 * np.partition(held, 1)[1]:
+            continue
         middle = channel.samples[first * HOP : min(stop, first + frames(0.08)) * HOP]
         (row, column), purity = _purity(middle, [(650, 1000), (1150, 1700)])
         off = max(np.abs(row / _ROWS_HZ - 1).min(), np.abs(column / _COLUMNS_HZ - 1).min())
