@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 from typer.main import get_command
 
-from callgauge.cli import _application
+from callgauge.cli import application
 from callgauge.scenario import load_scenario
 
 ROOT = Path(__file__).parents[1]
@@ -46,7 +46,7 @@ def options_by_command(command, name="callgauge"):
 
 @pytest.fixture(scope="module")
 def options():
-    return options_by_command(get_command(_application([])))
+    return options_by_command(get_command(application([])))
 
 
 @each_page

@@ -19,6 +19,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, NamedTuple, Self
 
 from callgauge.errors import InputError, MissingExtraError, UsageError
+from callgauge.messages import msg
 
 # One letter is a Windows drive.
 _ADDRESS = re.compile(r"([a-z][a-z0-9+]+)://(.*)", re.IGNORECASE | re.DOTALL)
@@ -59,8 +60,12 @@ def as_path(path: str | os.PathLike[str]) -> Path:
         return Path(path)
     if _SECRET.search(path):
         raise UsageError(
-            f"a {match[1]}:// address holds a password or a query, which would be stored with the "
-            "run. Give keys in the environment or in fsspec's settings, as docs/scale.md describes"
+            msg(
+                "a {scheme}:// address holds a password or a query, which would be stored with "
+                "the run. Give keys in the environment or in fsspec's settings, as docs/scale.md "
+                "describes",
+                scheme=match[1],
+            )
         )
     return RemotePath(f"{match[1].lower()}:{match[2]}")
 
@@ -166,13 +171,19 @@ class RemotePath(PurePosixPath, Path):
             yield store, key
         except ImportError as error:
             if scheme in ("s3", "s3a", "http", "https"):
-                raise MissingExtraError(f"Reading {scheme}://", "scale") from error
-            raise UsageError(f"{scheme}:// cannot be read: {error}") from error
+                raise MissingExtraError(
+                    msg("Reading {scheme}://", scheme=scheme), "scale"
+                ) from error
+            raise UsageError(
+                msg("{scheme}:// cannot be read: {error}", scheme=scheme, error=error)
+            ) from error
         except (FileNotFoundError, PermissionError) as error:
             code = errno.ENOENT if isinstance(error, FileNotFoundError) else errno.EACCES
             raise OSError(code, os.strerror(code)) from error
         except Exception as error:  # Each store's library has errors of its own.
-            raise UnreachableError(self, f"its store cannot be reached: {error}") from error
+            raise UnreachableError(
+                self, msg("its store cannot be reached: {error}", error=error)
+            ) from error
 
 
 class UnreachableError(InputError):

@@ -4,7 +4,9 @@ import sys
 from os import PathLike
 from pathlib import Path
 
-NO_SUCH_FILE = "no such file or folder"
+from callgauge.messages import N_, joined, msg
+
+NO_SUCH_FILE = msg("no such file or folder")
 
 
 class CallgaugeError(Exception):
@@ -31,20 +33,23 @@ class InputError(CallgaugeError):
         self.line = line
 
     def __str__(self) -> str:
-        place = self.source if self.line is None else f"{self.source}, line {self.line}"
-        return f"{place}: {self.cause}"
+        if self.line is None:
+            return joined(": ", (self.source, self.cause))
+        return msg(
+            "{source}, line {line}: {cause}", source=self.source, line=self.line, cause=self.cause
+        )
 
     @classmethod
     def unreadable(cls, source: str | PathLike[str], error: OSError) -> "InputError":
         """Why a file could not be read, in the same words for every reader and system."""
         if isinstance(error, FileNotFoundError | NotADirectoryError):
             return InputError(source, NO_SUCH_FILE)
-        return InputError(source, _cause(source, error, "read"))
+        return InputError(source, _cause(source, error, N_("cannot be read: {error}")))
 
     @classmethod
     def unwritable(cls, target: str | PathLike[str], error: OSError) -> "InputError":
         """Why a file could not be written."""
-        return InputError(target, _cause(target, error, "written"))
+        return InputError(target, _cause(target, error, N_("cannot be written: {error}")))
 
 
 class MissingFileError(InputError):
@@ -57,12 +62,12 @@ class MissingFileError(InputError):
         self.missing = missing
 
 
-def _cause(path: str | PathLike[str], error: OSError, done: str) -> str:
+def _cause(path: str | PathLike[str], error: OSError, template: str) -> str:
     # Windows answers "permission denied" to opening a folder.
     denied = sys.platform == "win32" and isinstance(error, PermissionError)
     if isinstance(error, IsADirectoryError) or (denied and Path(error.filename or path).is_dir()):
-        return "a folder; name a file"
-    return f"cannot be {done}: {error.strerror or error}"
+        return msg("a folder; name a file")
+    return msg(template, error=error.strerror or error)
 
 
 class MissingExtraError(CallgaugeError):
@@ -74,7 +79,9 @@ class MissingExtraError(CallgaugeError):
         self.extra = extra
 
     def __str__(self) -> str:
-        return (
-            f"{self.feature} needs the '{self.extra}' extra. "
-            f'Run: python -m pip install "callgauge[{self.extra}]"'
+        return msg(
+            "{feature} needs the '{extra}' extra. Run: python -m pip install "
+            '"callgauge[{extra}]"',
+            feature=self.feature,
+            extra=self.extra,
         )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -130,7 +131,7 @@ def test_the_contract(run, command):
 
     other = run(command.line, "-o", "out", command.other)
     assert (other.status, other.out, stored()) == (2, "", files)
-    assert "holds a different run" in other.err
+    assert re.search("holds a different run|다른 실행이 들어 있습니다", other.err)
 
     again = run(command.line, "-o", "out", "--no-report", *gates)
     assert (again.status, stored()["calls.jsonl"]) == (1, files["calls.jsonl"])

@@ -16,6 +16,7 @@ import trustme
 from callgauge.api.practice import Address
 from callgauge.cli import main
 from callgauge.errors import InputError
+from callgauge.language.catalogue import read_strings
 from callgauge.practice import jobs, messages
 from callgauge.practice.app import STATIC
 from callgauge.practice.guard import RefusalError
@@ -171,17 +172,8 @@ def test_the_library_follows_its_folder(folder):
     assert library.refresh().faults == () and "shop" not in library.shelf.scenarios
 
 
-def test_both_languages_have_every_string_that_is_used():
-    def strings(language):
-        source = (STATIC / "strings" / f"{language}.js").read_text("utf-8")
-        table = json.loads(source.removeprefix("export default").rstrip(",\n};") + "}")
-        return {
-            key: set(re.findall(r"\{\w+\}", text))
-            for key, text in table.items()
-            if not key.endswith("_one") or key[:-4] not in table
-        }
-
-    assert strings("en") == strings("ko")
+def test_every_string_that_the_page_uses_exists():
+    strings = read_strings(STATIC.with_name("strings.toml"))
     code = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
-    assert set(re.findall(r'\bt\("([\w.]+)"', code)) <= strings("en").keys()
+    assert set(re.findall(r'\bt\("([\w.]+)"', code)) <= strings.keys()
     assert "innerHTML" not in code

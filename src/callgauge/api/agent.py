@@ -9,6 +9,7 @@ from callgauge.live import clock
 from callgauge.live.reference import ReferenceAgent, Settings
 from callgauge.live.serve import LOOPBACK, Wire, serving
 from callgauge.live.transport import Dial
+from callgauge.messages import msg
 
 __all__ = ["Settings", "serve_agent"]
 
@@ -51,7 +52,7 @@ def _in_process(agent: object, language: Language) -> object:
     if isinstance(agent, str) and not agent.startswith("python:"):
         name, _, query = agent.partition("?")
         if name != "reference":
-            raise UsageError("the agent to serve is reference, or python:module:factory")
+            raise UsageError(msg("the agent to serve is reference, or python:module:factory"))
         agent = Settings.parse(query)
     if agent is None or isinstance(agent, Settings):
         reference = ReferenceAgent(agent, language)

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from callgauge.api.options import Audio, Options, measure, path_list
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 from callgauge.runs.run import Run
 from callgauge.suites.benchmarking import Tested
 from callgauge.suites.calling import Calling, Limits
@@ -42,7 +43,9 @@ def voicebench(
     """
     files = path_list(responses)
     if bool(files) == (agent is not None):
-        raise UsageError("give one of --agent AGENT, to ask it, and --responses FILE, to score it")
+        raise UsageError(
+            msg("give one of --agent AGENT, to ask it, and --responses FILE, to score it")
+        )
     source = files or (agent if isinstance(agent, Tested) else Tested(agent))
     suite = partial(run_voicebench, subsets, source, settings or Settings(), workers=workers)
     return measure(suite, _report, junit.tests, **options)

@@ -8,6 +8,7 @@ from callgauge.call import Language
 from callgauge.errors import InputError, MissingExtraError, UsageError
 from callgauge.grading.local import EMBEDDING, ENTAILMENT
 from callgauge.live.reference.agent import RECOGNIZERS
+from callgauge.messages import msg
 from callgauge.models.bundle import Bundle
 from callgauge.models.weights import HubModel
 from callgauge.speech.recognition.convert import whisper_model
@@ -40,7 +41,13 @@ def bundle(
     """
     check_choice("language", language, Language, optional=True)
     if unknown := set(only).difference(PARTS):
-        raise UsageError(f"there is no part {min(unknown)!r}; there are {', '.join(PARTS)}")
+        raise UsageError(
+            msg(
+                "there is no part {unknown!r}; there are {names}",
+                unknown=min(unknown),
+                names=", ".join(PARTS),
+            )
+        )
     made = Bundle.start(Path(folder).expanduser())
     models: list[HubModel] = []
     if "recognizer" in only:
@@ -54,7 +61,7 @@ def bundle(
         try:
             models.append(supertonic_model())
         except MissingExtraError as error:
-            made.failed.append(InputError("the Korean voices", str(error)))
+            made.failed.append(InputError(msg("the Korean voices"), str(error)))
     made.gather(models, told)
     return made
 

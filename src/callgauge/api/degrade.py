@@ -13,6 +13,7 @@ from callgauge.call import Language, Samples
 from callgauge.degrade import Degradation, NoSpeechError, WordAxis, degrade_clip, reword
 from callgauge.degrade.degradation import check_noise_plays
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 from callgauge.sources.text import read_text
 from callgauge.suites.choices import check_choice
 
@@ -81,17 +82,33 @@ def _is_text(path: Path) -> bool:
 
 def _check(source: Path, target: Path, degradation: Degradation) -> None:
     if not degradation.levels:
-        raise UsageError("name at least one AXIS=LEVEL or preset; `degrade --list` shows them")
+        raise UsageError(msg("name at least one AXIS=LEVEL or preset; `degrade --list` shows them"))
     check_noise_plays(degradation.noise_file, degradation.levels)
     for read in filter(None, (source, degradation.noise_file)):
         if read.exists() and target.exists() and target.samefile(read):
-            raise UsageError(f"{target} is an input, and is not overwritten: name another file")
+            raise UsageError(
+                msg(
+                    "{target} is an input, and is not overwritten: name another file", target=target
+                )
+            )
     if _is_text(source) and not _is_text(target):
-        raise UsageError(f"{target}: the copy of a text is a text, so its name must end in .txt")
+        raise UsageError(
+            msg(
+                "{target}: the copy of a text is a text, so its name must end in .txt",
+                target=target,
+            )
+        )
     for axis, _ in degradation.conditions:
         if isinstance(axis, WordAxis) != _is_text(source):
-            needs = "a .txt file" if isinstance(axis, WordAxis) else "a recording"
-            raise UsageError(f"the axis {axis.name} needs {needs}, which {source} is not")
+            needs = msg("a .txt file") if isinstance(axis, WordAxis) else msg("a recording")
+            raise UsageError(
+                msg(
+                    "the axis {name} needs {needs}, which {source} is not",
+                    name=axis.name,
+                    needs=needs,
+                    source=source,
+                )
+            )
 
 
 def _degrade_text(
@@ -99,7 +116,7 @@ def _degrade_text(
 ) -> list[str]:
     lines = read_text(source).split("\n")
     if not any(map(str.strip, lines)):
-        raise InputError(source, "the file is empty")
+        raise InputError(source, msg("the file is empty"))
     results = [reword(line, degradation, language) for line in lines]
     try:
         target.write_text("\n".join(result.text for result in results), encoding="utf-8")
@@ -107,7 +124,11 @@ def _degrade_text(
         raise InputError.unwritable(target, error) from error
     missed = [axis for result in results if result.text.strip() for axis in result.unapplied]
     return [
-        f"{axis} found nothing to change in {missed.count(axis)} of the lines."
+        msg(
+            "{axis} found nothing to change in {count} of the lines.",
+            axis=axis,
+            count=missed.count(axis),
+        )
         for axis in dict.fromkeys(missed)
     ]
 
@@ -117,11 +138,15 @@ def _degrade_audio(
 ) -> list[str]:
     file = audio.open_audio(source)
     if (file.duration_s or file.exact_duration_s()) > MAX_DURATION_S:
-        raise InputError(source, f"it is over {MAX_DURATION_S // 60} minutes long: split it first")
+        raise InputError(
+            source, msg("it is over {most} minutes long: split it first", most=MAX_DURATION_S // 60)
+        )
     if channel != "all" and file.channels != 2:
-        raise InputError(source, f"it is not stereo, so it has no {channel} channel")
+        raise InputError(
+            source, msg("it is not stereo, so it has no {channel} channel", channel=channel)
+        )
     if channel != "all" and degradation.levels.get("speed", 1) != 1:
-        raise UsageError("speed on one channel would put the two out of step: degrade both")
+        raise UsageError(msg("speed on one channel would put the two out of step: degrade both"))
     clean, rate = audio.read(source)
     chosen = range(len(clean)) if channel == "all" else [("left", "right").index(channel)]
     rows = list(clean)
@@ -132,13 +157,21 @@ def _degrade_audio(
         try:
             rows[index] = degrade_clip(clean[index], rate, own, far)
         except NoSpeechError as error:
-            where = f"channel {index + 1}: {error}. Pick the other with --channel"
+            where = msg(
+                "channel {index}: {error}. Pick the other with --channel",
+                index=index + 1,
+                error=error,
+            )
             raise InputError(source, where if len(clean) > 1 else str(error)) from error
     notes = list(file.notes)
     for index in chosen:
         if lowered_db := _make_room(rows[index]):
             notes.append(
-                f"Channel {index + 1} was turned down {lowered_db:.1f} dB so as not to clip."
+                msg(
+                    "Channel {index} was turned down {lowered_db:.1f} dB so as not to clip.",
+                    index=index + 1,
+                    lowered_db=lowered_db,
+                )
             )
     audio.write(target, np.stack(rows), rate)
     return notes

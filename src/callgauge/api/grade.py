@@ -11,6 +11,7 @@ from callgauge.call import Language
 from callgauge.errors import UsageError
 from callgauge.grading import JudgeSpec, Review, grade_conversation, review
 from callgauge.grading.lines import Conversation, Line, read_conversation
+from callgauge.messages import msg
 from callgauge.scenario import Scenario, load_scenario
 from callgauge.sources import ReadOptions
 from callgauge.speech.recognition import RecognizerSpec
@@ -63,7 +64,7 @@ def grade(
         scenario = load_scenario(scenario, language)
     if not scenario.questions:
         raise UsageError(
-            f"the scenario {scenario.id} has no questions, so there is nothing to grade"
+            msg("the scenario {id} has no questions, so there is nothing to grade", id=scenario.id)
         )
     store = Store("grade", _summary(review(scenario, [])), mask, **options)
     if isinstance(conversation, str | PathLike):
@@ -73,7 +74,7 @@ def grade(
     elif all(side in ("customer", "agent") for side, _ in conversation):
         source, read = "conversation", Conversation(list(conversation))
     else:
-        raise UsageError('each line of a conversation is ("customer" or "agent", its text)')
+        raise UsageError(msg('each line of a conversation is ("customer" or "agent", its text)'))
 
     judge = judge or JudgeSpec()
     settings = {"scenario": scenario.model_dump(mode="json"), "customer": customer}

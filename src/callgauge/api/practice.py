@@ -1,9 +1,9 @@
 """The trainee's web app."""
 
-import sys
 from collections.abc import Callable
 from os import PathLike
 
+from callgauge.language.catalogue import warn
 from callgauge.practice.desk import Desk
 from callgauge.practice.library import Library
 from callgauge.practice.server import Server
@@ -31,5 +31,5 @@ def practice(
     settings = settings or Settings()
     library = Library(scenarios, settings.language, settings.builtin)
     for fault in library.shelf.faults:
-        print(f"callgauge: {fault}", file=sys.stderr)
+        warn(fault)
     Server(Desk(library, settings), address or Address(), on_ready).run()

@@ -10,6 +10,7 @@ from callgauge.call import Language
 from callgauge.errors import InputError, UsageError
 from callgauge.grading.lines import read_conversation
 from callgauge.language.text import detect_language
+from callgauge.messages import msg
 from callgauge.scenario import Scenario, ScenarioError, find_scenarios, load_scenario
 from callgauge.scenario.draft import customer_questions, draft_yaml
 from callgauge.scenario.files import BUILTIN, STARTERS
@@ -40,7 +41,7 @@ def check_scenarios(
     for source in map(Path, path_list(sources)):
         paths = find_scenarios(source) if source.is_dir() else [source]
         if not paths:
-            yield Checked(str(source), None, (InputError(source, "holds no scenario file"),))
+            yield Checked(str(source), None, (InputError(source, msg("holds no scenario file")),))
         for path in paths:
             try:
                 scenario = load_scenario(path, language, run_code=True)
@@ -65,7 +66,9 @@ def write_starter(
     suffix = {".yaml": ".yaml", ".yml": ".yaml", ".csv": ".csv"}.get(path.suffix.lower())
     if suffix is None or (like and suffix == ".csv"):
         raise UsageError(
-            f"{path}: name a .yaml file{'' if like else ' or, for a spreadsheet, .csv'}"
+            msg("{path}: name a .yaml file", path=path)
+            if like
+            else msg("{path}: name a .yaml file or, for a spreadsheet, .csv", path=path)
         )
     model = STARTERS / f"{language}{suffix}"
     if like:
@@ -74,7 +77,9 @@ def write_starter(
     text = read_text(model).removeprefix(f"id: {model.stem}\n")
     if suffix == ".csv":
         if (guide := path.with_suffix(".md")).exists():
-            raise UsageError(f"{guide} would be taken for its guide; name a new file")
+            raise UsageError(
+                msg("{guide} would be taken for its guide; name a new file", guide=guide)
+            )
         return _write_new({path: f"\ufeff{text}"})
     return _write_new({path: text, path.with_suffix(".md"): read_text(model.with_suffix(".md"))})
 
@@ -99,7 +104,7 @@ def draft_scenario(
     """
     lines = read_conversation(conversation, ReadOptions(customer, language), recognizer).lines
     if not (questions := customer_questions(lines)):
-        raise InputError(conversation, "the customer asks nothing in it")
+        raise InputError(conversation, msg("the customer asks nothing in it"))
     text = draft_yaml(questions, language or detect_language(" ".join(questions)) or "en")
     if out is not None:
         _write_new({Path(out): text})
@@ -109,7 +114,7 @@ def draft_scenario(
 def _write_new(texts: dict[Path, str]) -> list[Path]:
     for path in texts:
         if path.exists():
-            raise UsageError(f"{path} exists already; name a new file")
+            raise UsageError(msg("{path} exists already; name a new file", path=path))
     for path, text in texts.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

@@ -13,6 +13,7 @@ from callgauge.audio import pcm
 from callgauge.audio.resampling import resample_blocks
 from callgauge.call import Samples
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 
 
 class _Format(NamedTuple):
@@ -48,7 +49,13 @@ def write_blocks(path: str | PathLike[str], blocks: Iterable[Samples], rate: int
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix != ".wav" and suffix not in _FORMATS:
-        raise UsageError(f"{path}: an audio file's name must end in .wav, {', '.join(_FORMATS)}")
+        raise UsageError(
+            msg(
+                "{path}: an audio file's name must end in .wav, {names}",
+                path=path,
+                names=", ".join(_FORMATS),
+            )
+        )
     rows = (np.atleast_2d(np.asarray(block, np.float32)) for block in blocks)
     first = next(rows, np.zeros((1, 0), np.float32))
     partial = path.with_name(f".{path.name}.part")

@@ -12,6 +12,7 @@ from av.container import InputContainer
 from callgauge.audio import amr
 from callgauge.call import Samples
 from callgauge.errors import InputError
+from callgauge.messages import msg
 
 # Only formats that hold their own sound. Playlists and scripts, whatever their suffix, could
 # have FFmpeg open other files or the network.
@@ -59,7 +60,9 @@ def decode(path: Path, block_samples: int, past_stated_length: bool) -> Iterator
         fifo = av.AudioFifo()
         for missing, frame in _frames(path, container):
             if frame.layout.nb_channels != channels:
-                raise InputError(path, "its channels change part-way, as when files are joined")
+                raise InputError(
+                    path, msg("its channels change part-way, as when files are joined")
+                )
             if missing:
                 yield from _drain(path, fifo)
                 for done in range(0, missing, block_samples):
@@ -68,7 +71,7 @@ def decode(path: Path, block_samples: int, past_stated_length: bool) -> Iterator
             try:
                 fifo.write(frame)
             except ValueError as error:
-                cause = "its sample rate or coding changes part-way, as when files are joined"
+                cause = msg("its sample rate or coding changes part-way, as when files are joined")
                 raise InputError(path, cause) from error
             if fifo.samples >= block_samples:
                 yield from _drain(path, fifo)
@@ -97,14 +100,21 @@ def _open(path: Path, past_stated_length: bool = False) -> Iterator[InputContain
                 **ANY_TAGS,
             )
         except (av.FFmpegError, OSError) as error:
-            raise InputError(path, "not an audio file, or a damaged or unfinished one") from error
+            raise InputError(
+                path, msg("not an audio file, or a damaged or unfinished one")
+            ) from error
         with container:
             tracks = container.streams.audio
             if len(tracks) > 1:
-                cause = f"it has {len(tracks)} audio tracks. Save each side as a file of its own"
+                cause = msg(
+                    "it has {count} audio tracks. Save each side as a file of its own",
+                    count=len(tracks),
+                )
                 raise InputError(path, cause)
             if not (tracks and tracks[0].codec_context and tracks[0].codec_context.channels):
-                raise InputError(path, "not an audio file: it has no sound that can be decoded")
+                raise InputError(
+                    path, msg("not an audio file: it has no sound that can be decoded")
+                )
             yield container
 
 
@@ -182,7 +192,13 @@ def _packets(container: InputContainer) -> Iterator[tuple[Any, bool]]:
 
 
 def _damaged(path: Path, reached_s: float) -> InputError:
-    return InputError(path, f"the file is damaged: it cannot be decoded beyond {reached_s:.1f} s")
+    return InputError(
+        path,
+        msg(
+            "the file is damaged: it cannot be decoded beyond {reached_s:.1f} s",
+            reached_s=reached_s,
+        ),
+    )
 
 
 def _drain(path: Path, fifo: av.AudioFifo) -> Iterator[Samples]:
@@ -205,6 +221,6 @@ def _samples(path: Path, frame: av.AudioFrame) -> Samples:
     if kind.kind != "f":
         block /= 1 << (8 * kind.itemsize - 1)
     elif not np.abs(block).max(initial=0) <= _LOUDEST:
-        cause = "some samples are not numbers (NaN or infinity), or are far beyond full scale"
-        raise InputError(path, f"the file is damaged: {cause}")
+        cause = msg("some samples are not numbers (NaN or infinity), or are far beyond full scale")
+        raise InputError(path, msg("the file is damaged: {cause}", cause=cause))
     return block

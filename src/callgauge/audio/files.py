@@ -16,6 +16,7 @@ from callgauge.audio import g711, pcm, wav
 from callgauge.audio.resampling import resample_blocks
 from callgauge.call import Samples
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 
 # Longer than any call; such a file is a recorder that was left running.
 MAX_DURATION_S = 6 * 3600
@@ -92,7 +93,7 @@ class AudioFile:
         except OSError as error:
             raise InputError.unreadable(self.path, error) from error
         if not count:
-            raise InputError(self.path, "holds no sound: there is nothing after its header")
+            raise InputError(self.path, msg("holds no sound: there is nothing after its header"))
 
     def _plain(self, codec: str) -> Iterator[Samples]:
         frame = _SAMPLE_BYTES[codec] * self.channels
@@ -133,7 +134,9 @@ def open_audio(path: str | PathLike[str], encoding: str | None = None) -> AudioF
     except OSError as error:
         raise InputError.unreadable(path, error) from error
     if audio.rate not in RATES_HZ:
-        raise InputError(path, f"its header is damaged: it gives a sample rate of {audio.rate} Hz")
+        raise InputError(
+            path, msg("its header is damaged: it gives a sample rate of {rate} Hz", rate=audio.rate)
+        )
     _check_duration(path, audio.duration_s or 0)
     return audio
 
@@ -166,15 +169,18 @@ def parse_encoding(encoding: str) -> tuple[str, int, int]:
         if rate in RATES_HZ and (name != "vox" or channels == 1):
             return _ENCODINGS[name], rate, channels
     raise UsageError(
-        f"the encoding {encoding!r} is not CODING[:RATE[:CHANNELS]] with s16le, mulaw, alaw "
-        "or (mono) vox as its coding, such as s16le:8000:2"
+        msg(
+            "the encoding {encoding!r} is not CODING[:RATE[:CHANNELS]] with s16le, mulaw, alaw or "
+            "(mono) vox as its coding, such as s16le:8000:2",
+            encoding=encoding,
+        )
     )
 
 
 def _open(path: Path, encoding: str | None) -> AudioFile:
     size = path.stat().st_size
     if not size:
-        raise InputError(path, "the file is empty")
+        raise InputError(path, msg("the file is empty"))
     with path.open("rb", _HEADER_BYTES) as file:
         try:
             header = wav.read_header(file, size)
@@ -185,7 +191,9 @@ def _open(path: Path, encoding: str | None) -> AudioFile:
     suffix = path.suffix.lower()
     if suffix == ".vox":
         # Dialogic boards also write it at 6 kHz, and with G.711 in place of ADPCM.
-        note = f"{path.name} was read as ADPCM at 8 kHz. If it is not, give --encoding."
+        note = msg(
+            "{name} was read as ADPCM at 8 kHz. If it is not, give --encoding.", name=path.name
+        )
         audio = _headerless(path, size, encoding or "vox")
         return audio if encoding else replace(audio, notes=(note,))
     if suffix in _HEADERLESS or suffix in _AMBIGUOUS:
@@ -201,8 +209,11 @@ def _from_header(path: Path, header: wav.Header) -> AudioFile:
     notes: tuple[str, ...] = ()
     if header.size != header.stated_size:
         notes = (
-            f"The header of {path.name} gives a wrong length, as when a recording is cut short or "
-            "never closed. All that the file holds was read.",
+            msg(
+                "The header of {name} gives a wrong length, as when a recording is cut short or "
+                "never closed. All that the file holds was read.",
+                name=path.name,
+            ),
         )
     extent = (header.start, header.start + header.size)
     return AudioFile(path, header.rate, header.channels, duration_s, notes, header.codec, extent)
@@ -212,8 +223,12 @@ def _headerless(path: Path, size: int, encoding: str | None) -> AudioFile:
     if not encoding:
         raise InputError(
             path,
-            f"a {path.suffix} file does not say how it is coded. Give --encoding, or a manifest "
-            "column 'encoding': s16le, mulaw or alaw, then any rate and channels (s16le:8000:2)",
+            msg(
+                "a {suffix} file does not say how it is coded. Give --encoding, or a manifest "
+                "column 'encoding': s16le, mulaw or alaw, then any rate and channels "
+                "(s16le:8000:2)",
+                suffix=path.suffix,
+            ),
         )
     codec, rate, channels = parse_encoding(encoding)
     duration_s = size / (_SAMPLE_BYTES.get(codec, 0.5) * channels * rate)
@@ -223,5 +238,9 @@ def _headerless(path: Path, size: int, encoding: str | None) -> AudioFile:
 def _check_duration(path: Path, duration_s: float) -> None:
     if duration_s > MAX_DURATION_S:
         raise InputError(
-            path, f"it is over {MAX_DURATION_S // 3600} hours long. Split it into one file a call"
+            path,
+            msg(
+                "it is over {most} hours long. Split it into one file a call",
+                most=MAX_DURATION_S // 3600,
+            ),
         )

@@ -3,6 +3,8 @@
 import struct
 from typing import BinaryIO, NamedTuple
 
+from callgauge.messages import msg
+
 _EXTENSIBLE = 0xFFFE
 _CODECS = {(1, 16): "pcm_s16le", (6, 8): "pcm_alaw", (7, 8): "pcm_mulaw"}
 _CHUNK = struct.Struct("<4sI")
@@ -58,7 +60,7 @@ def read_header(file: BinaryIO, file_size: int) -> Header | None:
             present = _true_size(file, start, size, file_size)
             return Header(codec, channels, rate, bytes_per_s, start, present, size)
         file.seek(start + size + size % 2)
-    raise ValueError("its WAV header is damaged or cut short")
+    raise ValueError(msg("its WAV header is damaged or cut short"))
 
 
 def _true_size(file: BinaryIO, start: int, stated: int, file_size: int) -> int:

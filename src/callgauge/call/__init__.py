@@ -3,6 +3,7 @@
 from callgauge.call.events import Event, EventKind, Signal, SignalKind, Silence
 from callgauge.call.log import BotLog
 from callgauge.call.model import (
+    SIDE_NAMES,
     SIDES,
     Call,
     CallAudio,
@@ -22,6 +23,7 @@ from callgauge.call.tally import Count, Metrics, Share
 
 __all__ = [
     "SIDES",
+    "SIDE_NAMES",
     "BotLog",
     "Call",
     "CallAudio",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 from callgauge.call.log import BotLog
 from callgauge.call.spans import Span
 from callgauge.call.voice import Voice
+from callgauge.messages import msg
 
 if TYPE_CHECKING:
     import numpy as np
@@ -22,6 +23,7 @@ ExclusionKind = Literal["unreliable_audio", "machine", "never_connected"]
 Samples: TypeAlias = "NDArray[np.float32]"
 
 SIDES: tuple[Side, Side] = ("customer", "agent")
+SIDE_NAMES = {"customer": msg("the customer"), "agent": msg("the agent")}
 
 
 def other(side: Side) -> Side:

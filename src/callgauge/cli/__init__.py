@@ -5,6 +5,7 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from gettext import GNUTranslations
 from importlib import import_module
 from typing import Annotated
 
@@ -13,10 +14,12 @@ import typer
 from callgauge import __version__
 from callgauge.cli import commands, streams
 from callgauge.errors import CallgaugeError
+from callgauge.language.catalogue import terminal_language, translations, warn
 from callgauge.runs.machine import keep_memory
 
 # The status that Typer gives after Ctrl-C.
 _INTERRUPTED = 130
+_HELP = ["-h", "--help"]
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -30,21 +33,46 @@ def main(arguments: Sequence[str] | None = None) -> None:
         os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word  # noqa: PTH111
         for word in (sys.argv[1:] if arguments is None else arguments)
     ]
+    language, rest = _language(words)
+    # A group of commands has no --language of its own, but its help can be asked for in one.
+    words = rest if set(_HELP) & set(rest) else words
+    with terminal_language(language):
+        _run(words, language, is_own=arguments is None)
+
+
+def _language(words: list[str]) -> tuple[str, list[str]]:
+    """The language of help and errors, by `--language` or else the locale; and the other words."""
+    for place, word in enumerate(words):
+        if word == "--language":
+            return "".join(words[place + 1 : place + 2]), words[:place] + words[place + 2 :]
+        if word.startswith("--language="):
+            return word.partition("=")[2], words[:place] + words[place + 1 :]
+    locale = next(filter(None, map(os.getenv, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return locale.partition("_")[0], words
+
+
+def _run(words: list[str], language: str, is_own: bool) -> None:
     try:
         with ExitStack() as stack:
             # Inputs are expanded by `sources`, the same way on every system.
-            _application(words)(words, "callgauge", windows_expand_args=False, obj=stack)
+            app, settings = application(words), {"windows_expand_args": False, "obj": stack}
+            if isinstance(translations(language), GNUTranslations):
+                from callgauge.cli import translation
+
+                translation.run(app, words, language, **settings)
+            else:
+                app(words, "callgauge", **settings)
     except SystemExit as stop:
-        if stop.code == _INTERRUPTED and arguments is None:
+        if stop.code == _INTERRUPTED and is_own:
             _abandon_threads()
         raise
     except CallgaugeError as error:
-        print(f"callgauge: {error}", file=sys.stderr)
+        warn(error)
     except OSError as error:
         cause = (
             f"{error.filename2 or error.filename}: {error.strerror}" if error.filename else error
         )
-        print(f"callgauge: {cause}", file=sys.stderr)
+        warn(cause)
     except Exception as error:
         # Left to Python, the status would be 1, which says that a gate failed.
         sys.__excepthook__(type(error), error, error.__traceback__)
@@ -61,14 +89,14 @@ def _abandon_threads() -> None:
         os._exit(_INTERRUPTED)
 
 
-def _application(arguments: Sequence[str]) -> typer.Typer:
+def application(arguments: Sequence[str]) -> typer.Typer:
     """The application, holding only the command that was named if one was."""
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        context_settings={"help_option_names": _HELP, "max_content_width": 100},
     )
     app.callback()(_root)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]

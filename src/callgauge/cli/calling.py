@@ -8,6 +8,7 @@ from typer import Option
 
 from callgauge.cli.groups import Group
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 if TYPE_CHECKING:
     from callgauge.suites.calling import Calling, Limits
@@ -110,6 +111,8 @@ def _pairs(items: list[str] | None, option: str) -> dict[str, str]:
     found = {}
     for item in items or ():
         if not (match := re.fullmatch(r"\s*([\w.-]+)\s*[=:]\s*(.*)", item, re.DOTALL)):
-            raise UsageError(f"write each {option} as NAME=VALUE")  # It may hold a key: not quoted.
+            raise UsageError(
+                msg("write each {option} as NAME=VALUE", option=option)
+            )  # It may hold a key: not quoted.
         found[match[1]] = match[2]
     return found

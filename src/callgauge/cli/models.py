@@ -8,6 +8,7 @@ from typer import Option
 
 from callgauge.cli.groups import Group
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 if TYPE_CHECKING:
     from callgauge.grading import JudgeSpec
@@ -125,10 +126,16 @@ def _endpoint(
     if url is None:
         if model or timeout_s is not None:
             stray = f"{role}-model" if model else f"{role}-timeout"
-            raise UsageError(f"{stray} needs {option}, the address of the API that serves it")
+            raise UsageError(
+                msg(
+                    "{stray} needs {option}, the address of the API that serves it",
+                    stray=stray,
+                    option=option,
+                )
+            )
         return None
     if timeout_s is not None and not 0 < timeout_s < inf:
-        raise UsageError(f"{role}-timeout is in seconds, and must be above zero")
+        raise UsageError(msg("{role}-timeout is in seconds, and must be above zero", role=role))
     from callgauge.models.endpoint import Endpoint
 
     return Endpoint(url, model, timeout_s or Endpoint.timeout_s)

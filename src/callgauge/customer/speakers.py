@@ -6,6 +6,7 @@ from typing import Protocol
 
 from callgauge.call import Language
 from callgauge.customer.plan import Cue, Exchange
+from callgauge.messages import msg
 from callgauge.models.endpoint import BadReplyError, Endpoint, Message
 from callgauge.scenario import Scenario
 
@@ -66,10 +67,10 @@ class Played:
         for piece in self.endpoint.stream(_messages(scenario, cue, history)):
             line += piece
             if len(line) > MAX_LINE_CHARS:
-                raise BadReplyError(self.endpoint.url, "wrote far more than a customer's line")
+                raise BadReplyError(self.endpoint.url, msg("wrote far more than a customer's line"))
             yield piece
         if not line.strip():
-            raise BadReplyError(self.endpoint.url, "gave the customer nothing to say")
+            raise BadReplyError(self.endpoint.url, msg("gave the customer nothing to say"))
 
 
 def _messages(scenario: Scenario, cue: Cue, history: Sequence[Exchange]) -> list[Message]:

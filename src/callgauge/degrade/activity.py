@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from callgauge.call import Samples
 from callgauge.degrade.axis import FRAME_S
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 # Speech is what comes within this many dB of its own mean level: weak consonants do.
 RANGE_DB = 25.0
@@ -45,7 +46,7 @@ def active_speech(samples: Samples, rate: int) -> tuple[float, NDArray[np.intp]]
     powers = frame_powers(samples, rate)
     ranked = np.sort(powers)
     if not ranked[-1:].any():
-        raise NoSpeechError("it is silent, so there is no speech to set a level against")
+        raise NoSpeechError(msg("it is silent, so there is no speech to set a level against"))
     # Entry n is the mean of the nth quietest frame and all that are louder.
     means = (ranked[::-1].cumsum(dtype=float) / np.arange(1, len(ranked) + 1))[::-1]
     width = min(PAUSE_FRAMES, len(powers))

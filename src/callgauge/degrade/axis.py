@@ -10,6 +10,7 @@ from enum import IntEnum, auto
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -85,7 +86,9 @@ class Axis(Generic[LevelT]):
         """The valid levels, in words."""
         if self.limits is None:
             return ", ".join(map(str, self.ladder))
-        return f"{self.limits[0]:g} to {self.limits[1]:g} ({self.unit})"
+        return msg(
+            "{low:g} to {high:g} ({unit})", low=self.limits[0], high=self.limits[1], unit=self.unit
+        )
 
     def level(self, given: Level) -> Level:
         """A level as the user gave it, checked. It may end in its unit, and a share in `%`."""
@@ -104,7 +107,14 @@ class Axis(Generic[LevelT]):
                 self.unit != "count" or not value % 1
             ):
                 return value
-        raise UsageError(f"{self.name}={given} is not valid. Its levels are {self.valid}")
+        raise UsageError(
+            msg(
+                "{name}={given} is not valid. Its levels are {valid}",
+                name=self.name,
+                given=given,
+                valid=self.valid,
+            )
+        )
 
     def mildest_first(self, levels: Iterable[Level]) -> tuple[Level, ...]:
         """Checked levels as a ladder."""
@@ -135,8 +145,11 @@ class SpeakerAxis(Axis[float]):
         ladder = sorted(set(map(float, levels)), key=lambda level: abs(level - self.neutral))
         if min(ladder) < self.neutral < max(ladder):
             raise UsageError(
-                f"{self.name} gets harder to either side of {self.neutral:g}: "
-                "sweep one side at a time"
+                msg(
+                    "{name} gets harder to either side of {neutral:g}: sweep one side at a time",
+                    name=self.name,
+                    neutral=self.neutral,
+                )
             )
         return tuple(ladder)
 

@@ -15,6 +15,7 @@ import numpy as np
 import callgauge.degrade.axes as definitions
 from callgauge.degrade.axis import Axis, Level
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 PRESETS: Mapping[str, Mapping[str, Level]] = {
     "landline": {"white": 40, "low_cut": 300, "codec": "g711"},
@@ -40,8 +41,13 @@ def find_axis(name: str) -> Axis[Any]:
     """
     if _key(name) not in all_axes():
         raise UsageError(
-            f"there is no axis or preset {name!r}. The axes are {', '.join(all_axes())}. "
-            f"The presets are {', '.join(PRESETS)}"
+            msg(
+                "there is no axis or preset {name!r}. The axes are {names}. The presets are "
+                "{other_names}",
+                name=name,
+                names=", ".join(all_axes()),
+                other_names=", ".join(PRESETS),
+            )
         )
     return all_axes()[_key(name)]
 
@@ -91,10 +97,20 @@ class Degradation:
                 continue
             axis = find_axis(name)
             if not equals:
-                raise UsageError(f"{axis.name} needs a level, as {axis.name}=LEVEL: {axis.valid}")
+                raise UsageError(
+                    msg(
+                        "{name} needs a level, as {name}=LEVEL: {valid}",
+                        name=axis.name,
+                        valid=axis.valid,
+                    )
+                )
             if (own := _key(level)) in all_axes():  # As in codec=opus, or noise=babble.
                 valid = all_axes()[own].valid
-                raise UsageError(f"{own} is an axis of its own, as {own}=LEVEL: {valid}")
+                raise UsageError(
+                    msg(
+                        "{own} is an axis of its own, as {own}=LEVEL: {valid}", own=own, valid=valid
+                    )
+                )
             _add(named, {axis.name: axis.level(level)})
         chosen = preset | named
         if "noise" in chosen:
@@ -121,21 +137,27 @@ def _key(name: str) -> str:
 def _add(levels: dict[str, Level], more: Mapping[str, Level]) -> None:
     for name, level in more.items():
         if levels.setdefault(name, level) != level:
-            both = " and ".join(
-                str(Condition(all_axes()[name], each)) for each in (levels[name], level)
+            one, other = (Condition(all_axes()[name], each) for each in (levels[name], level))
+            raise UsageError(
+                msg(
+                    "{one} and {other} were both asked for: an axis takes one level",
+                    one=one,
+                    other=other,
+                )
             )
-            raise UsageError(f"{both} were both asked for: an axis takes one level")
 
 
 def check_noise_plays(noise: object, axes: Collection[str]) -> None:
     """Refuse a recording of noise that none of `axes` would play."""
     if noise and "noise" not in axes:
-        raise UsageError("--noise needs a level to play at, such as --with noise=10")
+        raise UsageError(msg("--noise needs a level to play at, such as --with noise=10"))
 
 
 def _check_noise(noise: str | PathLike[str] | None) -> None:
     from callgauge.degrade.axes.noise import recording
 
     if noise is None:
-        raise UsageError("the noise axis plays a recording of yours: name it with --noise FILE")
+        raise UsageError(
+            msg("the noise axis plays a recording of yours: name it with --noise FILE")
+        )
     recording(Path(noise), 8000)

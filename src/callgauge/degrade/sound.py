@@ -13,6 +13,7 @@ from callgauge.call import Samples
 from callgauge.degrade.axis import Effect, Level, LineAxis, Scene, SpeakerAxis, Stage
 from callgauge.degrade.degradation import Degradation, all_axes
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 # What a change of rate may hold back in a live call, in seconds: twice its filter's reach.
 RESAMPLING_DELAY_S = 0.004
@@ -22,7 +23,12 @@ def respeak(samples: Samples, rate: int, degradation: Degradation) -> Samples:
     """One mono utterance under the speaker's axes alone. Only `speed` changes its length."""
     samples = np.ascontiguousarray(samples, np.float32)
     if samples.ndim != 1:
-        raise UsageError(f"degrade one channel at a time: these samples have shape {samples.shape}")
+        raise UsageError(
+            msg(
+                "degrade one channel at a time: these samples have shape {shape}",
+                shape=samples.shape,
+            )
+        )
     for name, level in degradation.levels.items():
         if isinstance(axis := all_axes()[name], SpeakerAxis) and len(samples):
             samples = axis.respeak(samples, rate, float(level))

@@ -11,6 +11,7 @@ from callgauge.errors import InputError
 from callgauge.grading.judge import AnswerJudge, Finding, JudgeError
 from callgauge.grading.turn import assess
 from callgauge.language.text import detect_language, normalize
+from callgauge.messages import msg
 from callgauge.scenario import Checkpoint
 from callgauge.scenario.parts import MAX_POINT_CHARS
 from callgauge.sources.table import Row, read_table
@@ -95,19 +96,25 @@ def read_labels(path: str | PathLike[str], language: Language | None = None) -> 
     """
     rows = read_table(path, expect=_COLUMNS)
     if not any("answer" in row.cells for row in rows):
-        raise InputError(path, f"no labels: each row needs {', '.join(_COLUMNS)}")
+        raise InputError(path, msg("no labels: each row needs {names}", names=", ".join(_COLUMNS)))
     return [_label(row, language) for row in rows]
 
 
 def _label(row: Row, language: Language | None) -> Label:
     checkpoint = row.text("checkpoint")
     if not normalize(checkpoint) or len(checkpoint) > MAX_POINT_CHARS:
-        raise row.error(f"checkpoint must be a point of 1 to {MAX_POINT_CHARS} characters")
+        raise row.error(
+            msg("checkpoint must be a point of 1 to {most} characters", most=MAX_POINT_CHARS)
+        )
     if (hit := _TRUTH.get(row.text("hit").lower())) is None:
-        raise row.error(f"hit is {row.text('hit') or 'missing'}, and must be true or false")
+        raise row.error(
+            msg("hit is {text}, and must be true or false", text=row.text("hit") or "missing")
+        )
     spoken = row.text("language").lower()[:2] or language or detect_language(checkpoint) or "en"
     if spoken not in ("ko", "en"):
-        raise row.error(f"language is {row.text('language')!r}, and must be ko or en")
+        raise row.error(
+            msg("language is {text!r}, and must be ko or en", text=row.text("language"))
+        )
     name = row.cells.get("id", row.line)
     name = name if isinstance(name, int) else row.text("id")
     question, answer = row.text("question"), row.text("answer")

@@ -13,6 +13,7 @@ from callgauge.call import Language
 from callgauge.grading.judge import Assessment, Finding, Flaw, JudgeError, TurnPair
 from callgauge.grading.passages import locate
 from callgauge.language.text import has_hangul
+from callgauge.messages import msg
 from callgauge.models.endpoint import Endpoint, EndpointError
 from callgauge.scenario import Checkpoint, Question
 
@@ -84,7 +85,7 @@ class EndpointAnswerJudge:
         def check(reply: _Matches) -> None:
             _check_ids([found.question for found in reply.matches], [q.id for q in questions])
             if any(not 1 <= found.line <= len(lines) for found in reply.matches):
-                raise ValueError(f"lines are numbered from 1 to {len(lines)}")
+                raise ValueError(msg("lines are numbered from 1 to {count}", count=len(lines)))
 
         material = {
             "questions": [{"id": question.id, "ask": question.ask} for question in questions],
@@ -100,7 +101,7 @@ class EndpointAnswerJudge:
         def check(reply: _Needs) -> None:
             _check_ids(reply.required, [point.id for point in checkpoints])
             if not reply.required:
-                raise ValueError("at least one checkpoint is required")
+                raise ValueError(msg("at least one checkpoint is required"))
 
         material = {"question": asked, "checkpoints": _described(checkpoints)}
         replies = self._ask(_NEEDS, material, _Needs, check, self._votes)
@@ -114,10 +115,14 @@ class EndpointAnswerJudge:
 
         def check(reply: _Verdicts) -> None:
             if sorted(verdict.id for verdict in reply.verdicts) != sorted(ids):
-                raise ValueError(f"give exactly one verdict for each of: {', '.join(ids)}")
+                raise ValueError(
+                    msg("give exactly one verdict for each of: {names}", names=", ".join(ids))
+                )
             for verdict in reply.verdicts:
                 if verdict.hit and not locate(verdict.evidence, answer):
-                    raise ValueError(f"for {verdict.id}, copy a sentence of the answer as evidence")
+                    raise ValueError(
+                        msg("for {id}, copy a sentence of the answer as evidence", id=verdict.id)
+                    )
 
         shown = re.sub(r"\n+", "\n", answer).strip()
         material = {"question": asked, "answer": shown, "checkpoints": _described(checkpoints)}
@@ -171,7 +176,7 @@ def _described(checkpoints: Sequence[Checkpoint]) -> list[dict[str, str]]:
 
 def _check_ids(given: Sequence[str], known: Sequence[str]) -> None:
     if not set(given) <= set(known):
-        raise ValueError(f"use only these ids: {', '.join(known)}")
+        raise ValueError(msg("use only these ids: {names}", names=", ".join(known)))
 
 
 def _majority(votes: Sequence[_Verdict], language: Language) -> Finding:

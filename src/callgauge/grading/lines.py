@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 from os import PathLike
 
-from callgauge.call import SIDES, Call, Side, Word
+from callgauge.call import SIDE_NAMES, SIDES, Call, Side, Word
 from callgauge.errors import InputError
+from callgauge.messages import joined, msg
 from callgauge.sources import ReadOptions
 from callgauge.speech.recognition import RecognizerSpec
 
@@ -40,7 +41,7 @@ def read_conversation(
     if errors:
         raise errors[0]
     if len(found) != 1:
-        raise InputError(path, f"holds {len(found)} calls; name one conversation")
+        raise InputError(path, msg("holds {count} calls; name one conversation", count=len(found)))
     call = load(found[0])
     if call.excluded and not (call.audio or call.customer.words or call.agent.words):
         raise InputError(path, call.excluded.cause)
@@ -49,11 +50,13 @@ def read_conversation(
 
         heard = transcribe(call, (recognizer or RecognizerSpec()).load(), call.language)
         if failures := heard.notes[len(call.notes) :]:
-            raise InputError(path, "; ".join(failures))
+            raise InputError(path, joined("; ", failures))
         call = heard
     for side in SIDES:
         if call.track(side).speech and not call.track(side).words:
-            raise InputError(path, f"the {side} speaks, but none of their words is known")
+            raise InputError(
+                path, msg("{side} speaks, but none of their words is known", side=SIDE_NAMES[side])
+            )
     return Conversation(lines_of(call), call.notes)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from callgauge.call import Language
 from callgauge.scenario import Grade
@@ -62,7 +62,8 @@ class TurnGrade(_Result):
     asked: str
     answer: str
     score: int | None
-    explanation: str
+    # Validation would turn a message into plain text.
+    explanation: SkipValidation[str]
     breaches: tuple[Breach, ...] = ()
     checkpoints: tuple[CheckpointVerdict, ...] = ()
     beyond: str = ""

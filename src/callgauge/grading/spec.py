@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from callgauge.errors import UsageError
 from callgauge.grading.judge import AnswerJudge
 from callgauge.grading.local import EMBEDDING, ENTAILMENT
+from callgauge.messages import msg
 
 if TYPE_CHECKING:
     from callgauge.models.endpoint import Endpoint
@@ -29,9 +30,11 @@ class JudgeSpec:
 
     def __post_init__(self) -> None:
         if self.votes < 1 or self.votes % 2 == 0:
-            raise UsageError("votes must be an odd number, such as 3, so that there is a majority")
+            raise UsageError(
+                msg("votes must be an odd number, such as 3, so that there is a majority")
+            )
         if self.votes > 1 and self.endpoint is None:
-            raise UsageError("votes need an endpoint (--judge): the local judge never varies")
+            raise UsageError(msg("votes need an endpoint (--judge): the local judge never varies"))
 
     @property
     def name(self) -> str:

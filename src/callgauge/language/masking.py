@@ -21,6 +21,7 @@ from callgauge.language.personal import (
     with_letters,
 )
 from callgauge.language.text import compose, has_hangul, is_redacted
+from callgauge.messages import redacted
 
 MASK = "*"
 # A value's silence runs through pauses this long, since word times are not exact.
@@ -129,6 +130,10 @@ def mask_label(label: str, names: Collection[str] = ()) -> str:
     Args:
         names: Words to mask as well, from `names_in`.
     """
+    return redacted(label, lambda text: _mask_label(text, names))
+
+
+def _mask_label(label: str, names: Collection[str]) -> str:
     composed = compose(label)
     text = prepare(composed)
     spans = identifiers.personal_figures(text)

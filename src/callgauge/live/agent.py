@@ -23,6 +23,7 @@ from callgauge.call import Samples
 from callgauge.errors import InputError
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial, LineFault, Receiver
+from callgauge.messages import msg
 from callgauge.models.imports import import_object
 
 DEFAULT_RATE = 16000
@@ -68,7 +69,10 @@ class Phone:
         if isinstance(audio, np.ndarray):
             if audio.squeeze().ndim > 1:
                 raise LineFault(
-                    f"the agent played an array of shape {audio.shape}; it must be mono"
+                    msg(
+                        "the agent played an array of shape {shape}; it must be mono",
+                        shape=audio.shape,
+                    )
                 )
             audio = encode(audio) if audio.dtype.kind == "f" else audio.astype("<i2").tobytes()
         self._line.play(audio, rate or self.rate)
@@ -135,11 +139,13 @@ def load_agent(dial: Dial) -> Agent | TextAgent:
         if isinstance(found, type) or not _is_agent(found):
             found = found(**dict(parse_qsl(query)))
     except Exception as error:
-        raise InputError(source, f"cannot make the agent: {error}") from error
+        raise InputError(source, msg("cannot make the agent: {error}", error=error)) from error
     if inspect.iscoroutinefunction(found):
         return _Function(found, getattr(found, "rate", DEFAULT_RATE))  # type: ignore[return-value]
     if not isinstance(found, Agent | TextAgent):
-        raise InputError(source, "an agent is an async function of a phone, or has `answer(phone)`")
+        raise InputError(
+            source, msg("an agent is an async function of a phone, or has `answer(phone)`")
+        )
     return found
 
 

@@ -12,9 +12,10 @@ from callgauge.call.spans import merge, subtract, total, touching
 from callgauge.call.voice import Voice
 from callgauge.live.slow_speech import is_slowed
 from callgauge.live.transport import FRAME_S, LineFault
+from callgauge.messages import msg
 from callgauge.speech.activity import SameChannelsError, detect
 
-TONES_NOTE = "the agent sent tones, not speech, so its turns were timed by loudness"
+TONES_NOTE = msg("the agent sent tones, not speech, so its turns were timed by loudness")
 _LINE_SOUNDS = ("ring", "music")
 # Speech that ends this close to a `clear` was ended by it.
 _CLEAR_REACH_S = 0.15
@@ -55,7 +56,7 @@ def agent_track(
     try:
         track = detect(audio).agent
     except SameChannelsError:
-        raise LineFault("the agent only sent the caller's own audio back") from None
+        raise LineFault(msg("the agent only sent the caller's own audio back")) from None
 
     def found(sound: Span) -> float:
         return total(touching(track.speech, *sound)) / sound.length
@@ -69,12 +70,14 @@ def agent_track(
     voiced = subtract(sounds, merge(s[:2] for s in track.sounds if s.kind in _LINE_SOUNDS))
     if voiced and is_slowed(np.concatenate([_samples(audio, s) for s in voiced]), audio.rate):
         raise LineFault(
-            "the agent's speech plays at half speed or slower: check that its sample rate is "
-            "that of the protocol"
+            msg(
+                "the agent's speech plays at half speed or slower: check that its sample rate is "
+                "that of the protocol"
+            )
         )
     if not track.speech:
-        sent = "sent sound but no speech: check its sample rate and codec"
-        raise LineFault(f"the agent {sent if sounds else 'never spoke'}")
+        sent = msg("the agent sent sound but no speech: check its sample rate and codec")
+        raise LineFault(sent if sounds else msg("the agent never spoke"))
     blips = [_exact(audio, s) for s in sounds if not found(s) and cleared(clears, s.end)]
     voice = track.voice or Voice()
     voice = replace(voice, from_pickup=True, at_end=voice.at_end if hung_up else "over")

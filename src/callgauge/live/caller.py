@@ -9,6 +9,7 @@ from callgauge.live.agent_speech import is_ringing
 from callgauge.live.clip import KEY_S, Clip
 from callgauge.live.line import Line
 from callgauge.live.transport import LineFault
+from callgauge.messages import msg
 
 # Bots pause up to 1.3 s between their own sentences, so only a longer silence ends a turn.
 SETTLE_S = 1.5
@@ -57,7 +58,9 @@ class Caller:
         turn = await self.hear_turn(0.0, GREETING_WAIT_S)
         while turn and self._rang():
             if turn.end > TURN_LIMIT_S:
-                raise LineFault(f"the line was still ringing after {TURN_LIMIT_S:g} s")
+                raise LineFault(
+                    msg("the line was still ringing after {most:g} s", most=TURN_LIMIT_S)
+                )
             turn = await self.hear_turn(turn.end, GREETING_WAIT_S)
         self.greeted = turn is not None
         for step in preamble:
@@ -131,7 +134,9 @@ class Caller:
             return True
         turn = merge(ear.speech, SETTLE_S)[-1]
         if turn.length > TURN_LIMIT_S:
-            raise LineFault(f"the agent did not stop talking within {TURN_LIMIT_S:g} s")
+            raise LineFault(
+                msg("the agent did not stop talking within {most:g} s", most=TURN_LIMIT_S)
+            )
         return ear.until - turn.end >= SETTLE_S
 
     async def _wait(self, done: Callable[[], bool], deadline_s: float) -> bool:

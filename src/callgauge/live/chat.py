@@ -18,6 +18,7 @@ from callgauge.live.faults import cause_of
 from callgauge.live.line import CLOSE_LIMIT_S
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial, LineFault, RunawayFault, arguments_in, transport_for
+from callgauge.messages import msg
 from callgauge.models.endpoint import Cut, Endpoint, Message, ToolCall, api_key
 
 # A model that thinks, and calls tools, has answered by now.
@@ -82,12 +83,12 @@ class Chat:
             async with asyncio.timeout(REPLY_LIMIT_S):
                 return await self._partner.say(text)
         except TimeoutError:
-            raise RunawayFault(f"no reply within {REPLY_LIMIT_S:g} s") from None
+            raise RunawayFault(msg("no reply within {most:g} s", most=REPLY_LIMIT_S)) from None
         except (RunawayFault, CutShortFault):
             raise
         except Exception as error:
             key = api_key(_url(self._dial)) or ""
-            raise LineFault(cause_of(error, "the chat broke", self._dial, [key])) from None
+            raise LineFault(cause_of(error, msg("the chat broke"), self._dial, [key])) from None
 
 
 def takes_text(dial: Dial) -> bool:
@@ -138,7 +139,7 @@ def partner_for(dial: Dial, model: str | None) -> Partner:
     if dial.scheme == "chat":
         return _ToolUser(_Completions(dial, model), dial)
     if model:
-        raise UsageError("--model is for a chat+http agent; others take theirs in the address")
+        raise UsageError(msg("--model is for a chat+http agent; others take theirs in the address"))
     if dial.scheme == "openai":
         from callgauge.live.chat_realtime import RealtimeText
 
@@ -151,8 +152,11 @@ def partner_for(dial: Dial, model: str | None) -> Partner:
     if dial.scheme == "python" and isinstance(agent := load_agent(dial), TextAgent):
         return _InProcess(agent, dial)
     raise UsageError(
-        f"{public_address(dial.address)} takes no text. Those that do are chat+http[s]://, "
-        "openai+ws[s]://, reference, and a python: agent with `reply(text)`"
+        msg(
+            "{address} takes no text. Those that do are chat+http[s]://, openai+ws[s]://, "
+            "reference, and a python: agent with `reply(text)`",
+            address=public_address(dial.address),
+        )
     )
 
 
@@ -176,7 +180,9 @@ class _InProcess:
         while inspect.isawaitable(reply):
             reply = await reply
         if not isinstance(reply, str):
-            raise LineFault(f"the agent's `reply` must return text, not {type(reply).__name__}")
+            raise LineFault(
+                msg("the agent's `reply` must return text, not {kind}", kind=type(reply).__name__)
+            )
         return Answer(reply)
 
     async def close(self) -> None:
@@ -200,7 +206,12 @@ class _ToolUser:
                 self._model.tool_result(call_id, self._dial.use_tool(name, arguments))
             if not calls:
                 return Answer(" ".join(filter(None, texts)), tuple(used))
-        raise RunawayFault(f"the agent called tools {TOOL_ROUNDS} times over without answering")
+        raise RunawayFault(
+            msg(
+                "the agent called tools {tool_rounds} times over without answering",
+                tool_rounds=TOOL_ROUNDS,
+            )
+        )
 
     async def close(self) -> None:
         await self._model.close()
@@ -212,8 +223,10 @@ class _Completions:
     def __init__(self, dial: Dial, model: str | None) -> None:
         if dial.headers or dial.caller_id or set(dial.parameters) - {"instructions"}:
             raise UsageError(
-                "a chat+http agent takes no --header or --caller-id, and no --param but "
-                "instructions. Its key goes in the environment variable CALLGAUGE_API_KEY"
+                msg(
+                    "a chat+http agent takes no --header or --caller-id, and no --param but "
+                    "instructions. Its key goes in the environment variable CALLGAUGE_API_KEY"
+                )
             )
         definitions = dial.tools.definitions if dial.tools else ()
         self._tools = [{"type": "function", "function": each} for each in definitions]

@@ -8,6 +8,7 @@ from callgauge.live.faults import connecting
 from callgauge.live.transport import Dial, LineFault, Receiver
 from callgauge.live.transports._websocket import Message, json_object
 from callgauge.live.transports.openai import Realtime
+from callgauge.messages import msg
 from callgauge.models.endpoint import ToolCall
 
 
@@ -44,7 +45,7 @@ class RealtimeText(Realtime):
         ]
         self._has_answered |= bool(text or calls)
         if not self._has_answered:
-            raise LineFault("the server gave no text: it may take speech alone (--no-text)")
+            raise LineFault(msg("the server gave no text: it may take speech alone (--no-text)"))
         return text, calls
 
     def receive(self, message: Message) -> None:
@@ -59,5 +60,5 @@ class RealtimeText(Realtime):
         await self.listen_until(lambda: self._response is not None)
         response, self._response = self._response, None
         if response is None:
-            raise LineFault("the server hung up before it had answered")
+            raise LineFault(msg("the server hung up before it had answered"))
         return response

@@ -7,6 +7,7 @@ from callgauge.degrade import Degradation, LiveLine
 from callgauge.errors import UsageError
 from callgauge.live.line import Line
 from callgauge.live.transport import FRAME_S
+from callgauge.messages import msg
 
 
 class Conditions:
@@ -23,7 +24,9 @@ class Conditions:
 
     def __init__(self, degradation: Degradation, rate: int, speech: Samples) -> None:
         if rate % 1000:
-            raise UsageError(f"--with needs an agent whose rate is in whole kHz, not {rate} Hz")
+            raise UsageError(
+                msg("--with needs an agent whose rate is in whole kHz, not {rate} Hz", rate=rate)
+            )
         self._effect = LiveLine(degradation, rate, speech, lambda _: self._line.heard_frame())
         # A codec's delay is made up to whole frames, so that clips still end where frames do.
         frame, delay = round(FRAME_S * rate), round(self._effect.delay_s * rate)

@@ -10,6 +10,7 @@ import numpy as np
 from callgauge.call import Samples, Span
 from callgauge.live.playout import JITTER_S, Playout
 from callgauge.live.transport import FRAME_S, LineFault
+from callgauge.messages import msg
 from callgauge.speech.network import Listener
 from callgauge.speech.spectrum import RATE
 
@@ -100,8 +101,10 @@ class Ear:
             self._dead_at = self.until
         if self._garbled_frames >= _GARBLED_FRAMES:
             raise LineFault(
-                "the agent's audio is noise at full scale: check that its codec and sample rate "
-                "are those of the protocol"
+                msg(
+                    "the agent's audio is noise at full scale: check that its codec and sample "
+                    "rate are those of the protocol"
+                )
             )
 
     def _extend(self) -> None:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from callgauge.errors import CallgaugeError
 from callgauge.live.privacy import address_secrets, scrub
 from callgauge.live.transport import Dial, LineFault
+from callgauge.messages import joined, msg, redacted
 
 T = TypeVar("T")
 
@@ -19,11 +20,11 @@ _MESSAGE_LIMIT = 10_000
 def cause_of(error: Exception, stage: str, dial: Dial, keys: Iterable[str]) -> str:
     """What to tell the user. `stage` leads an error that is not one of callgauge's own."""
     known = isinstance(error, CallgaugeError)
-    cause = str(error) if known else f"{stage}: {type(error).__name__}: {error}"
+    cause = str(error) if known else joined(": ", (stage, type(error).__name__, error))
     secrets = [*address_secrets(dial.address), *keys]
     for value in (*dial.headers.values(), *dial.parameters.values()):
         secrets += [value, value.rpartition(" ")[2]]  # "Bearer KEY", and the key alone.
-    return scrub(cause, secrets)
+    return redacted(cause, lambda text: scrub(text, secrets))
 
 
 @contextmanager
@@ -32,16 +33,22 @@ def connecting() -> Iterator[None]:
     try:
         yield
     except socket.gaierror as error:
-        raise LineFault(f"the host's name could not be looked up: {error.strerror}") from None
+        raise LineFault(
+            msg("the host's name could not be looked up: {error}", error=error.strerror)
+        ) from None
     except OSError as error:
         # For a name with several addresses, such as localhost, asyncio only lists the errors.
         listed = f"[Errno {errno.ECONNREFUSED}]" in str(error)
         if not (listed or isinstance(error, ConnectionRefusedError)):
             raise
-        raise LineFault("connection refused: is the agent listening at that address?") from None
+        raise LineFault(
+            msg("connection refused: is the agent listening at that address?")
+        ) from None
 
 
 def append_within_limit(messages: MutableSequence[T], message: T) -> None:
     if len(messages) >= _MESSAGE_LIMIT:
-        raise LineFault(f"the agent flooded the line with over {_MESSAGE_LIMIT:,} messages")
+        raise LineFault(
+            msg("the agent flooded the line with over {most:,} messages", most=_MESSAGE_LIMIT)
+        )
     messages.append(message)

@@ -31,6 +31,7 @@ from callgauge.live.recording import (
     ToolCall,
 )
 from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault, transport_for
+from callgauge.messages import msg
 
 CONNECT_LIMIT_S = 10.0
 CLOSE_LIMIT_S = 2.0
@@ -182,7 +183,7 @@ class Line:
             await self._connect()
             await self._converse(script, limit_s)
         except Exception as error:
-            stage = "the call broke" if recording.connected else "could not connect"
+            stage = msg("the call broke") if recording.connected else msg("could not connect")
             recording.ended_by = "fault"
             recording.fault = cause_of(error, stage, transport.dial, transport.secrets())
         finally:
@@ -198,7 +199,7 @@ class Line:
                 with connecting():
                     await self._transport.connect()
         except TimeoutError:
-            raise LineFault(f"no answer within {CONNECT_LIMIT_S:g} s") from None
+            raise LineFault(msg("no answer within {most:g} s", most=CONNECT_LIMIT_S)) from None
         self._answered_at = asyncio.get_running_loop().time()
         self.recording.connected = True
 
@@ -227,12 +228,12 @@ class Line:
 
     async def _check_limits(self, limit_s: float) -> None:
         if self.now >= limit_s:
-            raise LineFault(f"the call reached its limit of {limit_s:g} s")
+            raise LineFault(msg("the call reached its limit of {limit_s:g} s", limit_s=limit_s))
         sent = self._sent_frames
         if self.now - sent * FRAME_S > _BLOCKED_LIMIT_S:
             await asyncio.sleep(FRAME_S)  # If it was the loop itself that stalled, sending resumes.
             if sent == self._sent_frames:
-                raise LineFault("the agent stopped taking the caller's audio")
+                raise LineFault(msg("the agent stopped taking the caller's audio"))
 
     async def _send(self) -> None:
         size, outgoing = self._frame_bytes, self._outgoing

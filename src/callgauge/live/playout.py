@@ -6,6 +6,7 @@ from callgauge.audio import resample
 from callgauge.audio.pcm import decode, encode
 from callgauge.call import Samples
 from callgauge.live.transport import SAMPLE_BYTES, LineFault
+from callgauge.messages import msg
 
 # A packet up to this late is jitter, which any phone smooths over; a later one leaves a gap.
 JITTER_S = 0.06
@@ -37,10 +38,15 @@ class Playout:
     def add(self, pcm: bytes, rate: int, now: float) -> None:
         """Queue audio that arrived at `now`."""
         if rate not in RATES:
-            raise LineFault(f"the agent sent audio at {rate} Hz; expected 8,000 to 48,000 Hz")
+            raise LineFault(
+                msg("the agent sent audio at {rate} Hz; expected 8,000 to 48,000 Hz", rate=rate)
+            )
         if len(pcm) % SAMPLE_BYTES:
             raise LineFault(
-                f"the agent sent a {len(pcm)}-byte piece of audio, which is not 16-bit PCM"
+                msg(
+                    "the agent sent a {count}-byte piece of audio, which is not 16-bit PCM",
+                    count=len(pcm),
+                )
             )
         if not pcm:
             return
@@ -48,7 +54,9 @@ class Playout:
             self.rate = rate
         queued_s = max(self.end_s - now, 0) + len(pcm) / SAMPLE_BYTES / rate
         if queued_s > MAX_QUEUED_S:
-            raise LineFault(f"the agent flooded the line with over {MAX_QUEUED_S:g} s of audio")
+            raise LineFault(
+                msg("the agent flooded the line with over {most:g} s of audio", most=MAX_QUEUED_S)
+            )
         if rate != self.rate:
             pcm = encode(resample(decode(pcm), rate, self.rate))
         self.pcm += bytes(self._gap(now) * SAMPLE_BYTES)

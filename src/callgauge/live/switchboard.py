@@ -12,6 +12,7 @@ from callgauge.live import clock as clocks
 from callgauge.live.line import CALL_LIMIT_S, Line, Script
 from callgauge.live.recording import Recording
 from callgauge.live.transport import Dial, LineFault
+from callgauge.messages import msg
 
 T = TypeVar("T")
 
@@ -53,14 +54,16 @@ def forbidden(caps: Caps, spent: Spent) -> str | None:
     if spent.refusals and len(spent.refusals) >= _REFUSALS:
         return spent.refusals[-1]
     if spent.calls >= caps.calls:
-        return f"the {caps.calls}-call cap was reached (--max-calls raises it)"
+        return msg("the {calls}-call cap was reached (--max-calls raises it)", calls=caps.calls)
     return _out_of_minutes(caps, spent)
 
 
 def _out_of_minutes(caps: Caps, spent: Spent) -> str | None:
     if spent.minutes < caps.minutes:
         return None
-    return f"the {caps.minutes:g}-minute cap was reached (--max-minutes raises it)"
+    return msg(
+        "the {minutes:g}-minute cap was reached (--max-minutes raises it)", minutes=caps.minutes
+    )
 
 
 class Switchboard:
@@ -76,12 +79,18 @@ class Switchboard:
     def __init__(self, dial: Dial, caps: Caps, clock: clocks.Clock = "real") -> None:
         line = Line(dial)
         if clock == "virtual" and not line.in_process:
-            raise UsageError("only an in-process agent (python:…) can run on the virtual clock")
+            raise UsageError(
+                msg("only an in-process agent (python:…) can run on the virtual clock")
+            )
         if min(caps.concurrency, caps.calls) < 1 or not caps.minutes > 0:
-            raise UsageError("concurrency, and the caps on calls and minutes, must be above zero")
+            raise UsageError(
+                msg("concurrency, and the caps on calls and minutes, must be above zero")
+            )
         at_once = 0 if line.in_process else min(caps.concurrency, caps.calls)
         if at_once > _MOST_ON_WINDOWS and sys.platform == "win32":
-            raise UsageError(f"Windows can hold {_MOST_ON_WINDOWS} calls at once, and no more")
+            raise UsageError(
+                msg("Windows can hold {most} calls at once, and no more", most=_MOST_ON_WINDOWS)
+            )
         self.rate, self._in_process = line.rate, line.in_process
         self._dial, self._caps, self._clock = dial, caps, clock
         self._open: set[Line] = set()
@@ -122,7 +131,11 @@ class Switchboard:
         self._next_start = max(now, self._next_start + _STAGGER_S)
         await asyncio.sleep(self._next_start - now)
         if cause := forbidden(self._caps, self.spent):
-            return Recording(self._dial.language, ended_by="fault", fault=f"not dialled: {cause}")
+            return Recording(
+                self._dial.language,
+                ended_by="fault",
+                fault=msg("not dialled: {cause}", cause=cause),
+            )
         named = {"call": name} if name and self._in_process else {}
         dial = dial or self._dial
         line = Line(replace(dial, parameters={**named, **dial.parameters}))

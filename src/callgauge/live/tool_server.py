@@ -32,6 +32,7 @@ from callgauge.live.transport import (
     arguments_in,
     transport_for,
 )
+from callgauge.messages import msg
 
 LOOPBACK = "127.0.0.1"
 PATH = "/tools"
@@ -67,14 +68,18 @@ class ToolServer(ThreadingHTTPServer):
 
     def __init__(self, address: ToolAddress) -> None:
         if address.host in ("", "0.0.0.0", "::") and not address.url:
-            raise UsageError("give --tools-url too: the address at which the bot reaches the tools")
+            raise UsageError(
+                msg("give --tools-url too: the address at which the bot reaches the tools")
+            )
         if ":" in address.host:
             self.address_family = socket.AF_INET6
         try:
             super().__init__((address.host, address.port), _Handler)
         except (OSError, OverflowError) as error:
             place = f"{address.host}:{address.port}"
-            raise UsageError(f"cannot serve the tools at {place}: {error}") from error
+            raise UsageError(
+                msg("cannot serve the tools at {place}: {error}", place=place, error=error)
+            ) from error
         host = f"[{address.host}]" if ":" in address.host else address.host
         self.url = address.url or f"http://{host}:{self.server_address[1]}{PATH}"
         self.calls: dict[str, tuple[Tools, str]] = {}
@@ -198,7 +203,9 @@ class ServedTools:
             link.request(method, path, body, {"Authorization": f"Bearer {self.token}"})
             response = link.getresponse()
             if response.status != HTTPStatus.OK:
-                raise LineFault(f"the caller's tools answered with status {response.status}")
+                raise LineFault(
+                    msg("the caller's tools answered with status {status}", status=response.status)
+                )
             return response.read().decode()
         finally:
             link.close()

@@ -20,6 +20,7 @@ from callgauge.call import Language
 from callgauge.errors import CallgaugeError, UsageError
 from callgauge.live import transports
 from callgauge.live.privacy import public_address
+from callgauge.messages import msg
 
 # The packet time of nearly every telephone network.
 FRAME_S = 0.02
@@ -201,8 +202,12 @@ def transport_for(dial: Dial) -> type[Transport]:
     schemes = sorted(module.name for module in modules if not module.name.startswith("_"))
     if dial.scheme not in schemes:
         raise UsageError(
-            f"{public_address(dial.address)!r} is not the address of a voice agent. It should "
-            f"start with one of: {', '.join(schemes)}; as in twilio+ws://localhost:7860/ws"
+            msg(
+                "{address!r} is not the address of a voice agent. It should start with one of: "
+                "{names}; as in twilio+ws://localhost:7860/ws",
+                address=public_address(dial.address),
+                names=", ".join(schemes),
+            )
         )
     found: type[Transport] = importlib.import_module(
         f"{transports.__name__}.{dial.scheme}"

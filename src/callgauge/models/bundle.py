@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from callgauge.errors import NO_SUCH_FILE, InputError, UsageError
+from callgauge.messages import msg
 from callgauge.models.weights import BUNDLE_FILE, HubModel, download
 
 FORMAT = 1
@@ -39,16 +40,23 @@ class Bundle:
         """Open a bundle without reading its models."""
         path = folder / BUNDLE_FILE
         if not path.is_file():
-            lack = f"not a bundle: it has no {BUNDLE_FILE}"
+            lack = msg("not a bundle: it has no {file}", file=BUNDLE_FILE)
             raise InputError(folder, lack if folder.exists() else NO_SUCH_FILE)
         try:
             stored = json.loads(path.read_bytes())
             if (version := stored["format"]) != FORMAT:
-                raise InputError(path, f"has format {version}, and this callgauge reads {FORMAT}")
+                raise InputError(
+                    path,
+                    msg(
+                        "has format {version}, and this callgauge reads {format}",
+                        version=version,
+                        format=FORMAT,
+                    ),
+                )
             bundle = cls(folder, stored["models"])
             bundle._sums()
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise InputError(path, "damaged, or not written by callgauge") from error
+            raise InputError(path, msg("damaged, or not written by callgauge")) from error
         return bundle
 
     @classmethod
@@ -57,7 +65,9 @@ class Bundle:
         if (folder / BUNDLE_FILE).exists():
             return cls.read(folder)
         if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
-            raise UsageError(f"{folder} holds files that are not a bundle; name a new folder")
+            raise UsageError(
+                msg("{folder} holds files that are not a bundle; name a new folder", folder=folder)
+            )
         folder.mkdir(parents=True, exist_ok=True)
         bundle = cls(folder)
         bundle._save()
@@ -77,9 +87,9 @@ class Bundle:
         for name, digest in self._sums().items():
             path = self.folder / name
             if not path.is_file():
-                self.failed.append(InputError(path, "it is missing"))
+                self.failed.append(InputError(path, msg("it is missing")))
             elif _sha256(path) != digest:
-                self.failed.append(InputError(path, "it differs from its checksum"))
+                self.failed.append(InputError(path, msg("it differs from its checksum")))
 
     def _add(self, model: HubModel) -> None:
         folders = {PurePosixPath(), *(PurePosixPath(file).parent for file in model.files)}
@@ -132,7 +142,7 @@ def _licence_row(name: str, entry: dict[str, Any]) -> str:
 
 def _stated(card: Path) -> str:
     match = _CARD_LICENCE.search(card.read_text("utf-8", "replace")) if card.is_file() else None
-    return match[1] if match else "unknown: read its publisher's page"
+    return match[1] if match else msg("unknown: read its publisher's page")
 
 
 def _sha256(path: Path) -> str:

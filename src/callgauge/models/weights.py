@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 
 # Names a bundle. Models then come from it alone, and nothing is downloaded.
 BUNDLE_VARIABLE = "CALLGAUGE_MODELS"
@@ -38,7 +39,10 @@ def fetch(model: str | os.PathLike[str], files: Sequence[str], revision: str | N
     folder = Path(model).expanduser()
     if not folder.is_dir():
         name = os.fspath(model)
-        remedy = f". Without a network, use a bundle, or a folder that holds {', '.join(files)}"
+        remedy = msg(
+            ". Without a network, use a bundle, or a folder that holds {names}",
+            names=", ".join(files),
+        )
         found = _bundled(name, files) or _cached(name, files, revision)
         folder = found or snapshot(name, files, revision, remedy)
     return _complete(model, folder, files)
@@ -55,7 +59,7 @@ def download(model: HubModel, extras: Sequence[str]) -> Path:
 
 def _complete(model: str | os.PathLike[str], folder: Path, files: Sequence[str]) -> Path:
     if missing := [name for name in files if not (folder / name).is_file()]:
-        raise InputError(model, f"the model has no {', '.join(missing)}")
+        raise InputError(model, msg("the model has no {names}", names=", ".join(missing)))
     return folder
 
 
@@ -74,7 +78,9 @@ def derive(folder: Path, build: Callable[[Path], None]) -> Path:
             if not folder.is_dir():
                 _build_aside(folder, build)
     except OSError as error:
-        raise InputError(folder, f"cannot store the prepared model: {error}") from error
+        raise InputError(
+            folder, msg("cannot store the prepared model: {error}", error=error)
+        ) from error
     return folder
 
 
@@ -92,12 +98,23 @@ def _bundled(name: str, files: Sequence[str]) -> Path | None:
         return None
     bundle = Path(named.strip('"')).expanduser()
     if not (bundle / BUNDLE_FILE).is_file():
-        raise InputError(bundle, f"{BUNDLE_VARIABLE} names it, but it has no {BUNDLE_FILE}")
+        raise InputError(
+            bundle,
+            msg(
+                "{bundle_variable} names it, but it has no {file}",
+                bundle_variable=BUNDLE_VARIABLE,
+                file=BUNDLE_FILE,
+            ),
+        )
     if not all((bundle / name / file).is_file() for file in files):
         raise InputError(
             name,
-            f"no such folder, and not in the bundle {bundle}. Add it with `callgauge bundle` on a "
-            f"machine with a network; nothing is downloaded while {BUNDLE_VARIABLE} is set",
+            msg(
+                "no such folder, and not in the bundle {bundle}. Add it with `callgauge bundle` "
+                "on a machine with a network; nothing is downloaded while {bundle_variable} is set",
+                bundle=bundle,
+                bundle_variable=BUNDLE_VARIABLE,
+            ),
         )
     return bundle / name
 
@@ -109,7 +126,7 @@ def _cached(name: str, files: Sequence[str], revision: str | None) -> Path | Non
     try:
         paths = [try_to_load_from_cache(name, file, revision=revision) for file in files]
     except HFValidationError:
-        raise InputError(name, "no such folder, and not the name of a hub model") from None
+        raise InputError(name, msg("no such folder, and not the name of a hub model")) from None
     if all(isinstance(path, str) for path in paths):
         return Path(str(paths[0])).parents[files[0].count("/")]
     return None
@@ -138,5 +155,10 @@ def snapshot(
     except Exception as error:  # The hub's errors share no base class with its HTTP client's.
         reason = str(error.__cause__ or error).strip().partition("\n")[0]
         raise InputError(
-            name, f"no such folder, and it could not be downloaded ({reason}){remedy}"
+            name,
+            msg(
+                "no such folder, and it could not be downloaded ({reason}){remedy}",
+                reason=reason,
+                remedy=remedy,
+            ),
         ) from error

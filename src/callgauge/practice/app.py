@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
 from callgauge.errors import CallgaugeError
+from callgauge.language.catalogue import languages, look_up, read_strings
 from callgauge.practice.desk import Desk
 from callgauge.practice.guard import Guard, RefusalError
 
@@ -31,8 +32,15 @@ def build_app(desk: Desk, names: Iterable[str]) -> FastAPI:
         app.get(f"/api/{read.__name__}")(read)
     for act in (desk.customer, desk.grade, desk.review, desk.microphone, desk.hear, desk.say):
         app.post(f"/api/{act.__name__}")(act)
+    app.get("/strings.json")(_strings)
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app
+
+
+def _strings() -> dict[str, dict[str, str]]:
+    """The page's words in each language."""
+    english = read_strings(STATIC.with_name("strings.toml"))
+    return {code: {key: look_up(english, key, code) for key in english} for code in languages()}
 
 
 def _invalid(_: Request, error: Exception) -> Response:

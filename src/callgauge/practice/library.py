@@ -10,6 +10,8 @@ from threading import Lock
 
 from callgauge.call import Language
 from callgauge.errors import InputError
+from callgauge.language.catalogue import worded
+from callgauge.messages import N_, msg
 from callgauge.scenario import (
     Scenario,
     ScenarioError,
@@ -19,14 +21,8 @@ from callgauge.scenario import (
 )
 from callgauge.scenario.files import guide_path
 
-_TAKEN = {
-    "en": "another file already has the id '{}'; give this one its own",
-    "ko": "id '{}'은(는) 다른 파일에서 이미 쓰고 있습니다. 이 파일의 id를 바꿔 주세요",
-}
-_NO_QUESTIONS = {
-    "en": "has tasks for bots, but no questions to practise",
-    "ko": "봇이 처리할 업무만 있고, 연습할 질문이 없습니다",
-}
+_TAKEN = N_("another file already has the id '{id}'; give this one its own")
+_NO_QUESTIONS = N_("has tasks for bots, but no questions to practise")
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,7 @@ class _File:
 def _load(path: Path, language: Language | None = None) -> Scenario:
     scenario = load_scenario(path, language)
     if not scenario.questions:
-        raise InputError(path, _NO_QUESTIONS[scenario.language])
+        raise InputError(path, worded(_NO_QUESTIONS, scenario.language))
     return scenario
 
 
@@ -120,7 +116,8 @@ class Library:
                 file.refresh()
                 faults += file.faults
                 if (found := file.scenario) and scenarios.setdefault(found.id, found) is not found:
-                    faults.append(InputError(file.path, _TAKEN[found.language].format(found.id)))
+                    cause = worded(_TAKEN, found.language, id=found.id)
+                    faults.append(InputError(file.path, cause))
             own = frozenset(scenarios)
             for scenario in self._fixed:
                 scenarios.setdefault(scenario.id, scenario)
@@ -134,4 +131,4 @@ class Library:
             try:
                 yield from find_scenarios(path) if path.is_dir() else [path]
             except OSError as error:
-                faults.append(InputError(path, error.strerror or "cannot be read"))
+                faults.append(InputError(path, error.strerror or msg("cannot be read")))

@@ -11,6 +11,7 @@ from ipaddress import ip_address
 import uvicorn
 
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 from callgauge.practice.app import build_app
 from callgauge.practice.desk import Desk
 from callgauge.practice.settings import Address
@@ -84,7 +85,9 @@ def _as_sent(name: str) -> str:
     with suppress(UnicodeError):
         if re.fullmatch(r"[\w.-]+", name):
             return name.encode("idna").decode()
-    raise UsageError(f"--allow-host takes one name, with no scheme, port or *; not '{name}'")
+    raise UsageError(
+        msg("--allow-host takes one name, with no scheme, port or *; not '{name}'", name=name)
+    )
 
 
 def _listen(address: Address) -> socket.socket:
@@ -95,10 +98,20 @@ def _listen(address: Address) -> socket.socket:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             # No other port is tried, since the trainee's history would not be there.
             raise UsageError(
-                f"port {address.port} is in use. If that is not callgauge practice, already "
-                "running, choose another with --port"
+                msg(
+                    "port {port} is in use. If that is not callgauge practice, already running, "
+                    "choose another with --port",
+                    port=address.port,
+                )
             ) from None
-        raise UsageError(f"cannot listen on {address.host} port {address.port}: {error}") from None
+        raise UsageError(
+            msg(
+                "cannot listen on {host} port {port}: {error}",
+                host=address.host,
+                port=address.port,
+                error=error,
+            )
+        ) from None
     # Otherwise the pieces of a reply wait 40 ms for each other.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -107,17 +120,19 @@ def _listen(address: Address) -> socket.socket:
 def _check_certificate(address: Address) -> None:
     if address.certificate is None:
         if address.key:
-            raise UsageError("--key needs --certificate")
+            raise UsageError(msg("--key needs --certificate"))
         return
     for path in (address.certificate, address.key):
         if path and not path.is_file():
-            raise InputError(path, "no such file")
+            raise InputError(path, msg("no such file"))
     try:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(address.certificate, address.key, password="")
     except ssl.SSLError:
         raise InputError(
             address.certificate,
-            "not a PEM certificate with its private key, which must be in this file or in --key, "
-            "and have no password",
+            msg(
+                "not a PEM certificate with its private key, which must be in this file or in "
+                "--key, and have no password"
+            ),
         ) from None

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Literal, TypeVar
 
 from callgauge.errors import CallgaugeError
+from callgauge.messages import joined
 from callgauge.practice.guard import RefusalError
 from callgauge.runs.executor import Fault
 from callgauge.runs.processes import Worker
@@ -84,7 +85,7 @@ class Service:
             return job()
         result: _T | Fault | CallgaugeError = pickle.loads(self._worker.ask(pickle.dumps(job)))
         if isinstance(result, Fault):
-            raise CallgaugeError(": ".join(filter(None, (result.source, result.cause))))
+            raise CallgaugeError(joined(": ", filter(None, (result.source, result.cause))))
         if isinstance(result, CallgaugeError):
             raise result
         return result

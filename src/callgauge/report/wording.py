@@ -1,45 +1,27 @@
 """A report's words, and its numbers, in the reader's language: in the terminal and on the page.
 
-The words are in `strings/` and in each command's `strings.toml`.
-Each entry is `key = [English, Korean]`.
+The English is in `strings/` and in each command's `strings.toml`.
 """
 
 import re
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from callgauge.call import Language
+from callgauge.language.catalogue import look_up, read_strings, translate
 
 STRINGS = Path(__file__).with_name("strings")
 SHARED = ("common", "figures", "terminal")
 SUITES = Path(__file__).parents[1] / "suites"
-_LANGUAGES = ("en", "ko")
 _STAGE = re.compile(r"(stage|barge_in)_(\w+)_ms")
 _AGREEMENT = re.compile(r"(turns_\w+?)_(did|did_not)_agreement_rate")
 
 
-def strings_file(name: str) -> Path:
-    """The file of a command's strings, or of those that commands share."""
-    return STRINGS / f"{name}.toml" if name in SHARED else SUITES / name / "strings.toml"
-
-
-@cache
-def load(name: str, language: Language) -> dict[str, str]:
-    """The strings of a command, by dotted key."""
-    place = _LANGUAGES.index(language)
-    entries = _flatten(tomllib.loads(strings_file(name).read_text("utf-8")))
-    return {key: texts[place] for key, texts in entries if place < len(texts)}
-
-
-def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
+def load(name: str) -> dict[str, str]:
+    """The English strings of a command, or those that commands share, by dotted key."""
+    path = STRINGS / f"{name}.toml" if name in SHARED else SUITES / name / "strings.toml"
+    return read_strings(path)
 
 
 class Wording:
@@ -50,14 +32,11 @@ class Wording:
 
     def __init__(self, report: str, language: Language) -> None:
         self.report, self.language = report, language
-        self._strings = load("common", language) | load("figures", language)
-        self._strings |= load(report, language)
+        self._strings = load("common") | load("figures") | load(report)
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The string at `key`, filled in. Where `n` is 1, `KEY_one` is used if there is one."""
-        if values.get("n") == 1 and f"{key}_one" in self._strings:
-            key += "_one"
-        return self._strings[key].format(**values)
+        return look_up(self._strings, key, self.language, values.get("n")).format(**values)
 
     def name(self, table: str, name: str, /, **values: object) -> str:
         """What `table` calls `name`; a name that it lacks, such as a user's, stands for itself."""
@@ -77,16 +56,11 @@ class Wording:
 
     def note(self, english: str) -> str:
         """A note, a warning or the cause of a failure, which records keep in English."""
-        if self.language == "en":
-            return english
-        from callgauge.report.notes import in_korean
-
-        return in_korean(english)
+        return translate(english, self.language)
 
     def group(self, value: str) -> str:
         """A value of a column that calls are grouped by."""
-        is_bin = re.match(r"[-<>\d]", value)
-        return self.note(value) if is_bin else self.name("group", value)
+        return self.name("group", self.note(value))
 
     def number(self, value: float | None, places: int = 0) -> str:
         return self("not_measured") if value is None else f"{value:,.{places}f}"

@@ -22,6 +22,8 @@ from uuid import uuid4
 
 from callgauge import __version__
 from callgauge.errors import CallgaugeError, MissingExtraError, UsageError
+from callgauge.language.catalogue import for_terminal
+from callgauge.messages import msg
 from callgauge.runs.faults import Deliver, Fault
 from callgauge.runs.processes import Worker
 from callgauge.runs.worker import spawn
@@ -54,23 +56,33 @@ class ClusterPool:
         try:
             distributed = import_module("distributed")
         except ImportError as error:
-            raise MissingExtraError("A cluster", "scale") from error
+            raise MissingExtraError(msg("A cluster"), "scale") from error
         try:
             self._job = _Job(uuid4().hex, pickle.dumps(task), __version__, str(Path.cwd()))
         except (pickle.PicklingError, AttributeError, TypeError) as error:
-            cause = "a cluster can run only what it can import, such as python:module:name"
-            raise UsageError(f"{cause} ({error})") from error
+            cause = msg("a cluster can run only what it can import, such as python:module:name")
+            raise UsageError(msg("{cause} ({error})", cause=cause, error=error)) from error
         if "@" in address or not address.strip():
-            raise UsageError("a cluster's address is that of its scheduler: tcp://HOST:8786")
+            raise UsageError(msg("a cluster's address is that of its scheduler: tcp://HOST:8786"))
         try:
             self._client = _connected(distributed, address)
         except Exception as error:  # Dask raises OSError, ValueError, TypeError and RuntimeError.
-            raise UsageError(f"no Dask scheduler could be reached at {address}: {error}") from error
+            raise UsageError(
+                msg(
+                    "no Dask scheduler could be reached at {address}: {error}",
+                    address=address,
+                    error=error,
+                )
+            ) from error
         _DASK_LOG.addFilter(self._worth_logging)
         self._address, self._futures = address, set[Any]()
         self._threads, self._counted = 0, -_RECOUNT_S
         if not self._client.nthreads():
-            print(f"Waiting for a worker to join {address}", file=sys.stderr, flush=True)
+            print(
+                for_terminal(msg("Waiting for a worker to join {address}", address=address)),
+                file=sys.stderr,
+                flush=True,
+            )
 
     @property
     def size(self) -> int:
@@ -107,7 +119,7 @@ class ClusterPool:
         try:
             answer = pickle.loads(future.result())
         except KilledWorker:
-            answer = Fault("each of the cluster's workers that took it died")
+            answer = Fault(msg("each of the cluster's workers that took it died"))
         except BaseException as error:  # A cancelled future raises no `Exception`.
             answer = error if isinstance(error, CallgaugeError) else self._lost(error)
         self._futures.discard(future)
@@ -115,9 +127,14 @@ class ClusterPool:
 
     def _lost(self, error: BaseException) -> CallgaugeError:
         return UsageError(
-            f"the cluster at {self._address} gave up the work ({type(error).__name__}: {error}). "
-            "Its scheduler and workers must be running, with callgauge installed. Finished calls "
-            "are kept, and the same command resumes"
+            msg(
+                "the cluster at {address} gave up the work ({kind}: {error}). Its scheduler and "
+                "workers must be running, with callgauge installed. Finished calls are kept, and "
+                "the same command resumes",
+                address=self._address,
+                kind=type(error).__name__,
+                error=error,
+            )
         )
 
 
@@ -133,7 +150,9 @@ def _connected(distributed: ModuleType, address: str) -> Any:
 
     Thread(target=connect, daemon=True).start()
     if not wait([client], _CONNECT_S + 2).done:
-        raise OSError("something else listens there, such as its dashboard; the usual port is 8786")
+        raise OSError(
+            msg("something else listens there, such as its dashboard; the usual port is 8786")
+        )
     return client.result()
 
 
@@ -146,7 +165,13 @@ _lock = Lock()
 def _ask(request: bytes) -> bytes:
     job, item = pickle.loads(request)
     if job.version != __version__:
-        raise UsageError(f"this is callgauge {job.version}, but the cluster has {__version__}")
+        raise UsageError(
+            msg(
+                "this is callgauge {version}, but the cluster has {other_version}",
+                version=job.version,
+                other_version=__version__,
+            )
+        )
     worker = _acquire(job)
     answer = worker.ask(item)
     with _lock:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 from callgauge.runs.bootstrap import COMPARED_PERCENTILES, Resampled, resample
 from callgauge.runs.folder import differences
 from callgauge.runs.gates import Verdict, figures, parse_gates
@@ -110,10 +111,10 @@ def compare_runs(
     """Compare the metrics of two finished runs."""
     for run in (before, after):
         if run.status != "finished":
-            raise InputError(run.folder, "this run did not finish; run its command again")
+            raise InputError(run.folder, msg("this run did not finish; run its command again"))
         _check_summary(run)
     if seed < 0:
-        raise UsageError(f"the seed must be 0 or more, not {seed}")
+        raise UsageError(msg("the seed must be 0 or more, not {seed}", seed=seed))
     pooled = _pooled(before), _pooled(after)
     changes = _scores(before, after) | _changes(before, after, *pooled, seed)
     summary = _nested(changes)
@@ -131,9 +132,9 @@ def _check_summary(run: Run) -> None:
         json.dumps(run.summary, allow_nan=False)
         scores = [value for name, value in figures(run.summary).items() if _SCORE.fullmatch(name)]
         if not all(0 <= (score or 0) <= 1 for score in scores):
-            raise ValueError("a score is out of range")
+            raise ValueError(msg("a score is out of range"))
     except (ValueError, TypeError, RecursionError) as error:
-        raise InputError(run.folder / RUN_FILE, "its summary is damaged") from error
+        raise InputError(run.folder / RUN_FILE, msg("its summary is damaged")) from error
 
 
 def _pooled(run: Run) -> _Figures:
@@ -141,7 +142,9 @@ def _pooled(run: Run) -> _Figures:
         summary = summarise(run.metrics())
         json.dumps(summary, allow_nan=False)
     except (ValueError, ArithmeticError) as error:
-        raise InputError(run.folder / CALLS_FILE, "damaged: its counts do not add up") from error
+        raise InputError(
+            run.folder / CALLS_FILE, msg("damaged: its counts do not add up")
+        ) from error
     return figures(summary)
 
 
@@ -261,18 +264,36 @@ def _unlike(before: Run, after: Run) -> list[str]:
             {"callgauge": run.callgauge, **run.settings, **run.models, "inputs": ""}
             for run in (before, after)
         ]
-    return [f"the runs were not made alike: {after.shown(way)}" for way in differences(*ways)]
+    return [
+        msg("the runs were not made alike: {way}", way=after.shown(way))
+        for way in differences(*ways)
+    ]
 
 
 def _gaps(run: Run, pooled: _Figures) -> Iterator[str]:
     if len(run.failed) == 1:
-        yield f"1 input of {run.folder} could not be measured"
+        yield msg("1 input of {folder} could not be measured", folder=run.folder)
     elif run.failed:
-        yield f"{len(run.failed)} inputs of {run.folder} could not be measured"
+        yield msg(
+            "{count} inputs of {folder} could not be measured",
+            count=len(run.failed),
+            folder=run.folder,
+        )
     held, counted = pooled["calls"], run.summary.get("calls")
     # Other commands count their calls in ways of their own.
     if run.command == "analyze" and held != counted:
         if held == 1:
-            yield f"{run.folder} holds 1 call, and its {RUN_FILE} counts {counted}"
+            yield msg(
+                "{folder} holds 1 call, and its {file} counts {counted}",
+                folder=run.folder,
+                file=RUN_FILE,
+                counted=counted,
+            )
         else:
-            yield f"{run.folder} holds {held} calls, and its {RUN_FILE} counts {counted}"
+            yield msg(
+                "{folder} holds {held} calls, and its {file} counts {counted}",
+                folder=run.folder,
+                held=held,
+                file=RUN_FILE,
+                counted=counted,
+            )

@@ -7,6 +7,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
 from callgauge.errors import CallgaugeError, InputError, UsageError
+from callgauge.messages import msg
 from callgauge.runs.faults import Deliver, Item, Result, attempt
 from callgauge.runs.faults import Fault as Fault
 from callgauge.runs.machine import available_cores
@@ -37,7 +38,7 @@ class Pool(Protocol):
 def check_workers(wanted: int | None) -> int | None:
     """The user's `workers`, if that is a number of them."""
     if wanted is not None and wanted < 1:
-        raise UsageError(f"workers must be 1 or more, not {wanted}")
+        raise UsageError(msg("workers must be 1 or more, not {wanted}", wanted=wanted))
     return wanted
 
 

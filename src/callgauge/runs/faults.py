@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from callgauge.errors import CallgaugeError, InputError, MissingExtraError, UsageError
+from callgauge.messages import msg
 from callgauge.runs.run import Failure
 
 Item = TypeVar("Item")
@@ -22,8 +23,12 @@ class Fault(NamedTuple):
     @classmethod
     def of(cls, error: InputError) -> "Fault":
         """The error, with its line number moved into the cause."""
-        line = "" if error.line is None else f"line {error.line}: "
-        return cls(line + error.cause, error.source)
+        cause = (
+            error.cause
+            if error.line is None
+            else msg("line {line}: {cause}", line=error.line, cause=error.cause)
+        )
+        return cls(cause, error.source)
 
     def failure(self, name: str = "") -> Failure:
         """As a run lists it: under the file at fault, or else under the item's `name`."""
@@ -41,4 +46,4 @@ def attempt(task: Callable[[Item], Result], item: Item) -> Result | Fault:
     except CallgaugeError as error:
         return Fault(str(error))
     except Exception as error:
-        return Fault(f"unexpected {type(error).__name__}: {error}")
+        return Fault(msg("unexpected {kind}: {error}", kind=type(error).__name__, error=error))

@@ -17,12 +17,15 @@ from typing import IO, Any, NamedTuple
 from callgauge import __version__
 from callgauge.call import Language
 from callgauge.errors import InputError, MissingExtraError, UsageError
+from callgauge.language.catalogue import for_terminal, warn
+from callgauge.messages import joined, msg
 from callgauge.runs.contents import DAMAGED_FILE, keep_earlier, remove_report
 from callgauge.runs.gates import Gate
 from callgauge.runs.lines import READ_BYTES, encode, head, is_intact, parser
 from callgauge.runs.locking import LOCK_FILE, locked
 from callgauge.runs.run import CALLS_FILE, RUN_FILE, Failure, Record, Run
 from callgauge.runs.summary import Summary
+from callgauge.runs.templates import with_templates
 
 DEFAULT_PARENT = Path("callgauge-runs")
 _DRAFT = ".{}.draft"
@@ -89,10 +92,13 @@ class RunWriter:
         """Say, now and in the result, which calls of a live run will not be made again."""
         self._reused = list(ids)
         if ids:
-            print(
-                f"callgauge: resuming an interrupted run, and reusing {len(ids)} of its calls, "
-                f"made from {self.run.started} on",
-                file=sys.stderr,
+            warn(
+                msg(
+                    "resuming an interrupted run, and reusing {count} of its calls, made from "
+                    "{started} on",
+                    count=len(ids),
+                    started=self.run.started,
+                )
             )
 
     def append(self, record: Record) -> None:
@@ -142,7 +148,7 @@ class RunWriter:
         if not self._reused:
             return details
         calls, since = len(self._reused), self.run.started
-        note = f"reused from the interrupted run that began at {since}"
+        note = msg("reused from the interrupted run that began at {since}", since=since)
         notes = [{"note": note, "calls": calls, "example": min(self._reused)}]
         notes += details.get("notes", ())
         return {**details, "reused": {"calls": calls, "since": since}, "notes": notes}
@@ -161,11 +167,12 @@ class RunWriter:
         if damaged:
             with (path := self.run.folder / DAMAGED_FILE).open("ab") as file:
                 file.writelines(damaged)
-            print(f"callgauge: damaged lines were moved to {path}", file=sys.stderr)
+            warn(msg("damaged lines were moved to {path}", path=path))
 
     def _save(self, run: Run) -> None:
+        stored = with_templates(run.to_json(), ("details", "failed"))
         with replacing(run.folder / RUN_FILE) as file:
-            file.write(json.dumps(run.to_json(), indent=2).encode() + b"\n")
+            file.write(json.dumps(stored, indent=2).encode() + b"\n")
 
     def _sort(self) -> None:
         ids = [key for key in dict.fromkeys([*self._order, *self._lines]) if key in self._lines]
@@ -236,9 +243,10 @@ def holding(folder: Path) -> Iterator[None]:
         try:
             yield
         except KeyboardInterrupt:
-            print(
-                f"\nFinished calls are kept. To go on, run again with -o {folder}", file=sys.stderr
+            advice = msg(
+                "Finished calls are kept. To go on, run again with -o {folder}", folder=folder
             )
+            print(f"\n{for_terminal(advice)}", file=sys.stderr)
             raise
         except OSError as error:
             # On Windows, a file that another program has open cannot be replaced.
@@ -248,8 +256,12 @@ def holding(folder: Path) -> Iterator[None]:
                 raise
             raise InputError(
                 folder,
-                f"there is no room to write ({error.strerror}). Finished calls are kept. "
-                f"Make room, then run again with -o {folder}",
+                msg(
+                    "there is no room to write ({error}). Finished calls are kept. Make room, "
+                    "then run again with -o {folder}",
+                    error=error.strerror,
+                    folder=folder,
+                ),
             ) from error
 
 
@@ -269,27 +281,42 @@ def _check_usable(folder: Path) -> None:
     if (folder / RUN_FILE).exists():
         Run.read(folder)
     elif folder.is_file():
-        raise UsageError(f"{folder} is a file; -o takes a folder")
+        raise UsageError(msg("{folder} is a file; -o takes a folder", folder=folder))
     elif folder.is_dir() and any(path.name not in _LITTER for path in folder.iterdir()):
-        raise UsageError(f"{folder} holds files that are not a run; name a new or empty folder")
+        raise UsageError(
+            msg(
+                "{folder} holds files that are not a run; name a new or empty folder", folder=folder
+            )
+        )
 
 
 def _take_over(run: Run, live: bool) -> Run:
     earlier = Run.read(run.folder)
     changes = differences(_identity(_brought_up(earlier, run)), _identity(run))
     if changes and earlier.status != "withdrawn":
-        change = changes[0] if earlier.command != run.command else "; ".join(changes)
-        raise UsageError(f"{run.folder} holds a different run ({change}); name another folder")
+        change = changes[0] if earlier.command != run.command else joined("; ", changes)
+        raise UsageError(
+            msg(
+                "{folder} holds a different run ({change}); name another folder",
+                folder=run.folder,
+                change=change,
+            )
+        )
     if live and earlier.status == "finished":
-        print(f"callgauge: the earlier results are in {keep_earlier(earlier)}", file=sys.stderr)
+        warn(msg("the earlier results are in {folder}", folder=keep_earlier(earlier)))
         return run
     remove_report(run.folder)  # It would no longer match the figures.
     if changes:
         (run.folder / CALLS_FILE).unlink(missing_ok=True)
         return run
     if earlier.callgauge != run.callgauge:
-        kept = f"the calls that version {earlier.callgauge} measured are kept as they are"
-        print(f"callgauge: {kept}; name a new folder to measure them again", file=sys.stderr)
+        warn(
+            msg(
+                "the calls that version {version} measured are kept as they are; name a new "
+                "folder to measure them again",
+                version=earlier.callgauge,
+            )
+        )
     return replace(
         run, callgauge=earlier.callgauge, started=earlier.started, checksums=earlier.checksums
     )
@@ -322,7 +349,9 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str
         if isinstance(old, Mapping) and isinstance(new, Mapping):
             found += differences(old, new)
         elif old != new:
-            found.append(f"{name} was {old!s:.200}, now {new!s:.200}")
+            found.append(
+                msg("{name} was {old:.200}, now {new:.200}", name=name, old=str(old), new=str(new))
+            )
     return found
 
 

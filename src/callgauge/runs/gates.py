@@ -3,9 +3,11 @@
 import operator
 import re
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Any, NamedTuple
 
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 _COMPARISONS = {
     "<": operator.lt,
@@ -81,19 +83,41 @@ def _parse(text: str, known: Mapping[str, object]) -> Gate:
     match = _GATE.fullmatch(text)
     if not match:
         raise UsageError(
-            f"cannot read the gate {text!r}. Write a figure, one of {' '.join(_COMPARISONS)} and "
-            'a number, all in quotes: "response_latency_ms.p95<1500"'
+            msg(
+                "cannot read the gate {text!r}. Write a figure, one of {names} and a number, all "
+                'in quotes: "response_latency_ms.p95<1500"',
+                text=text,
+                names=" ".join(_COMPARISONS),
+            )
         )
     figure, comparison, number, percent = match.groups()
     figure = _whole(figure, known)
     if figure not in known:
-        raise UsageError(f"the gate {text!r} names no figure. {_suggest(figure, known)}")
+        raise UsageError(
+            msg(
+                "the gate {text!r} names no figure. {figure}",
+                text=text,
+                figure=_suggest(figure, known),
+            )
+        )
     limit = float(f"{number}e-2" if percent else number)
     is_fraction = _FRACTION.fullmatch(_whole(_PART.sub("", figure), known))
     if is_fraction and abs(limit) > 1:
-        raise UsageError(f"in the gate {text!r}, {figure} lies between 0 and 1: write 0.05 or 5%")
+        raise UsageError(
+            msg(
+                "in the gate {text!r}, {figure} lies between 0 and 1: write 0.05 or 5%",
+                text=text,
+                figure=figure,
+            )
+        )
     if percent and not is_fraction:
-        raise UsageError(f"in the gate {text!r}, {figure} is not a rate: leave out the %")
+        raise UsageError(
+            msg(
+                "in the gate {text!r}, {figure} is not a rate: leave out the %",
+                text=text,
+                figure=figure,
+            )
+        )
     return Gate(text, figure, comparison, limit)
 
 
@@ -109,5 +133,8 @@ def _suggest(figure: str, known: Mapping[str, object]) -> str:
 
     close = [name for name in known if name.startswith(f"{figure}.")]
     if close := close or get_close_matches(figure, known):
-        return f"Did you mean {' or '.join(close)}?"
-    return f"There are: {', '.join(dict.fromkeys(name.split('.')[0] for name in known))}"
+        names = reduce(lambda one, other: msg("{one} or {other}", one=one, other=other), close)
+        return msg("Did you mean {names}?", names=names)
+    return msg(
+        "There are: {names}", names=", ".join(dict.fromkeys(name.split(".")[0] for name in known))
+    )

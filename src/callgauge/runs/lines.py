@@ -8,11 +8,15 @@ from functools import cache
 from typing import Any, TypedDict
 from zlib import crc32
 
+from callgauge.messages import msg
+from callgauge.runs.templates import FIELD, restore_messages, with_templates
+
 Record = dict[str, Any]
 
 # Several lines; with Python's own 8 kB, reading takes as long as parsing.
 READ_BYTES = 1 << 18
 
+_WITH_MESSAGES = ("notes", "faults", "excluded_cause")
 _END = b',"crc":"%08x"}'
 _END_BYTES = len(_END % 0)
 _HEAD = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*"(?:,"stamp":"(?:[^"\\]|\\.)*")?')
@@ -21,7 +25,9 @@ _HEAD = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*"(?:,"stamp":"(?:[^"\\]|\\.)*")?')
 def encode(record: Record) -> bytes:
     """In ASCII, so that a program that opens the file in the system's encoding reads it rightly."""
     first = {name: record[name] for name in ("id", "stamp") if name in record}
-    body = json.dumps(first | record, separators=(",", ":"))[:-1].encode()
+    body = json.dumps(with_templates(first | record, _WITH_MESSAGES), separators=(",", ":"))[
+        :-1
+    ].encode()
     return body + _END % crc32(body) + b"\n"
 
 
@@ -44,7 +50,8 @@ def parser(*only: str) -> Callable[[bytes], Record]:
     """Reads the named fields, or all, of a line; ValueError if it is no JSON object."""
     from msgspec.json import Decoder
 
-    shape = TypedDict("shape", dict.fromkeys(only, Any), total=False)  # type: ignore[misc]
+    fields = dict.fromkeys((*only, FIELD), Any)
+    shape = TypedDict("shape", fields, total=False)  # type: ignore[misc]
     decode = Decoder(shape if only else dict).decode
 
     def parse(line: bytes) -> Record:
@@ -55,10 +62,11 @@ def parser(*only: str) -> Callable[[bytes], Record]:
                 # Python's own parser also takes NaN, and file names that are not Unicode.
                 record = json.loads(line)
         except (json.JSONDecodeError, RecursionError) as error:
-            raise ValueError("not JSON") from error
+            raise ValueError(msg("not JSON")) from error
         if not isinstance(record, dict):
-            raise ValueError("not a JSON object")
+            raise ValueError(msg("not a JSON object"))
         record.pop("crc", None)
+        restore_messages(record)
         return record
 
     return parse

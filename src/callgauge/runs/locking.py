@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 
 LOCK_FILE = ".lock"
 # The folders that this process has locked. POSIX's lock does not keep out its other threads.
@@ -16,7 +17,7 @@ _held: dict[Path, object] = {}
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Lock the folder until the block ends or the process dies."""
-    busy = UsageError(f"another callgauge is writing to {folder}")
+    busy = UsageError(msg("another callgauge is writing to {folder}", folder=folder))
     place = folder.resolve()
     if _held.setdefault(place, busy) is not busy:
         raise busy

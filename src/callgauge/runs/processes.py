@@ -13,6 +13,7 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import Any
 
+from callgauge.messages import msg
 from callgauge.runs.faults import Deliver, Fault
 from callgauge.runs.worker import Process, fork_if_safe, spawn
 
@@ -46,7 +47,9 @@ class Worker:
                 return bytes(pickle.load(process.answers))
             except (EOFError, OSError, pickle.UnpicklingError):
                 status = self.close()
-        return pickle.dumps(Fault(f"it crashed the worker (exit status {status})"))
+        return pickle.dumps(
+            Fault(msg("it crashed the worker (exit status {status})", status=status))
+        )
 
     def stop(self) -> None:
         """End the work in hand, from another thread."""

@@ -10,10 +10,12 @@ from typing import Any, Literal, NamedTuple, cast
 
 from callgauge.call import Language, Metrics
 from callgauge.errors import NO_SUCH_FILE, InputError
+from callgauge.messages import msg
 from callgauge.runs.gates import Verdict
 from callgauge.runs.lines import READ_BYTES, is_intact, parser
 from callgauge.runs.lines import Record as Record
 from callgauge.runs.summary import EXCLUDED, Percentiles, Rate, Summary, metrics_from_json
+from callgauge.runs.templates import restore_messages
 
 FORMAT = 1
 RUN_FILE = "run.json"
@@ -68,17 +70,27 @@ class Run:
 
         path = Path(folder, RUN_FILE)
         if not path.is_file():
-            lack = f"not a run folder: it has no {RUN_FILE}"
+            lack = msg("not a run folder: it has no {file}", file=RUN_FILE)
             raise InputError(folder, lack if Path(folder).exists() else NO_SUCH_FILE)
         try:
             stored = json.loads(path.read_bytes())
             if isinstance(stored, dict) and (version := stored.get("format", FORMAT)) != FORMAT:
-                raise InputError(path, f"has format {version!r}, and this callgauge reads {FORMAT}")
+                raise InputError(
+                    path,
+                    msg(
+                        "has format {version!r}, and this callgauge reads {format}",
+                        version=version,
+                        format=FORMAT,
+                    ),
+                )
             check_run(stored)
         except OSError as error:
             raise InputError.unreadable(path, error) from error
         except (ValueError, RecursionError) as error:
-            raise InputError(path, f"damaged, or not written by callgauge ({error})") from error
+            raise InputError(
+                path, msg("damaged, or not written by callgauge ({error})", error=error)
+            ) from error
+        restore_messages(stored)
         stored["gates"] = tuple(Verdict(**verdict) for verdict in stored["gates"])
         stored["failed"] = tuple(Failure(**failure) for failure in stored["failed"])
         names = {item.name for item in fields(cls)[1:]}
@@ -125,7 +137,9 @@ class Run:
                     elif not line.isspace():
                         yield self.checked(line, *only)
                 except ValueError as error:
-                    cause = f"damaged; run the same command again to repair it ({error})"
+                    cause = msg(
+                        "damaged; run the same command again to repair it ({error})", error=error
+                    )
                     raise InputError(path, cause, number) from error
 
     def checked(self, line: bytes, *only: str) -> Record:
@@ -140,7 +154,7 @@ class Run:
         """Each call's figures, undivided."""
         for number, record in enumerate(self.calls("metrics"), 1):
             if "metrics" not in record:
-                raise InputError(self.folder / CALLS_FILE, "it has no metrics", number)
+                raise InputError(self.folder / CALLS_FILE, msg("it has no metrics"), number)
             yield metrics_from_json(record["metrics"])
 
     def percentiles(self, name: str) -> Percentiles:

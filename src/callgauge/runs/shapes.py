@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Struct, convert, defstruct
 
 from callgauge.call import ExclusionKind, Language, Side
 from callgauge.call.events import EventKind, SignalKind
+from callgauge.messages import msg
 
 # No figure of a call comes near this. A bound also keeps out NaN, and endless sums.
 _LARGEST = 1e15
@@ -28,7 +29,7 @@ class _Figures(Struct):
 
     def __post_init__(self) -> None:
         if any(hits > of for hits, of in self.counts.values()):
-            raise ValueError("a count is over its chances")
+            raise ValueError(msg("a count is over its chances"))
 
 
 class _Stretch(Struct):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from callgauge.errors import CallgaugeError, UsageError
+from callgauge.messages import msg
 from callgauge.runs.faults import attempt
 from callgauge.runs.machine import keep_memory
 
@@ -59,7 +60,9 @@ def _unpickled(sent: bytes) -> Any:
     try:
         return pickle.loads(sent)
     except Exception as error:  # A module that only the command has, or another system's path.
-        raise UsageError(f"a worker cannot import what it is to run: {error}") from error
+        raise UsageError(
+            msg("a worker cannot import what it is to run: {error}", error=error)
+        ) from error
 
 
 def fork_if_safe(task: Callable[[Any], Any]) -> Process | None:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import yaml
 
 from callgauge.call import Language, Side
+from callgauge.language.catalogue import worded
 from callgauge.language.text import normalize
+from callgauge.messages import N_
 from callgauge.scenario.privacy import mask_lines
 
 _ASKS = re.compile(
@@ -17,22 +19,13 @@ _ASKS = re.compile(
 )
 # Fewer letters than this are "네?" or "Sorry?".
 _FEWEST_LETTERS = 6
-_NOTE = {
-    "en": """\
+_NOTE = N_("""\
 # A draft. Check that no personal detail is left, then write each question's checkpoints:
 #   checkpoints:
 #     - id: refund
 #       label: Refund deadline
 #       content: The refund arrives within 3 business days
-""",
-    "ko": """\
-# 초안입니다. 남아 있는 개인정보가 없는지 확인한 뒤, 질문마다 체크포인트를 적어 주세요.
-#   checkpoints:
-#     - id: refund
-#       label: 환불 기한
-#       content: 3영업일 안에 환불된다
-""",
-}
+""")
 
 
 def customer_questions(lines: Sequence[tuple[Side, str]]) -> list[str]:
@@ -60,4 +53,4 @@ def draft_yaml(questions: Sequence[str], language: Language) -> str:
         ],
     }
     text: str = yaml.safe_dump(draft, allow_unicode=True, sort_keys=False, width=1000)
-    return _NOTE[language] + text.replace("  checkpoints: null\n", "  checkpoints:\n")
+    return worded(_NOTE, language) + text.replace("  checkpoints: null\n", "  checkpoints:\n")

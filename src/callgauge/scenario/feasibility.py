@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from callgauge.messages import msg
 from callgauge.models.imports import import_object
 from callgauge.scenario.document import Document, Place
 from callgauge.scenario.facts import canonical, tells
@@ -79,7 +80,7 @@ def _code(scenario: Scenario) -> Iterator[_Flaw]:
     for place, name in named.items():
         try:
             if name and not callable(import_object(name)):
-                raise TypeError("it is not a function")
+                raise TypeError(msg("it is not a function"))
         except Exception as error:
             yield _Flaw(place, "bad_code", {"name": name, "problem": error})
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from callgauge.addresses import as_path
 from callgauge.call import Language
 from callgauge.errors import NO_SUCH_FILE, InputError
+from callgauge.messages import msg
 from callgauge.scenario.code import with_code_in
 from callgauge.scenario.document import read_yaml, validate
 from callgauge.scenario.feasibility import check_tasks
@@ -76,5 +77,12 @@ def _locate(path: Path, language: Language | None) -> Path:
     if found := builtin.get(str(path)) or builtin.get(f"{path}-{language}"):
         return found
     if path.is_dir():
-        raise InputError(path, "a folder; name one scenario file")
-    raise InputError(path, f"{NO_SUCH_FILE}, and not a built-in scenario ({', '.join(builtin)})")
+        raise InputError(path, msg("a folder; name one scenario file"))
+    raise InputError(
+        path,
+        msg(
+            "{cause}, and not a built-in scenario ({names})",
+            cause=NO_SUCH_FILE,
+            names=", ".join(builtin),
+        ),
+    )

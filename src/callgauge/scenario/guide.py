@@ -10,6 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from callgauge.errors import InputError
 from callgauge.language.text import compose
+from callgauge.messages import msg
 from callgauge.scenario.document import read_source
 from callgauge.scenario.facts import canonical
 from callgauge.scenario.faults import ScenarioError, fault
@@ -41,7 +42,7 @@ def with_guide(scenario: Scenario, path: Path) -> Scenario:
     try:
         found = _sections(text, scenario)
     except RecursionError as error:
-        raise InputError(path, "its Markdown nests too deeply to be read") from error
+        raise InputError(path, msg("its Markdown nests too deeply to be read")) from error
     for section in found:
         question = _question_of(section.heading, scenario)
         place = (path, section.line, scenario.language)

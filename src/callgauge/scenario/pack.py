@@ -7,6 +7,7 @@ from pathlib import Path
 from callgauge.addresses import as_path
 from callgauge.call import Language
 from callgauge.errors import NO_SUCH_FILE, InputError
+from callgauge.messages import msg
 from callgauge.scenario.files import BUILTIN, find_scenarios, load_scenario
 from callgauge.scenario.model import Scenario
 from callgauge.scenario.tasks import Expectation, Task
@@ -33,7 +34,9 @@ def load_for_run(
     for path in dict.fromkeys(paths):
         scenario = load_scenario(path, language or "en", run_code=True)
         if scenarios.setdefault(scenario.id, scenario) is not scenario:
-            raise InputError(path, f"another scenario of this run has the id {scenario.id!r} too")
+            raise InputError(
+                path, msg("another scenario of this run has the id {id!r} too", id=scenario.id)
+            )
     return list(scenarios.values()), all(path.parent == PACK for path in paths)
 
 
@@ -47,7 +50,7 @@ def _paths(source: Path, language: Language) -> Iterator[Path]:
     pack = {path.stem: path for path in find_scenarios(PACK)}
     if source.is_dir():
         if not (found := find_scenarios(source)):
-            raise InputError(source, "holds no scenario file")
+            raise InputError(source, msg("holds no scenario file"))
         yield from found
     elif source.is_file():
         yield source
@@ -55,5 +58,12 @@ def _paths(source: Path, language: Language) -> Iterator[Path]:
         known = pack | {path.stem: path for path in find_scenarios(BUILTIN)}
         if not (named := known.get(str(source)) or known.get(f"{source}-{language}")):
             names = ", ".join(dict.fromkeys(stem.rpartition("-")[0] for stem in known))
-            raise InputError(source, f"{NO_SUCH_FILE}, and not a built-in scenario ({names})")
+            raise InputError(
+                source,
+                msg(
+                    "{cause}, and not a built-in scenario ({names})",
+                    cause=NO_SUCH_FILE,
+                    names=names,
+                ),
+            )
         yield named

@@ -10,6 +10,7 @@ from pathlib import Path
 from callgauge.addresses import RemotePath, UnreachableError, canonical, forget_listings
 from callgauge.audio.files import open_audio, parse_encoding
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources import kinds, manifest, names, walking
 from callgauge.sources.ids import with_unique_ids
 from callgauge.sources.manifest_columns import HEADER, renamed
@@ -19,7 +20,7 @@ from callgauge.sources.table import read_table
 # Runs a test on each file, and gives each file with its outcome, in any order.
 Inspector = Callable[[Callable[[Path], bool], Sequence[Path]], Iterable[tuple[Path, object]]]
 
-_UNKNOWN = "no known kind of recording, transcript, log or manifest"
+_UNKNOWN = msg("no known kind of recording, transcript, log or manifest")
 
 
 def discover(
@@ -109,7 +110,7 @@ class _Search:
         for path, (files, place) in reversed(self._reached.items()):
             unused = [f for f in files if self._identity(f) not in used and str(f) not in faulty]
             if len(unused) == len(files):
-                cause = "it holds no recording, transcript or manifest"
+                cause = msg("it holds no recording, transcript or manifest")
                 self.errors.insert(place, InputError(path, cause))
             for file in unused:
                 passed.setdefault(str(file), InputError(file, _UNKNOWN))
@@ -145,7 +146,7 @@ class _Search:
             try:
                 source = manifest.source_of(row, self.options)
                 if self._identity(source.files[0]) in self._claimed:
-                    raise row.error(f"{source.files[0].name} is already listed")
+                    raise row.error(msg("{name} is already listed", name=source.files[0].name))
                 yield self._completed(replace(source, id=source.id or _name(source)))
             except UnreachableError:
                 raise
@@ -173,7 +174,9 @@ class _Search:
                 yield self._completed(replace(source, customer="left") if half.by_role else source)
             elif file in mono and file.with_suffix("") in pairs:
                 self._claim([file])
-                self._passed.append(InputError(file, "the mix of two files that hold a side each"))
+                self._passed.append(
+                    InputError(file, msg("the mix of two files that hold a side each"))
+                )
             elif not half:
                 yield self._completed(self._source(file.stem, audio=(file,)))
 

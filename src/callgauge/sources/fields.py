@@ -9,6 +9,7 @@ from typing import Any
 from callgauge.audio.files import MAX_DURATION_S
 from callgauge.call import Word
 from callgauge.errors import InputError
+from callgauge.messages import joined, msg
 from callgauge.sources import names
 from callgauge.sources.text import MAX_NUMBER
 
@@ -48,11 +49,11 @@ class Field:
             return Field(self.value.get(_snake_case(key)) if value is None else value, self, key)
         if self.value is None:
             return Field(None, self, key)
-        raise self.wrong("an object")
+        raise self.wrong(msg("an object"))
 
     def __iter__(self) -> Iterator["Field"]:
         if not isinstance(self.value, list):
-            raise self.wrong("a list")
+            raise self.wrong(msg("a list"))
         return (Field(item, self, place) for place, item in enumerate(self.value))
 
     def __bool__(self) -> bool:
@@ -105,7 +106,7 @@ class Field:
                 return number
         except (TypeError, ValueError, OverflowError):
             pass
-        raise self.wrong("a number")
+        raise self.wrong(msg("a number"))
 
     def number_or_none(self) -> float | None:
         """A number that may be absent."""
@@ -118,7 +119,9 @@ class Field:
     def within_call(self, seconds: float) -> float:
         """`seconds`, which were read from this field, if they can be a time in a call."""
         if not 0 <= seconds <= MAX_DURATION_S:
-            raise self.wrong(f"a time within {MAX_DURATION_S // 3600} hours of the call's start")
+            raise self.wrong(
+                msg("a time within {most} hours of the call's start", most=MAX_DURATION_S // 3600)
+            )
         return round(seconds, 3)
 
     def word(self, start: str, end: str, text: str, unit_s: float = 1.0) -> Word:
@@ -130,26 +133,36 @@ class Field:
     def spanning(self, start: float, end: float, text: str) -> Word:
         """The word that this field describes."""
         if end < start:
-            raise self.error(f"ends at {end:g} s, before it starts at {start:g} s")
+            raise self.error(
+                msg("ends at {end:g} s, before it starts at {start:g} s", end=end, start=start)
+            )
         return Word(start, end, text)
 
     def check_finished(self) -> None:
         """Refuse the document where this field is the status of an unfinished job."""
         if self and self.keyword() != "completed":
-            raise self.error(f"is {self.label()!r}: the transcription did not finish")
+            raise self.error(
+                msg("is {label!r}: the transcription did not finish", label=self.label())
+            )
 
     def wrong(self, expected: str) -> InputError:
         """The error for a value that is not what it should be. It never quotes the value."""
         if self.value is None and isinstance(self._parent, Field) and self._parent.value is None:
             return self._parent.wrong("there")
-        return self.error("is missing" if self.value is None else f"should be {expected}")
+        return self.error(
+            msg("is missing")
+            if self.value is None
+            else msg("should be {expected}", expected=expected)
+        )
 
     def error(self, fault: str) -> InputError:
-        place, field = "", self
+        steps: list[object] = []
+        field = self
         while isinstance(field._parent, Field):
-            place = (f"[{field._key}]" if isinstance(field._key, int) else f".{field._key}") + place
+            steps[:0] = [f"[{field._key}]"] if isinstance(field._key, int) else [".", field._key]
             field = field._parent
-        return InputError(field._parent, f"{place.lstrip('.') or 'the document'} {fault}")
+        place = joined("", steps[1:] if steps[:1] == ["."] else steps) or msg("the document")
+        return InputError(field._parent, joined(" ", (place, fault)))
 
     @property
     def path(self) -> Path:

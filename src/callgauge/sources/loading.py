@@ -6,6 +6,7 @@ from pathlib import Path
 from callgauge.audio import FileAudio
 from callgauge.call import SIDES, Call, Exclusion
 from callgauge.errors import InputError
+from callgauge.messages import N_, msg
 from callgauge.sources import names, transcripts
 from callgauge.sources.kinds import is_log, stem
 from callgauge.sources.recording import check_alignment, open_sides
@@ -16,14 +17,14 @@ from callgauge.sources.transcripts.fitting import CrossedSidesError, MisfitError
 
 # A file this much shorter than its header says has lost more than a codec's padding.
 _CUT_SHORT_S = 1.0
-_NOTHING = "it holds no speech: there is nothing to measure"
-_NOTHING_IN_RECORD = (
+_NOTHING = msg("it holds no speech: there is nothing to measure")
+_NOTHING_IN_RECORD = msg(
     "its record has no transcript. A platform's list may leave that out: export each call in full"
 )
-_ONE_CHANNEL_CURE = (
-    "so the two voices cannot be told apart. Record the customer and the agent on separate "
-    "channels (stereo, or one mono file a side), or put a transcript that names its speakers "
-    "beside the recording"
+_ONE_CHANNEL = N_(
+    "{cause}, so the two voices cannot be told apart. Record the customer and the agent on "
+    "separate channels (stereo, or one mono file a side), or put a transcript that names its "
+    "speakers beside the recording"
 )
 
 
@@ -39,7 +40,7 @@ def load(source: CallSource) -> Call:
         if not (source.entry and error.source == str(source.entry.path)):
             raise
         raise type(error)(
-            error.source, f"the call {source.id}: {error.cause}", error.line
+            error.source, msg("the call {id}: {cause}", id=source.id, cause=error.cause), error.line
         ) from error
 
 
@@ -48,7 +49,10 @@ def _load(source: CallSource) -> Call:
     transcript, unused = _chosen(found, source)
     if transcript and not transcript.timed and source.audio:
         notes.append(
-            f"{source.audio[0].name} was not used: it is mono, and its words have no times."
+            msg(
+                "{name} was not used: it is mono, and its words have no times.",
+                name=source.audio[0].name,
+            )
         )
         source = replace(source, audio=())
     call = Call(
@@ -90,7 +94,8 @@ def _chosen(found: list[Transcript], source: CallSource) -> tuple[Transcript | N
         return next(iter(spoken), None), []
     files = (transcript.path.name for transcript in found if not transcript.is_log)
     return None, [
-        f"{name} was not used: it has no words with a start and an end." for name in files
+        msg("{name} was not used: it has no words with a start and an end.", name=name)
+        for name in files
     ]
 
 
@@ -103,7 +108,9 @@ def _hear_with_any_words(call: Call, source: CallSource, transcript: Transcript 
         if isinstance(error, CrossedSidesError) or not loose:
             raise
         name = Path(error.source).name
-        note = f"The words of {name} were not used: its times are not the recording's."
+        note = msg(
+            "The words of {name} were not used: its times are not the recording's.", name=name
+        )
         return _hear(replace(call, notes=(*call.notes, note)), source, None)
 
 
@@ -114,25 +121,32 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
     files = dict.fromkeys((audio.customer.file, audio.agent.file))
     call = replace(call, audio=audio, notes=(*(n for f in files for n in f.notes), *call.notes))
     if audio.customer == audio.agent:
-        return _hear_mix(call, audio, source, transcript, "it is a mono mix")
+        return _hear_mix(call, audio, source, transcript, msg("it is a mono mix"))
     if source.customer not in (None, *names.POSITIONS):
         raise InputError(
             source.name,
-            f"the customer is given as {source.customer!r}, but with a channel for each side it "
-            "must be left or right",
+            msg(
+                "the customer is given as {customer!r}, but with a channel for each side it must "
+                "be left or right",
+                customer=source.customer,
+            ),
         )
     check_alignment(source, audio)
     try:
         heard = detect(audio, max(file.smear_s for file in files))
     except SameChannelsError:
-        cause = "its two channels are identical, as in a mono mix"
+        cause = msg("its two channels are identical, as in a mono mix")
         return _hear_mix(call, audio, source, transcript, cause)
     call = replace(call, duration_s=heard.duration_s, customer=heard.customer, agent=heard.agent)
     if heard.untrusted:
         call = replace(call, excluded=Exclusion("unreliable_audio", heard.untrusted))
     for file in files:
         if (file.duration_s or 0) > heard.duration_s + _CUT_SHORT_S:
-            note = f"{file.path.name} is cut short: it ends at {heard.duration_s:.1f} s."
+            note = msg(
+                "{name} is cut short: it ends at {duration_s:.1f} s.",
+                name=file.path.name,
+                duration_s=heard.duration_s,
+            )
             call = replace(call, notes=(*call.notes, note))
     # Role labels, a manifest's channel numbers and the names of two files each say who is who.
     roles = transcript and names.speaker_roles([label for label in transcript.words if label])
@@ -148,7 +162,7 @@ def _hear_mix(
     from callgauge.speech.activity import detect
 
     if not transcript:
-        raise InputError(source.name, f"{cause}, {_ONE_CHANNEL_CURE}")
+        raise InputError(source.name, msg(_ONE_CHANNEL, cause=cause))
     heard = detect(audio.customer)
     mix = replace(call, duration_s=heard.duration_s, customer=heard.customer)
     return merging.with_mix(mix, transcript, source.customer)
@@ -167,7 +181,11 @@ def _companions(source: CallSource) -> tuple[list[Transcript], Path | None, list
         elif is_log(file):
             logs.append(file)
         elif not source.transcript:
-            notes.append(f"{file.name} was not used: it is no known kind of transcript or log.")
+            notes.append(
+                msg(
+                    "{name} was not used: it is no known kind of transcript or log.", name=file.name
+                )
+            )
     if source.entry:
         listed = source.entry.read()
         # A transcript that is the call's own comes before the words in a list.

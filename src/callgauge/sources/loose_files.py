@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources import kinds, names
 from callgauge.sources.loose_logs import CallNames, with_logs
 from callgauge.sources.source import CallSource
@@ -15,7 +16,7 @@ from callgauge.sources.transcripts.model import TYPED_SUFFIXES
 
 # Files that tell of a folder's calls, and may well quote one.
 _DOCUMENT = re.compile(r"(read.?me|licen[cs]e|change.?log|notes?|memo|todo)(?![a-z])|메모|설명")
-_UNTIMED = (
+_UNTIMED = msg(
     "a conversation with no times, which is of none of the recordings. Name the file to measure it"
 )
 
@@ -86,7 +87,9 @@ class LooseFiles:
             if len(rest) < len(held) or self._is_spare(held[0]):
                 worded = [(n, entry) for n, entry in rest if entries.fullness(entry).usable]
                 if lost := len(rest) - len(worded):
-                    cause = f"calls in it with neither a recording nor a transcript: {lost}"
+                    cause = msg(
+                        "calls in it with neither a recording nor a transcript: {lost}", lost=lost
+                    )
                     self._skipped.append(InputError(held[0].path, cause))
                 rest = worded
             left += rest

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources import kinds, names
 from callgauge.sources.source import CallSource
 
@@ -39,7 +40,9 @@ class CallNames:
         near = {place: self.nearness(place, file) for place in places}
         nearest = [place for place in near if near[place] == max(near.values())]
         if nearest[1:]:
-            cause = f"several calls are named {name!r}: put each call's log in its own folder"
+            cause = msg(
+                "several calls are named {name!r}: put each call's log in its own folder", name=name
+            )
             raise InputError(file, cause)
         return next(iter(nearest), None)
 
@@ -97,7 +100,7 @@ def with_logs(
             except InputError as error:
                 errors.append(error)
         if file in named and not used and len(errors) == before:
-            cause = "a log, but of none of the recordings or transcripts named with it"
+            cause = msg("a log, but of none of the recordings or transcripts named with it")
             errors.append(InputError(file, cause))
     found = list(sources)
     for place, made in offers.items():

@@ -8,6 +8,7 @@ from callgauge.addresses import beside
 from callgauge.audio.files import MAX_DURATION_S, parse_encoding
 from callgauge.call import Language, Span, spans
 from callgauge.errors import InputError, MissingFileError, UsageError
+from callgauge.messages import msg
 from callgauge.sources import kinds, names
 from callgauge.sources.manifest_columns import COLUMNS, FILES, HEADER, check_headings, renamed
 from callgauge.sources.source import CallSource, ReadOptions
@@ -27,13 +28,13 @@ def read_rows(path: Path) -> list[Row]:
     try:
         rows = read_table(path, (*HEADER, "customer", "agent"))
     except NoHeaderError as error:
-        cause = (
-            "not a manifest: it has no column 'audio', 'customer_audio' or 'transcript'. "
-            "A chat log needs the columns 'speaker' and 'text'"
+        cause = msg(
+            "not a manifest: it has no column 'audio', 'customer_audio' or 'transcript'. A chat "
+            "log needs the columns 'speaker' and 'text'"
         )
         raise InputError(path, cause) from error
     if not rows:
-        raise InputError(path, "the manifest lists no calls")
+        raise InputError(path, msg("the manifest lists no calls"))
     return [renamed(row) for row in rows]
 
 
@@ -48,7 +49,13 @@ def source_of(row: Row, options: ReadOptions) -> CallSource:
     files = files_of(row)
     for column in FILES:
         if column in row.cells and column not in files:
-            error = row.error(f"{column} names {row.text(column)!r}, and there is no such file")
+            error = row.error(
+                msg(
+                    "{column} names {other_column!r}, and there is no such file",
+                    column=column,
+                    other_column=row.text(column),
+                )
+            )
             raise MissingFileError(row.path, error.cause, row.line, str(_paths(row, column)[0]))
     if "audio" in files and kinds.is_transcript(files["audio"]):
         files.setdefault("transcript", files.pop("audio"))
@@ -93,10 +100,10 @@ def _exists(file: Path) -> bool:
 def _audio(row: Row, files: dict[str, Path]) -> tuple[Path, ...]:
     pair = tuple(files[column] for column in ("customer_audio", "agent_audio") if column in files)
     if pair and ("audio" in files or len(set(pair)) < 2):
-        raise row.error("give either audio, or two files as customer_audio and agent_audio")
+        raise row.error(msg("give either audio, or two files as customer_audio and agent_audio"))
     if not (pair or "audio" in files or "transcript" in files):
         raise row.error(
-            "it names no file: give audio, customer_audio and agent_audio, or transcript"
+            msg("it names no file: give audio, customer_audio and agent_audio, or transcript")
         )
     return (files["audio"],) if "audio" in files else pair
 
@@ -113,8 +120,10 @@ def _channels(row: Row) -> tuple[int, int] | None:
     customer, agent = (int(text) - 1 if re.fullmatch(r"\d{1,3}", text) else -1 for text in written)
     if min(customer, agent) < 0 or customer == agent:
         raise row.error(
-            "customer_channel must be left or right; or it and agent_channel must be two "
-            "different numbers, counted from 1"
+            msg(
+                "customer_channel must be left or right; or it and agent_channel must be two "
+                "different numbers, counted from 1"
+            )
         )
     return customer, agent
 
@@ -123,7 +132,9 @@ def _offset_s(row: Row) -> float | None:
     milliseconds = row.number("offset_ms")
     offset_s = row.number("offset_s") if milliseconds is None else milliseconds / 1000
     if offset_s and abs(offset_s) > MAX_DURATION_S:
-        raise row.error(f"an offset of {offset_s:g} s is longer than any call")
+        raise row.error(
+            msg("an offset of {offset_s:g} s is longer than any call", offset_s=offset_s)
+        )
     return offset_s
 
 
@@ -132,7 +143,9 @@ def _transfer_s(row: Row) -> float | None:
     if _NO_TRANSFER.fullmatch(row.text("transfer_s")) or not (seconds := row.number("transfer_s")):
         return None
     if not 0 < seconds <= MAX_DURATION_S:
-        raise row.error(f"transfer_s is {seconds:g}: give seconds since the call began")
+        raise row.error(
+            msg("transfer_s is {seconds:g}: give seconds since the call began", seconds=seconds)
+        )
     return seconds
 
 
@@ -148,7 +161,7 @@ def _encoding(row: Row) -> str:
 def _language(row: Row) -> Language | None:
     written = row.text("language")
     if written and not names.language(written):
-        raise row.error(f"language is {written!r}: it must be ko or en")
+        raise row.error(msg("language is {written!r}: it must be ko or en", written=written))
     return names.language(written)
 
 
@@ -161,6 +174,11 @@ def _stretches(row: Row) -> tuple[Span, ...]:
         match = _STRETCH.fullmatch(part.strip())
         edges = [row.parse_number(n, "uninterruptible") for n in match.groups()] if match else []
         if not edges or edges[0] >= edges[1]:
-            raise row.error(f"uninterruptible is {written!r}: write seconds as in 0-4.5; 30-41")
+            raise row.error(
+                msg(
+                    "uninterruptible is {written!r}: write seconds as in 0-4.5; 30-41",
+                    written=written,
+                )
+            )
         found.append(Span(*edges))
     return spans.merge(found)

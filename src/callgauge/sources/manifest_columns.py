@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from callgauge.messages import msg
 from callgauge.sources import kinds, names
 from callgauge.sources.headings import nearest, spelling
 from callgauge.sources.table import Row
@@ -102,13 +103,20 @@ def check_headings(row: Row) -> None:
         column = _misspelt(name)
         if column and column not in row.cells and _fits(row.text(name), column):
             raise row.error(
-                f"the column {name!r} is not known. Did you mean {column!r}? "
-                "If it is your own, give it a name less like that"
+                msg(
+                    "the column {name!r} is not known. Did you mean {column!r}? If it is your "
+                    "own, give it a name less like that",
+                    name=name,
+                    column=column,
+                )
             )
         if not sided and _gives_side(name, names.plain(row.text(name))):
             raise row.error(
-                f"the column {name!r} seems to give a side. Give the customer's side in a column "
-                "named 'customer'"
+                msg(
+                    "the column {name!r} seems to give a side. Give the customer's side in a "
+                    "column named 'customer'",
+                    name=name,
+                )
             )
 
 

@@ -6,6 +6,7 @@ from os import PathLike
 from callgauge.errors import InputError
 from callgauge.language.phrases import Phrases, extended, load_phrases
 from callgauge.language.text import normalize
+from callgauge.messages import msg
 from callgauge.sources.text import parse_toml, read_text
 
 # A phrase file is a few pages; anything larger is some other file.
@@ -24,15 +25,33 @@ def read_phrases(files: Iterable[str | PathLike[str]]) -> Phrases:
 
 def _entries(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
     if len(text := read_text(path)) > MAX_CHARACTERS:
-        raise InputError(path, f"a phrase file may hold at most {MAX_CHARACTERS:,} characters")
+        raise InputError(
+            path, msg("a phrase file may hold at most {most:,} characters", most=MAX_CHARACTERS)
+        )
     document = parse_toml(text, path, 'backchannel = ["네네", "righto"]')
     known = load_phrases().lists
     for name, phrases in document.items():
         if name not in known:
-            raise InputError(path, f"unknown list {name!r}; the lists are {', '.join(known)}")
+            raise InputError(
+                path,
+                msg(
+                    "unknown list {name!r}; the lists are {names}",
+                    name=name,
+                    names=", ".join(known),
+                ),
+            )
         if not isinstance(phrases, list):
-            raise InputError(path, f'{name} must be a list, such as {name} = ["...", "..."]')
+            raise InputError(
+                path, msg('{name} must be a list, such as {name} = ["...", "..."]', name=name)
+            )
         for phrase in phrases:
             if not isinstance(phrase, str) or not normalize(phrase):
-                raise InputError(path, f"{name} holds {phrase!r}, which is not words in quotes")
+                raise InputError(
+                    path,
+                    msg(
+                        "{name} holds {phrase!r}, which is not words in quotes",
+                        name=name,
+                        phrase=phrase,
+                    ),
+                )
             yield name, phrase

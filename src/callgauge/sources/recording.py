@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from callgauge.audio import AudioFile, Channel, FileAudio, open_audio
 from callgauge.call import CallAudio
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.names import POSITIONS
 from callgauge.sources.source import CallSource
 
@@ -33,9 +34,13 @@ def open_sides(source: CallSource) -> FileAudio:
     if offset_s and early.duration_s and abs(offset_s) >= early.duration_s:
         raise InputError(
             early.path,
-            f"it ends at {early.duration_s:.1f} s, and an offset of {offset_s:g} s has the other "
-            "side begin only after that. If the offset is in milliseconds, name its column "
-            "'offset_ms'",
+            msg(
+                "it ends at {duration_s:.1f} s, and an offset of {offset_s:g} s has the other "
+                "side begin only after that. If the offset is in milliseconds, name its column "
+                "'offset_ms'",
+                duration_s=early.duration_s,
+                offset_s=offset_s,
+            ),
         )
     return FileAudio(Channel(*customer, max(0.0, -offset_s)), Channel(*agent, max(0.0, offset_s)))
 
@@ -51,9 +56,14 @@ def check_alignment(source: CallSource, audio: FileAudio) -> None:
     if round(abs(late_s), 3) > (_CODEC_TOLERANCE_S if delayed else _PAIR_TOLERANCE_S):
         raise InputError(
             customer.path,
-            f"its length differs from that of {agent.path.name} by {abs(late_s):.3f} s, so one "
-            "side may have begun late. Give the offset in a manifest column 'offset_s': "
-            f"{late_s:.3f} if the two files end together, 0 if they begin together",
+            msg(
+                "its length differs from that of {name} by {late_s:.3f} s, so one side may have "
+                "begun late. Give the offset in a manifest column 'offset_s': {other_late_s:.3f} "
+                "if the two files end together, 0 if they begin together",
+                name=agent.path.name,
+                late_s=abs(late_s),
+                other_late_s=late_s,
+            ),
         )
 
 
@@ -62,18 +72,31 @@ def _places(source: CallSource, files: Sequence[AudioFile]) -> list[tuple[AudioF
     first = files[0]
     if len(files) > 1:
         if wide := next((file for file in files if file.channels > 1), None):
-            cause = f"it is given as one side of a call, but has {wide.channels} channels"
+            cause = msg(
+                "it is given as one side of a call, but has {channels} channels",
+                channels=wide.channels,
+            )
             raise InputError(wide.path, cause)
         places = [(file, 0) for file in files]
     elif source.channels:
         if (highest := max(source.channels) + 1) > first.channels:
-            raise InputError(first.path, f"it has no channel {highest}, only {first.channels}")
+            raise InputError(
+                first.path,
+                msg(
+                    "it has no channel {highest}, only {channels}",
+                    highest=highest,
+                    channels=first.channels,
+                ),
+            )
         return [(first, index) for index in source.channels]
     elif first.channels > len(POSITIONS):
         raise InputError(
             first.path,
-            f"it has {first.channels} channels. Say which two are the sides in the manifest "
-            "columns 'customer_channel' and 'agent_channel', counting from 1",
+            msg(
+                "it has {channels} channels. Say which two are the sides in the manifest columns "
+                "'customer_channel' and 'agent_channel', counting from 1",
+                channels=first.channels,
+            ),
         )
     else:
         places = [(first, 0), (first, first.channels - 1)]

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from callgauge.addresses import as_path
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.headings import spelling
 from callgauge.sources.text import MAX_NUMBER, decode, parse_json, read_bytes, read_text
 from callgauge.sources.workbook import is_workbook, read_sheets
@@ -72,21 +73,39 @@ class Row:
         if grouped := _THOUSANDS.fullmatch(plain):
             if grouped[1] == ",":
                 raise self.error(
-                    f"{column} is {text!r}, which is ambiguous: write it with no comma"
+                    msg(
+                        "{column} is {text!r}, which is ambiguous: write it with no comma",
+                        column=column,
+                        text=text,
+                    )
                 )
             # Spreadsheets that separate cells with semicolons also group thousands with points.
             if self.delimiter == ";" and column.endswith("_ms"):
                 raise self.error(
-                    f"{column} is {text!r}, which is ambiguous: write it with no point"
+                    msg(
+                        "{column} is {text!r}, which is ambiguous: write it with no point",
+                        column=column,
+                        text=text,
+                    )
                 )
         plain = plain.replace(",", ".")
         if not (_NUMBER.fullmatch(plain) and abs(float(plain)) < MAX_NUMBER):
-            raise self.error(f"{column} is {text!r}, which is not a plain number such as 2.5")
+            raise self.error(
+                msg(
+                    "{column} is {text!r}, which is not a plain number such as 2.5",
+                    column=column,
+                    text=text,
+                )
+            )
         return float(plain)
 
     def error(self, cause: str) -> InputError:
         """An error that names this row."""
-        where = f"on the sheet {self.sheet!r}: {cause}" if self.sheet else cause
+        where = (
+            msg("on the sheet {sheet!r}: {cause}", sheet=self.sheet, cause=cause)
+            if self.sheet
+            else cause
+        )
         return InputError(self.path, where, self.line)
 
 
@@ -111,7 +130,7 @@ def read_table(path: str | PathLike[str], expect: Collection[str] = ()) -> list[
         return _workbook_rows(path, data, expect)
     text = decode(path, data)
     if not text.strip():
-        raise InputError(path, "the file is empty")
+        raise InputError(path, msg("the file is empty"))
     if _JSON_START.match(text) or (path.suffix.lower() in _JSON_SUFFIXES and "\n{" in text):
         return list(_json_rows(path, text))
     return list(_csv_rows(path, text, expect))
@@ -134,7 +153,7 @@ def _json_rows(path: Path, text: str) -> Iterator[Row]:
         records = [(n, parse_json(line, path, n)) for n, line in lines if line.strip()]
     for line, record in records:
         if not isinstance(record, dict):
-            raise InputError(path, "each row must be a JSON object, {...}", line)
+            raise InputError(path, msg("each row must be a JSON object, {{...}}"), line)
         values = (value.strip() if isinstance(value, str) else value for value in record.values())
         pairs = zip(map(column_name, record), values, strict=True)
         if cells := {name: value for name, value in pairs if value not in (None, "")}:
@@ -176,14 +195,18 @@ def _workbook_rows(path: Path, data: bytes, expect: Collection[str]) -> list[Row
 
 
 def _no_header(path: Path, expect: Collection[str]) -> NoHeaderError:
-    return NoHeaderError(path, f"no header row with one of the columns {', '.join(expect)}")
+    return NoHeaderError(
+        path, msg("no header row with one of the columns {names}", names=", ".join(expect))
+    )
 
 
 def _rows(blank: Row, header: _Header, records: Iterable[_Record]) -> Iterator[Row]:
     """The records under the header, each as `blank` with its own line and cells."""
     names, header_line = header.names, -header.earliness
     if twice := next((name for name, count in Counter(names).items() if name and count > 1), None):
-        raise replace(blank, line=header_line).error(f"two columns are named {twice!r}")
+        raise replace(blank, line=header_line).error(
+            msg("two columns are named {twice!r}", twice=twice)
+        )
     for line, values in records:
         if line <= header_line or _is_header(values, names):
             continue
@@ -191,7 +214,10 @@ def _rows(blank: Row, header: _Header, records: Iterable[_Record]) -> Iterator[R
         row = Row(blank.path, line, cells, blank.delimiter, blank.sheet)
         if any(values[len(names) :]):
             raise row.error(
-                f"more cells than the header has. Put a value with {row.delimiter!r} in quotes"
+                msg(
+                    "more cells than the header has. Put a value with {delimiter!r} in quotes",
+                    delimiter=row.delimiter,
+                )
             )
         if cells:
             yield row
@@ -226,4 +252,6 @@ def _records(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[_R
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
-            raise InputError(path, f"a quotation mark is out of place ({error})", line) from error
+            raise InputError(
+                path, msg("a quotation mark is out of place ({error})", error=error), line
+            ) from error

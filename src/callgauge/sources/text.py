@@ -9,6 +9,7 @@ from typing import Any
 
 from callgauge.addresses import as_path
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.workbook import is_workbook, read_sheets
 
 # Several times the transcript of the longest call, or a manifest of a million calls.
@@ -23,7 +24,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp949", "cp1252")
 # The words that are not ASCII, or all of a file that begins as UTF-16 does. Shown a whole table,
 # chardet takes a few Korean words among English file names for Western text.
 _BEYOND_ASCII = re.compile(rb"(?s)[\x80-\xff](?:(?<=\A[\xfe\xff]).*|[A-Za-z\x80-\xff]*)")
-_ENDLESS = "it nests too deeply, or holds an endless number"
+_ENDLESS = msg("it nests too deeply, or holds an endless number")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 # An escaped backslash, a whole pair of surrogates, or else one that stands alone.
 _ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][\da-f]{2}")
@@ -33,7 +34,9 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
     """The content of a text file or a workbook."""
     try:
         if as_path(path).stat().st_size > MAX_TEXT_BYTES:
-            raise InputError(path, f"too large for a text file: over {MAX_TEXT_BYTES >> 20} MB")
+            raise InputError(
+                path, msg("too large for a text file: over {most} MB", most=MAX_TEXT_BYTES >> 20)
+            )
         return as_path(path).read_bytes()
     except OSError as error:
         raise InputError.unreadable(path, error) from error
@@ -58,10 +61,10 @@ def decode(path: str | PathLike[str], data: bytes) -> str:
     try:
         text = data.decode(_encoding(path, data))
     except UnicodeDecodeError as error:
-        cause = "not UTF-8 text, or damaged here. Save it again as UTF-8"
+        cause = msg("not UTF-8 text, or damaged here. Save it again as UTF-8")
         raise InputError(path, cause, data.count(b"\n", 0, error.start) + 1) from error
     if "\0" in text:
-        raise InputError(path, "not UTF-8 text: it holds zero bytes. Save it again as UTF-8")
+        raise InputError(path, msg("not UTF-8 text: it holds zero bytes. Save it again as UTF-8"))
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -90,9 +93,11 @@ def parse_toml(text: str, path: str | PathLike[str], example: str) -> dict[str, 
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(path, f"is not TOML: {error}. A line reads: {example}") from error
+        raise InputError(
+            path, msg("is not TOML: {error}. A line reads: {example}", error=error, example=example)
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise InputError(path, f"not usable TOML: {_ENDLESS}") from error
+        raise InputError(path, msg("not usable TOML: {cause}", cause=_ENDLESS)) from error
 
 
 def parse_json(text: str, path: str | PathLike[str], first_line: int = 1) -> Any:
@@ -101,10 +106,14 @@ def parse_json(text: str, path: str | PathLike[str], first_line: int = 1) -> Any
         return json.loads(mend_json(text))
     except json.JSONDecodeError as error:
         unfinished = error.pos >= len(text.rstrip()) or _stops_short(text, error)
-        cause = "it stops part-way, as if half-written" if unfinished else error.msg.lower()
-        raise InputError(path, f"not valid JSON: {cause}", first_line + error.lineno - 1) from error
+        cause = msg("it stops part-way, as if half-written") if unfinished else error.msg.lower()
+        raise InputError(
+            path, msg("not valid JSON: {cause}", cause=cause), first_line + error.lineno - 1
+        ) from error
     except (RecursionError, ValueError) as error:
-        raise InputError(path, f"not usable JSON: {_ENDLESS}", first_line) from error
+        raise InputError(
+            path, msg("not usable JSON: {cause}", cause=_ENDLESS), first_line
+        ) from error
 
 
 def _stops_short(text: str, error: json.JSONDecodeError) -> bool:
@@ -120,5 +129,5 @@ def read_json(path: str | PathLike[str]) -> Any:
     """The JSON document in a file."""
     text = read_text(path)
     if not text.strip():
-        raise InputError(path, "the file is empty")
+        raise InputError(path, msg("the file is empty"))
     return parse_json(text, path)

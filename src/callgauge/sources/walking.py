@@ -10,6 +10,7 @@ from pathlib import Path
 
 from callgauge.addresses import RemotePath, as_path
 from callgauge.errors import InputError
+from callgauge.messages import msg
 
 # Hidden files, macOS's `._` files among them, and Excel's locks.
 _HIDDEN = (".", "~$")
@@ -29,7 +30,7 @@ def expand(named: str, errors: list[InputError]) -> Iterator[tuple[Path, bool]]:
     elif os.path.isfile(path):
         yield path, True
     elif os.path.exists(path):
-        errors.append(InputError(named, "not a regular file: save its content to one"))
+        errors.append(InputError(named, msg("not a regular file: save its content to one")))
     else:
         matches = sorted(glob.glob(str(path), recursive=True))
         yield from _matched(named, path, list(map(Path, matches)), errors)
@@ -53,7 +54,9 @@ def _matched(
     named: str, pattern: Path, matches: list[Path], errors: list[InputError]
 ) -> Iterator[tuple[Path, bool]]:
     if not matches:
-        cause = "no file matches it" if set(named) & set("*?") else "no such file or folder"
+        cause = (
+            msg("no file matches it") if set(named) & set("*?") else msg("no such file or folder")
+        )
         errors.append(InputError(named, cause))
     # A wildcard, and not the user, may have led into a run folder.
     passed = {up for folder in {m.parent for m in matches} for up in (folder, *folder.parents)}
@@ -87,7 +90,7 @@ def _entries(folder: Path, errors: list[InputError]) -> Iterable[os.DirEntry[str
         entries = folder.iterdir() if isinstance(folder, RemotePath) else os.scandir(folder)
         visible = [entry for entry in entries if not entry.name.startswith(_HIDDEN)]
     except OSError as error:
-        errors.append(InputError(folder, f"cannot be listed: {error.strerror}"))
+        errors.append(InputError(folder, msg("cannot be listed: {error}", error=error.strerror)))
         return []
     return sorted(visible, key=lambda entry: entry.name)
 

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -41,14 +42,20 @@ def read_sheets(path: str | PathLike[str], data: bytes) -> list[Sheet]:
         )
         return [Sheet(sheet.name, _rows(path, sheet)) for sheet in shown]
     except calamine.CalamineError as error:
-        cause = f"not a workbook that can be opened ({error}). Save it as .xlsx, with no password"
+        cause = msg(
+            "not a workbook that can be opened ({error}). Save it as .xlsx, with no password",
+            error=error,
+        )
         raise InputError(path, cause) from error
 
 
 def _rows(path: str | PathLike[str], sheet: "CalamineSheet") -> list[list[str]]:
     """A cell that is merged over several rows holds its value in each of them."""
     if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
-        raise InputError(path, f"the sheet {sheet.name!r} spans over {MAX_CELLS:,} cells")
+        raise InputError(
+            path,
+            msg("the sheet {name!r} spans over {most:,} cells", name=sheet.name, most=MAX_CELLS),
+        )
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[_text(cell).replace("\r\n", "\n").strip() for cell in row] for row in cells]
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:

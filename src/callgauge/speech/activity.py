@@ -8,6 +8,7 @@ import numpy as np
 
 from callgauge.call import CallAudio, Samples, Span, Track
 from callgauge.errors import CallgaugeError
+from callgauge.messages import msg
 from callgauge.speech.bystanders import find_bystanders
 from callgauge.speech.channel import Channel
 from callgauge.speech.echo import remove_echoes
@@ -74,7 +75,7 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
         reader.add(right, start_s, own)
         end_s = own.end
     if products[2] ** 2 > _SAME * products[0] * products[1] > 0:
-        raise SameChannelsError("both channels carry the same sound")
+        raise SameChannelsError(msg("both channels carry the same sound"))
     asked, replied = customer.speech(), agent.speech()
     spoken = replace(agent.track(replied, asked), voice=reader.voice(replied))
     tracks = customer.track(asked, replied), spoken

@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from callgauge.call import SIDES, Side, Span, Track, spans
+from callgauge.call import SIDE_NAMES, SIDES, Side, Span, Track, spans
+from callgauge.messages import N_, msg
 from callgauge.speech.bystanders import Bystander, is_distant
 from callgauge.speech.dropouts import chop_rate
 from callgauge.speech.findings import Findings
@@ -31,11 +32,11 @@ _MOST_LOST = 0.55
 _DISTANT = Ignoring(seconds=20, turns=2, turn_s=1.0, share=0.33)
 _CLOSE = Ignoring(seconds=45, turns=6, turn_s=2.0, share=0.55)
 
-_SECOND_VOICE = "a second voice on the {}'s channel is nearly as loud as theirs"
-_NOISE = "the {}'s channel has much loud sound that is not speech"
-_BLENDED = "both channels carry both voices at nearly the same level"
-_CHOPPED = "the recording is chopped: its sound keeps dropping out"
-_SLIP = "the two tracks slip about {} s out of step near {} s"
+_SECOND_VOICE = N_("a second voice on {side}'s channel is nearly as loud as theirs")
+_NOISE = N_("{side}'s channel has much loud sound that is not speech")
+_BLENDED = msg("both channels carry both voices at nearly the same level")
+_CHOPPED = msg("the recording is chopped: its sound keeps dropping out")
+_SLIP = N_("the two tracks slip about {by_s} s out of step near {at_s} s")
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Doubts:
         causes = [_BLENDED] * blended + [_CHOPPED] * bool(chopped)
         for row, (side, bystander) in enumerate(zip(SIDES, behind, strict=True)):
             if bystander and bystander.under_db < _CLOSEST_DB[side]:
-                causes.append(_SECOND_VOICE.format(side))
+                causes.append(msg(_SECOND_VOICE, side=SIDE_NAMES[side]))
             if not bystander and _talks_over_from_afar(hearings[row], hearings[1 - row]):
                 self._distant.add(side)
         self._seconds.update(dict.fromkeys(causes, round(own.length)))
@@ -78,13 +79,13 @@ class Doubts:
                 return cause
         for row, side in enumerate(SIDES):
             if _is_buried(side, found[row], tracks[row], tracks[1 - row], duration_s):
-                return _NOISE.format(side)
+                return msg(_NOISE, side=SIDE_NAMES[side])
         for row, side in enumerate(SIDES):
             least = _DISTANT if side in self._distant else _CLOSE if side == "customer" else None
             if least and takes_no_turns(found[row].voices(), tracks[1 - row].speech, least):
-                return _SECOND_VOICE.format(side)
+                return msg(_SECOND_VOICE, side=SIDE_NAMES[side])
         slip = find_slip(tracks[0].speech, tracks[1].speech)
-        return _SLIP.format(round(slip.by_s, 1), round(slip.at_s)) if slip else None
+        return msg(_SLIP, by_s=round(slip.by_s, 1), at_s=round(slip.at_s)) if slip else None
 
 
 def _talks_over_from_afar(near: Hearing, far: Hearing) -> bool:

@@ -12,6 +12,7 @@ from callgauge.live.clock import Clock
 from callgauge.live.privacy import is_secret_name
 from callgauge.live.switchboard import Caps
 from callgauge.live.transport import Dial
+from callgauge.messages import msg
 from callgauge.runs.machine import available_cores
 from callgauge.speech.recognition import RecognizerSpec
 
@@ -19,10 +20,12 @@ from callgauge.speech.recognition import RecognizerSpec
 REMOTE_CAPS = Caps(concurrency=10, calls=1000, minutes=500)
 # After this many faults in a row the other end is down, and more tries would only wait on it.
 FAULTS_IN_A_ROW = 10
-NOT_TRIED = f"not tried after {FAULTS_IN_A_ROW} faults in a row"
+NOT_TRIED = msg(
+    "not tried after {faults_in_a_row} faults in a row", faults_in_a_row=FAULTS_IN_A_ROW
+)
 # A call that our end of the line was late for is made again, up to this many times in all.
 CALL_ATTEMPTS = 3
-TOO_BUSY = "this machine was too busy to keep the line on time; lower --concurrency"
+TOO_BUSY = msg("this machine was too busy to keep the line on time; lower --concurrency")
 _UNCAPPED = 10**9
 
 
@@ -45,7 +48,9 @@ class Calling:
     def __post_init__(self) -> None:
         sent = [self.caller_id or "", *self.headers, *self.headers.values()]
         if not all(text.isprintable() for text in sent):
-            raise UsageError("a header or caller ID cannot hold a line break or control character")
+            raise UsageError(
+                msg("a header or caller ID cannot hold a line break or control character")
+            )
 
     def dial(self, agent: object, language: Language) -> Dial:
         address = agent.strip() if isinstance(agent, str) else agent
@@ -77,7 +82,9 @@ class Limits(NamedTuple):
     def over(self, usual: Caps) -> Caps:
         """These limits, and `usual` for those left out."""
         if any(limit is not None and not limit > 0 for limit in self):
-            raise UsageError("concurrency, and the caps on calls and minutes, must be above zero")
+            raise UsageError(
+                msg("concurrency, and the caps on calls and minutes, must be above zero")
+            )
         return Caps(
             self.concurrency or usual.concurrency,
             self.calls or usual.calls,
@@ -108,8 +115,13 @@ def check_cap(calls: int, caps: Caps, fewer: str = "--sample") -> None:
     """Refuse, before the first call, a run that its cap would cut short; `fewer` is an option."""
     if calls > caps.calls:
         raise UsageError(
-            f"this run may take {calls:,} calls, over the cap of {caps.calls:,}. "
-            f"Raise --max-calls, or try fewer, as with {fewer}"
+            msg(
+                "this run may take {calls:,} calls, over the cap of {other_calls:,}. Raise "
+                "--max-calls, or try fewer, as with {fewer}",
+                calls=calls,
+                other_calls=caps.calls,
+                fewer=fewer,
+            )
         )
 
 

@@ -1,15 +1,27 @@
 """Checking the words that a user picks a setting by, alike in every suite."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import get_args
 
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 
 def check_choice(name: str, value: object, kind: object, optional: bool = False) -> None:
     """Refuse a value that is not one of the `Literal` type `kind`."""
     if value not in get_args(kind) and not (optional and value is None):
-        raise UsageError(f"the {name} must be {' or '.join(get_args(kind))}, not {value!r}")
+        choices = reduce(
+            lambda one, other: msg("{one} or {other}", one=one, other=other), get_args(kind)
+        )
+        raise UsageError(
+            msg(
+                "the {name} must be {choices}, not {value!r}",
+                name=name,
+                choices=choices,
+                value=value,
+            )
+        )
 
 
 def listed(given: str | Iterable[str]) -> list[str]:
@@ -24,7 +36,14 @@ def picked(given: str | Iterable[str], known: Sequence[str], what: str) -> list[
     chosen: set[str] = set()
     for name in listed(given):
         if _plain(name) not in spellings:
-            raise UsageError(f"there is no {what} {name!r}; choose from {', '.join(known)}")
+            raise UsageError(
+                msg(
+                    "there is no {what} {name!r}; choose from {names}",
+                    what=what,
+                    name=name,
+                    names=", ".join(known),
+                )
+            )
         chosen.update(spellings[_plain(name)])
     return [name for name in known if name in chosen]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from callgauge.live.switchboard import Caps, Spent, forbidden
 from callgauge.live.transport import LineFault
+from callgauge.messages import msg
 from callgauge.runs.executor import ask, open_pool
 
 
@@ -45,7 +46,7 @@ class Dispatcher:
             return (await ask(self.pool, (job, self.caps))).outcome
         while cause := forbidden(self.caps, Spent(self._calls, self._minutes, self._refusals)):
             if not self._open:
-                raise LineFault(f"not dialled: {cause}")
+                raise LineFault(msg("not dialled: {cause}", cause=cause))
             self._returned.clear()
             await self._returned.wait()
         lanes = max(1, self.caps.concurrency - self._open)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from callgauge.degrade import Degradation
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 T = TypeVar("T")
 
@@ -14,7 +15,7 @@ T = TypeVar("T")
 def drawn(items: Sequence[T], sample: int | None, seed: int) -> list[T]:
     """All of `items`, or `sample` of them at random, in their order."""
     if sample is not None and sample < 1:
-        raise UsageError("--sample must be 1 or more")
+        raise UsageError(msg("--sample must be 1 or more"))
     places = Random(seed).sample(range(len(items)), min(sample or len(items), len(items)))
     return [items[place] for place in sorted(places)]
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import isfinite
 
+from callgauge.messages import msg
+
 # More groups than this cannot be read; the smallest are put together.
 MOST_GROUPS = 60
 # A column of numbers with more values than this is cut into quarters.
@@ -37,7 +39,7 @@ def _bands(values: Counter[str], unit: str, edges: Sequence[float]) -> dict[str,
     if not all(map(isfinite, numbers.values())) or any(map(_is_id, numbers)):
         return {}
     if edges:
-        names = [f"{name} {unit}" for name in _range_names(edges)]
+        names = [msg(unit, band=name) for name in _range_names(edges)]
     elif len(numbers) > MOST_NUMBERS:
         ordered = sorted(numbers[value] for value in values.elements())
         edges = tuple(sorted({ordered[len(ordered) * quarter // 4] for quarter in (1, 2, 3)}))
@@ -53,7 +55,9 @@ def _is_id(value: str) -> bool:
 
 
 def _range_names(edges: Sequence[float]) -> list[str]:
-    between = (f"{low:.12g} to <{high:.12g}" for low, high in pairwise(edges))
+    between = (
+        msg("{low:.12g} to <{high:.12g}", low=low, high=high) for low, high in pairwise(edges)
+    )
     return [f"<{edges[0]:.12g}", *between, f">={edges[-1]:.12g}"]
 
 

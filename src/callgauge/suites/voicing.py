@@ -9,6 +9,7 @@ from callgauge.call import Language
 from callgauge.errors import UsageError
 from callgauge.live.caller import Preamble
 from callgauge.live.clip import KEYS, Clip
+from callgauge.messages import msg
 from callgauge.speech.synthesis import VoiceSpec, open_voice
 from callgauge.speech.synthesis.recordings import recorded
 
@@ -28,7 +29,11 @@ def make_preamble(steps: Sequence[str], spec: VoiceSpec, language: Language, rat
             samples = recorded(Path(value), rate)
         else:  # The step may be a PIN, so it is not quoted.
             raise UsageError(
-                f"step {number} of --before must be keys:DIGITS (0-9, *, #), say:TEXT or play:FILE"
+                msg(
+                    "step {number} of --before must be keys:DIGITS (0-9, *, #), say:TEXT or "
+                    "play:FILE",
+                    number=number,
+                )
             )
         return replace(Clip.of(samples, rate), private=True)
 

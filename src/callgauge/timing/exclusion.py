@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from callgauge.call import Call, Exclusion, Span, Track, spans
 from callgauge.language.phrases import Phrases
+from callgauge.messages import msg
 from callgauge.timing.stretches import said_in, units
 from callgauge.timing.thresholds import Thresholds
 from callgauge.timing.transfer import RING_GAP_S
 
 # Each phrase list of what recordings say, and what a call that meets one is.
 _RECORDINGS = {
-    "voicemail": Exclusion("machine", "a voicemail answered"),
+    "voicemail": Exclusion("machine", msg("a voicemail answered")),
     "unreachable": Exclusion(
-        "never_connected", "a recording says that the call did not go through"
+        "never_connected", msg("a recording says that the call did not go through")
     ),
-    "menu": Exclusion("machine", "a telephone menu answered"),
-    "announcement": Exclusion("machine", "a recorded announcement answered"),
+    "menu": Exclusion("machine", msg("a telephone menu answered")),
+    "announcement": Exclusion("machine", msg("a recorded announcement answered")),
 }
 # A voicemail's greeting lasts at least this long. A person who picks up says a word or two.
 _GREETING_S = 4.0
@@ -29,10 +30,10 @@ def find_exclusion(call: Call, limits: Thresholds, phrases: Phrases) -> Exclusio
         return call.excluded
     customer, agent = (_passages(call, track, limits) for track in (call.customer, call.agent))
     if not (customer or agent):
-        return Exclusion("never_connected", "nobody speaks in it")
+        return Exclusion("never_connected", msg("nobody speaks in it"))
     rings = [s for s in call.customer.sounds + call.agent.sounds if s.kind == "ring"]
     if not (customer and agent) and any(call.duration_s - s.end <= RING_GAP_S for s in rings):
-        return Exclusion("never_connected", "it rings, and nobody answers")
+        return Exclusion("never_connected", msg("it rings, and nobody answers"))
     # A bot's greeting may offer to take a message, so here one such phrase is too few.
     if len(agent) == 1 and phrases.count("voicemail", said_in(call.agent, agent[0])) > 1:
         return _RECORDINGS["voicemail"]

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from callgauge.call import BotLog, Call, Count, Event, Metrics
 from callgauge.call.log import CLOCK_TRUSTED_S, EDGE_SLACK_S, Mark, Stage, UntimedReply
+from callgauge.messages import msg
 
 RESPONSE_STAGES = ("asr", "endpointing", "llm", "tool", "tts", "playout", "unaccounted")
 BARGE_IN_STAGES = ("detection", "tts_stop", "unaccounted")
@@ -77,11 +78,16 @@ def stage_latency(call: Call, events: Sequence[Event]) -> StageLatency:
         {"stage_join_rate": Count(len(joined), len(responses))},
     )
     note = (
-        f"{len(spare)} logged durations have no times and fit no one response for certain: they "
-        "count in their stage's figures, but in no response's breakdown."
+        msg(
+            "{count} logged durations have no times and fit no one response for certain: they "
+            "count in their stage's figures, but in no response's breakdown.",
+            count=len(spare),
+        )
         if len(spare) > 1
-        else "1 logged duration has no time and fits no one response for certain: it counts in its "
-        "stage's figures, but in no response's breakdown."
+        else msg(
+            "1 logged duration has no time and fits no one response for certain: it counts in its "
+            "stage's figures, but in no response's breakdown."
+        )
     )
     return StageLatency(tuple(breakdowns), metrics, (note,) if spare else ())
 

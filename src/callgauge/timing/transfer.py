@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from callgauge.call import Call, Span, spans
 from callgauge.language.phrases import Phrases
+from callgauge.messages import msg
 from callgauge.timing.opening import agent_passages
 from callgauge.timing.stretches import said_in
 from callgauge.timing.thresholds import Thresholds
@@ -40,7 +41,10 @@ def find_transfer(call: Call, limits: Thresholds, phrases: Phrases) -> Transfer:
         if call.transfer_s > (passages[0].start if passages else 0):
             return Transfer(call.transfer_s)
         notes.append(
-            f"The transfer at {call.transfer_s:g} s was ignored: the agent had not spoken."
+            msg(
+                "The transfer at {transfer_s:g} s was ignored: the agent had not spoken.",
+                transfer_s=call.transfer_s,
+            )
         )
     if not (call.customer.speech and passages):
         return Transfer(None, tuple(notes))
@@ -67,8 +71,12 @@ def find_transfer(call: Call, limits: Thresholds, phrases: Phrases) -> Transfer:
             return Transfer(sign.at_s, tuple(notes))
         if same is None:
             notes.append(
-                f"There may be a transfer at {sign.at_s:.1f} s, but no new voice shows it, so the "
-                "call was measured on. If there is one, give it in a manifest column 'transfer_s'."
+                msg(
+                    "There may be a transfer at {at_s:.1f} s, but no new voice shows it, so the "
+                    "call was measured on. If there is one, give it in a manifest column "
+                    "'transfer_s'.",
+                    at_s=sign.at_s,
+                )
             )
     return Transfer(None, tuple(notes))
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from callgauge.call import Call, Count, Event, Metrics, Span, spans
+from callgauge.messages import msg
 from callgauge.models.endpoint import Endpoint, EndpointError
 
 if TYPE_CHECKING:
@@ -96,7 +97,7 @@ def judge_uptake(
         try:
             verdict: Any = judge.ask(messages, _verdict_shape())
         except EndpointError as error:
-            notes.append(f"uptake not rated: {error}")
+            notes.append(msg("uptake not rated: {error}", error=error))
         else:
             ratings.append(Rating(event.start_s, verdict.rating))
     return Uptake(tuple(ratings), tuple(dict.fromkeys(notes)))

@@ -18,15 +18,6 @@ def blanks(text):
     return {name for _, name, _, _ in Formatter().parse(text) if name}
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_both_languages_have_every_string_with_the_same_blanks(page):
-    english, korean = (
-        {key: blanks(text) for key, text in load(page, language).items() if key[-4:] != "_one"}
-        for language in ("en", "ko")
-    )
-    assert english == korean
-
-
 # A blank, and then a plural: "{n} calls", "{n} such sounds".
 COUNTED = re.compile(
     r"\{(\w+)(?::,)?\} (?:(?:agent|customer|harmless|more|such) )?[a-z]+s\b(?<!is)(?<! ms)"
@@ -38,7 +29,7 @@ NEVER_ONE |= {"headline.fail", "headline.partly", "headline.fail_clean"}
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_count_has_its_singular(page):
-    strings = load(page, "en")
+    strings = load(page)
     for key, text in strings.items():
         if key.removesuffix("_one") not in NEVER_ONE:
             for blank in COUNTED.findall(text):

@@ -9,6 +9,8 @@ from typer import Option
 from callgauge.cli import models, options
 from callgauge.cli.groups import grouped
 from callgauge.errors import UsageError
+from callgauge.language.catalogue import for_terminal
+from callgauge.messages import msg
 
 app = typer.Typer()
 
@@ -77,11 +79,24 @@ def agent(
     given = {name: value for name, value in settings.items() if value is not None}
     if served and given:
         option = next(iter(given)).replace("_", "-")
-        raise UsageError(f"--{option} sets up the reference agent: leave out AGENT, or the option")
+        raise UsageError(
+            msg(
+                "--{option} sets up the reference agent: leave out AGENT, or the option",
+                option=option,
+            )
+        )
 
     def announce(address: str) -> None:
         spoken = f" --language {language}" if language else ""
-        print(f"Taking calls at {address}; Ctrl-C stops. In another terminal, try:\n")
+        print(
+            for_terminal(
+                msg(
+                    "Taking calls at {address}; Ctrl-C stops. In another terminal, try:",
+                    address=address,
+                )
+            ),
+            end="\n\n",
+        )
         print(f"    callgauge probe {address}{spoken}", flush=True)
 
     with suppress(KeyboardInterrupt):

@@ -14,6 +14,7 @@ from callgauge.cli import models, options
 from callgauge.cli.groups import grouped
 from callgauge.cli.output import TableOutput
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 app = typer.Typer()
 
@@ -110,6 +111,12 @@ def _parts(values: list[str] | None, pattern: str, example: str) -> list[tuple[s
     parts = []
     for value in values or ():
         if not (match := re.fullmatch(pattern, value)):
-            raise UsageError(f"cannot read {value!r}; write it in seconds, as in {example}")
+            raise UsageError(
+                msg(
+                    "cannot read {value!r}; write it in seconds, as in {example}",
+                    value=value,
+                    example=example,
+                )
+            )
         parts.append(match.groups())
     return parts

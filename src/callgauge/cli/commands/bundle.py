@@ -9,6 +9,8 @@ from typer import Option
 
 from callgauge.cli import options
 from callgauge.cli.streams import print_json
+from callgauge.language.catalogue import for_terminal, warn
+from callgauge.messages import msg
 
 app = typer.Typer()
 
@@ -47,17 +49,34 @@ def bundle(
             only=only or api.PARTS,
             recognizers=recognizers or (),
             language=language,
-            told=lambda name: print(f"Gathering {name}", file=sys.stderr, flush=True),
+            told=lambda name: print(
+                for_terminal(msg("Gathering {name}", name=name)), file=sys.stderr, flush=True
+            ),
         )
     if as_json:
         failed = [{"source": error.source, "error": error.cause} for error in result.failed]
         print_json({"folder": str(result.folder), "models": result.models, "failed": failed})
     else:
         for name, model in result.models.items():
-            print(f"{name} (files: {len(model['sha256'])}); licence: {model['licence']}")
+            files, licence = len(model["sha256"]), model["licence"]
+            print(
+                for_terminal(
+                    msg(
+                        "{name} (files: {files}); licence: {licence}",
+                        name=name,
+                        files=files,
+                        licence=licence,
+                    )
+                )
+            )
     for error in result.failed:
-        print(f"callgauge: {error}", file=sys.stderr)
+        warn(error)
     if result.failed:
         raise typer.Exit(2)
-    state = "Every file matches its checksum" if check else "The bundle is ready"
-    print(f"{state}. To use it, set CALLGAUGE_MODELS to {folder.absolute()}", file=sys.stderr)
+    state = msg("Every file matches its checksum") if check else msg("The bundle is ready")
+    advice = msg(
+        "{state}. To use it, set CALLGAUGE_MODELS to {folder}",
+        state=state,
+        folder=folder.absolute(),
+    )
+    print(for_terminal(advice), file=sys.stderr)

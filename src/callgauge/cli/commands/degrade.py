@@ -8,6 +8,7 @@ import typer
 
 from callgauge.cli import calling, options
 from callgauge.cli.streams import print_json
+from callgauge.language.catalogue import for_terminal
 
 app = typer.Typer()
 
@@ -18,7 +19,7 @@ def _list_axes(asked: bool) -> None:
     from callgauge.degrade import PRESETS, Degradation, all_axes
 
     for axis in all_axes().values():
-        print(f"{axis.name:17}{axis.summary}: {axis.valid}")
+        print(f"{axis.name:17}{for_terminal(axis.summary)}: {for_terminal(axis.valid)}")
     print()
     for name in PRESETS:
         print(f"{name:17}{Degradation.parse(name)}")

@@ -10,6 +10,8 @@ from typer import Argument, Option
 from callgauge.cli import models
 from callgauge.cli.groups import grouped
 from callgauge.errors import UsageError
+from callgauge.language.catalogue import warn, worded
+from callgauge.messages import N_, msg
 
 if TYPE_CHECKING:
     from callgauge.api.practice import Server
@@ -59,7 +61,9 @@ def practice(
     from callgauge.grading import JudgeSpec
 
     if no_builtin and not scenarios:
-        raise UsageError("--no-builtin leaves nothing to practise; name a scenario or a folder")
+        raise UsageError(
+            msg("--no-builtin leaves nothing to practise; name a scenario or a folder")
+        )
     settings = api.Settings(
         language=language,
         builtin=not no_builtin,
@@ -76,19 +80,15 @@ def practice(
     )
 
 
-_READY = {
-    "en": "Practise at {} (Ctrl-C stops the server)",
-    "ko": "연습 주소: {} (서버를 끄려면 Ctrl-C)",
-}
-_EXPOSED = {
-    "en": "Without --certificate, answers cross the network unencrypted and no microphone works.",
-    "ko": "--certificate가 없으면 답변이 암호화되지 않은 채 전송되고 마이크도 쓸 수 없습니다.",
-}
+_READY = N_("Practise at {url} (Ctrl-C stops the server)")
+_EXPOSED = N_(
+    "Without --certificate, answers cross the network unencrypted and no microphone works."
+)
 
 
 def _announce(server: "Server", language: str, may_open: bool) -> None:
-    print(_READY[language].format(server.url), flush=True)
+    print(worded(_READY, language, url=server.url), flush=True)
     if not server.is_private:
-        print(f"callgauge: {_EXPOSED[language]}", file=sys.stderr)
+        warn(worded(_EXPOSED, language))
     if may_open and sys.stdout.isatty():
         typer.launch(server.url)

@@ -11,6 +11,7 @@ from callgauge.cli import calling, models, options
 from callgauge.cli.groups import grouped
 from callgauge.cli.output import TableOutput
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 app = typer.Typer()
 
@@ -61,7 +62,9 @@ def probe(
         print(api.lines_to_record(language or "en", lines))
         return
     if not agent:
-        raise UsageError("name the agent to call, as in: callgauge probe twilio+ws://localhost/ws")
+        raise UsageError(
+            msg("name the agent to call, as in: callgauge probe twilio+ws://localhost/ws")
+        )
     settings = api.Settings(
         language=language or "en",
         only=only or (),

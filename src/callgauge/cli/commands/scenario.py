@@ -10,6 +10,7 @@ import typer
 from callgauge.cli import models, options
 from callgauge.cli.groups import grouped
 from callgauge.cli.streams import print_json
+from callgauge.language.catalogue import for_terminal
 
 app = typer.Typer(help="Write and check scenario files.", no_args_is_help=True)
 
@@ -43,7 +44,7 @@ def check(
                 print_scenario(found.source, found.scenario)
                 print_reading(found.scenario, found.unread_columns)
     for fault in faults:
-        print(printable(str(fault)), file=sys.stderr)
+        print(printable(for_terminal(fault)), file=sys.stderr)
     raise typer.Exit(2 if faults else 0)
 
 

@@ -9,6 +9,7 @@ from callgauge.customer.errand.script import Kind, Move, Script, Turn
 from callgauge.customer.speakers import LANGUAGES, MAX_LINE_CHARS, dialogue
 from callgauge.language.numbers import find_values
 from callgauge.language.text import normalize
+from callgauge.messages import msg
 from callgauge.models.endpoint import BadReplyError, Endpoint, Message
 from callgauge.scenario.facts import tells
 
@@ -60,12 +61,12 @@ class Actor:
 
     def _check(self, line: str, turns: Sequence[Turn]) -> None:
         if not normalize(line) or len(line) > MAX_LINE_CHARS:
-            raise BadReplyError(self.endpoint.url, "did not write one line for the customer")
+            raise BadReplyError(self.endpoint.url, msg("did not write one line for the customer"))
         sources = [*self.script.lines(), *(turn.answer for turn in turns)]
         for value in find_values(line):
             said = line[value.start : value.end]
             if value.kind == "digits" and not any(tells(source, said) for source in sources):
-                raise BadReplyError(self.endpoint.url, "made up a number for the customer")
+                raise BadReplyError(self.endpoint.url, msg("made up a number for the customer"))
 
     def _messages(self, turns: Sequence[Turn]) -> list[Message]:
         scenario, task = self.script.scenario, self.script.task

@@ -10,6 +10,7 @@ import numpy as np
 from callgauge.audio import g711, pcm
 from callgauge.call import Samples
 from callgauge.degrade.axis import FRAME_S, Effect, LineAxis, Scene, Stage
+from callgauge.messages import msg
 
 _Encoder = Callable[[Samples], bytes]
 
@@ -99,7 +100,7 @@ _CODECS = {
 AXES = (
     LineAxis(
         "codec",
-        "G.722, G.711 mu-law or A-law, or GSM 06.10",
+        msg("G.722, G.711 mu-law or A-law, or GSM 06.10"),
         "name",
         Stage.CODEC,
         tuple(_CODECS),
@@ -110,7 +111,7 @@ AXES = (
     ),
     LineAxis(
         "opus",
-        "Opus at a bit rate",
+        msg("Opus at a bit rate"),
         "kbit/s",
         Stage.CODEC,
         (32, 24, 16, 12, 10, 8, 7, 6),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from callgauge.call import Samples
 from callgauge.degrade.axis import Effect, LineAxis, Scene, Stage
+from callgauge.messages import msg
 
 # They fall by 24 dB an octave.
 ORDER = 4
@@ -91,7 +92,7 @@ def _filter(zero: int, cutoff_hz: float, scene: Scene) -> Effect:
 AXES = (
     LineAxis(
         "far_field",
-        "distance, as a low-pass filter",
+        msg("distance, as a low-pass filter"),
         "Hz",
         Stage.DISTANCE,
         (3400, 2800, 2300, 1900, 1500, 1200, 1000, 800, 600, 450, 300, 200),
@@ -100,7 +101,7 @@ AXES = (
     ),
     LineAxis(
         "low_cut",
-        "a thin handset, as a high-pass filter",
+        msg("a thin handset, as a high-pass filter"),
         "Hz",
         Stage.HANDSET,
         (100, 300, 500, 800, 1100, 1500, 1900, 2400, 3000),

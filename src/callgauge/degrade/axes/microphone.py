@@ -4,6 +4,7 @@ import numpy as np
 
 from callgauge.degrade.activity import active_speech, frames
 from callgauge.degrade.axis import Effect, LineAxis, Scene, Stage
+from callgauge.messages import msg
 
 # This many samples put the clipped share within about 1% of what was asked.
 _ENOUGH_SAMPLES = 8000
@@ -26,7 +27,7 @@ def _clipping(share: float, scene: Scene) -> Effect:
 AXES = (
     LineAxis(
         "clipping",
-        "samples of speech that are clipped",
+        msg("samples of speech that are clipped"),
         "share",
         Stage.MICROPHONE,
         (0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95),

@@ -7,6 +7,7 @@ import numpy as np
 
 from callgauge.call import Samples
 from callgauge.degrade.axis import FRAME_S, Effect, LineAxis, Scene, Stage
+from callgauge.messages import msg
 
 # The mean length of a burst of lost packets, which is 60 ms.
 BURST_PACKETS = 3
@@ -64,7 +65,7 @@ def _jitter(jitter_ms: float, scene: Scene) -> Effect:
 AXES = (
     LineAxis(
         "packet_loss",
-        "packets lost, in bursts",
+        msg("packets lost, in bursts"),
         "share",
         Stage.NETWORK,
         (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.75),
@@ -73,7 +74,7 @@ AXES = (
     ),
     LineAxis(
         "jitter",
-        "uneven delay, against a 60 ms buffer",
+        msg("uneven delay, against a 60 ms buffer"),
         "ms",
         Stage.NETWORK,
         (10, 15, 20, 25, 30, 40, 50, 65, 80, 120, 180, 300),

@@ -14,6 +14,7 @@ from callgauge.call import Samples
 from callgauge.degrade.activity import active_speech, frame_powers, frames, power
 from callgauge.degrade.axis import FRAME_S, Effect, LineAxis, Scene, Stage
 from callgauge.errors import InputError
+from callgauge.messages import msg
 
 BABBLE = Path(__file__).parents[1] / "data" / "babble.opus"
 # How much of the user's noise is used, in seconds; more would only fill memory.
@@ -120,7 +121,7 @@ def _read(path: Path, rate: int, _version: int) -> _Loop:
             break
     noise = np.concatenate(blocks)
     if not (len(noise) and np.ptp(frames(noise, rate))):
-        raise InputError(path, "it is silent, so it cannot serve as noise")
+        raise InputError(path, msg("it is silent, so it cannot serve as noise"))
     return _Loop(noise - noise.mean(), rate)
 
 
@@ -161,9 +162,11 @@ def _axis(name: str, summary: str, build: Callable[[float, Scene], Effect]) -> L
 
 
 AXES = (
-    _axis("white", "white noise", _white),
-    _axis("babble", "ten people talking", _looped(lambda scene: recording(BABBLE, scene.rate))),
-    _axis("car", "inside a moving car", _looped(lambda scene: _car(scene.rate))),
-    _axis("traffic", "beside a road", _looped(lambda scene: _traffic(scene.rate))),
-    _axis("noise", "your own recording of noise", _looped(_users)),
+    _axis("white", msg("white noise"), _white),
+    _axis(
+        "babble", msg("ten people talking"), _looped(lambda scene: recording(BABBLE, scene.rate))
+    ),
+    _axis("car", msg("inside a moving car"), _looped(lambda scene: _car(scene.rate))),
+    _axis("traffic", msg("beside a road"), _looped(lambda scene: _traffic(scene.rate))),
+    _axis("noise", msg("your own recording of noise"), _looped(_users)),
 )

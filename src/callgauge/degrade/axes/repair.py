@@ -11,6 +11,7 @@ from callgauge.degrade.script import Script, Token, gives, named_value, slips, w
 from callgauge.language.numbers import find_values
 from callgauge.language.numeral_words import atoms
 from callgauge.language.numerals import prepare
+from callgauge.messages import msg
 
 # How far from the right value a wrong one is, in the order tried.
 _STEPS = (-1, -2, -3, -4, 1, 2, 3, 4)
@@ -96,7 +97,7 @@ def _near_numerals(numeral: str) -> Iterator[str]:
 AXES = (
     WordAxis(
         "repair",
-        "wrong values said and taken back",
+        msg("wrong values said and taken back"),
         "count",
         Stage.REPAIR,
         (1, 2, 3, 4),

@@ -8,6 +8,7 @@ import numpy as np
 from callgauge.call import Samples
 from callgauge.degrade.activity import gain
 from callgauge.degrade.axis import Effect, LineAxis, Scene, Stage
+from callgauge.messages import msg
 
 # Direct over reverberant energy at an RT60 of 1 s: Sabine's figure for 1 m in a room of 50 m³.
 DIRECT_RATIO = 0.1625
@@ -83,7 +84,7 @@ def _echo(level_db: float, scene: Scene) -> Effect:
 AXES = (
     LineAxis(
         "reverb",
-        "the room's RT60",
+        msg("the room's RT60"),
         "s",
         Stage.ROOM,
         (0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1, 1.25, 1.5, 2, 2.5, 3, 4),
@@ -92,7 +93,7 @@ AXES = (
     ),
     LineAxis(
         "echo",
-        "the far side coming back 160 ms late",
+        msg("the far side coming back 160 ms late"),
         "dB",
         Stage.ECHO,
         (-50, -40, -35, -30, -25, -20, -16, -12, -9, -6, -3, 0),

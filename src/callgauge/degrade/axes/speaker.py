@@ -5,6 +5,7 @@ import numpy as np
 from callgauge.call import Samples
 from callgauge.degrade.activity import gain
 from callgauge.degrade.axis import SpeakerAxis, Stage
+from callgauge.messages import msg
 
 # Silence fed after the speech, in seconds, to flush the filter.
 _FLUSH_S = 0.25
@@ -58,7 +59,7 @@ def _volume(samples: Samples, _rate: int, db: float) -> Samples:
 AXES = (
     SpeakerAxis(
         "speed",
-        "speaking rate, with no change of pitch",
+        msg("speaking rate, with no change of pitch"),
         "x",
         Stage.SPEAKER,
         (1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2, 2.25, 2.5, 3, 3.5, 4),
@@ -68,7 +69,7 @@ AXES = (
     ),
     SpeakerAxis(
         "pitch",
-        "pitch, with no change of length",
+        msg("pitch, with no change of length"),
         "semitones",
         Stage.SPEAKER,
         (1, 2, 3, 4, 5, 6, 7, 8, 10, 12),
@@ -77,7 +78,7 @@ AXES = (
     ),
     SpeakerAxis(
         "volume",
-        "level; what passes full scale is clipped",
+        msg("level; what passes full scale is clipped"),
         "dB",
         Stage.SPEAKER,
         (-6, -12, -18, -24, -30, -36, -42, -48, -54, -60, -66),

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from callgauge.degrade.axis import Stage, WordAxis
 from callgauge.degrade.script import Script, Token, slips
+from callgauge.messages import msg
 
 _Reword = Callable[[Script, float, Generator], Script]
 _Choice = TypeVar("_Choice")
@@ -73,18 +74,22 @@ def _share(name: str, summary: str, reword: _Reword) -> WordAxis:
 
 
 AXES = (
-    _share("grammar", "words with a slip, of those that can have one", _slips("grammar", False)),
+    _share(
+        "grammar", msg("words with a slip, of those that can have one"), _slips("grammar", False)
+    ),
     _share(
         "mispronunciation",
-        "words with a wrong sound, of those that can have one",
+        msg("words with a wrong sound, of those that can have one"),
         _slips("mispronunciation", True),
     ),
-    _share("repetition", "words that are repeated", _repetition),
-    _share("interjection", 'words that follow "you know" or the like', _fillers("interjection")),
-    _share("filled_pause", 'words that follow "um" or the like', _fillers("filled_pause")),
+    _share("repetition", msg("words that are repeated"), _repetition),
+    _share(
+        "interjection", msg('words that follow "you know" or the like'), _fillers("interjection")
+    ),
+    _share("filled_pause", msg('words that follow "um" or the like'), _fillers("filled_pause")),
     WordAxis(
         "false_start",
-        "openings that are given up",
+        msg("openings that are given up"),
         "count",
         Stage.WORDS,
         (1, 2, 3, 4),

@@ -17,6 +17,7 @@ from callgauge.live.reference.errands import ErrandBrain, ToolChatBrain
 from callgauge.live.reference.settings import Settings
 from callgauge.live.tool_server import ServedTools
 from callgauge.live.transport import Dial
+from callgauge.messages import msg
 from callgauge.models.endpoint import Endpoint
 from callgauge.speech import spectrum
 from callgauge.speech.recognition import Recognizer, RecognizerSpec, recognize
@@ -63,7 +64,7 @@ class ReferenceAgent:
             try:
                 Path(self.settings.log).touch()
             except OSError as error:
-                cause = f"cannot be written: {error.strerror}"
+                cause = msg("cannot be written: {error}", error=error.strerror)
                 raise InputError(self.settings.log, cause) from error
 
     async def answer(self, phone: Phone) -> None:
@@ -139,9 +140,12 @@ def _load(settings: Settings, language: Language, scripted: bool) -> tuple[Recog
         voice = open_voice(_voice_spec(settings, language, scripted), language, lines)
     except NoVoiceError as error:
         raise NoVoiceError(
-            f"The reference agent cannot speak. {error}\n"
-            "Its voice is set apart from the caller's, by its settings recordings or voice_url, "
-            "as in 'reference?voice_url=http://localhost:8000/v1'."
+            msg(
+                "The reference agent cannot speak. {error}\nIts voice is set apart from the "
+                "caller's, by its settings recordings or voice_url, as in "
+                "'reference?voice_url=http://localhost:8000/v1'.",
+                error=error,
+            )
         ) from error
     if settings.brain_url:
         Endpoint(settings.brain_url, settings.brain_model).model_name()

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self, get_args
 from urllib.parse import unquote
 
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 
 BargeIn = Literal["ignore", "any", "length", "words"]
 Flaw = Literal["no_verification", "no_action"]
@@ -50,17 +51,35 @@ class Settings:
     def __post_init__(self) -> None:
         if self.barge_in not in get_args(BargeIn):
             known = ", ".join(get_args(BargeIn))
-            raise UsageError(f"barge_in is one of {known}; not {self.barge_in!r}")
+            raise UsageError(
+                msg(
+                    "barge_in is one of {known}; not {barge_in!r}",
+                    known=known,
+                    barge_in=self.barge_in,
+                )
+            )
         if self.flaw not in (None, *get_args(Flaw)):
-            raise UsageError(f"flaw is one of {', '.join(get_args(Flaw))}; not {self.flaw!r}")
+            raise UsageError(
+                msg(
+                    "flaw is one of {names}; not {flaw!r}",
+                    names=", ".join(get_args(Flaw)),
+                    flaw=self.flaw,
+                )
+            )
         for name in _DELAYS:
             if getattr(self, name) not in _DELAYS_MS:
                 raise UsageError(
-                    f"{name} is a whole number of milliseconds from {_DELAYS_MS[0]} to "
-                    f"{_DELAYS_MS[-1]}; not {getattr(self, name)!r}"
+                    msg(
+                        "{name} is a whole number of milliseconds from {delays_ms} to "
+                        "{other_delays_ms}; not {value!r}",
+                        name=name,
+                        delays_ms=_DELAYS_MS[0],
+                        other_delays_ms=_DELAYS_MS[-1],
+                        value=getattr(self, name),
+                    )
                 )
         if self.brain_model and not self.brain_url:
-            raise UsageError("brain_model needs brain_url, the endpoint that serves it")
+            raise UsageError(msg("brain_model needs brain_url, the endpoint that serves it"))
 
     @classmethod
     def parse(cls, query: str) -> Self:
@@ -72,9 +91,15 @@ class Settings:
             name = name.replace("-", "_")
             if name not in known:
                 raise UsageError(
-                    f"the reference agent has no setting {name!r}; it has {', '.join(known)}"
+                    msg(
+                        "the reference agent has no setting {name!r}; it has {names}",
+                        name=name,
+                        names=", ".join(known),
+                    )
                 )
             if not value or name in values:
-                raise UsageError(f"give the reference agent's {name} one value, as {name}=VALUE")
+                raise UsageError(
+                    msg("give the reference agent's {name} one value, as {name}=VALUE", name=name)
+                )
             values[name] = int(value) if name in _DELAYS and value.isdecimal() else value
         return cls(**values)

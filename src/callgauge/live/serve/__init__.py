@@ -6,22 +6,19 @@ the address to call.
 
 import errno
 import importlib
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Literal, get_args
 
 from callgauge.errors import InputError, UsageError
+from callgauge.language.catalogue import warn
 from callgauge.live.serve._desk import Desk
 from callgauge.live.transport import Dial
+from callgauge.messages import msg
 
 Wire = Literal["twilio", "pipecat", "openai", "audiosocket", "sip"]
 WIRES: tuple[Wire, ...] = get_args(Wire)
 LOOPBACK = "127.0.0.1"
-
-
-def _warn(message: str) -> None:
-    print(f"callgauge: {message}", file=sys.stderr)
 
 
 @asynccontextmanager
@@ -30,7 +27,7 @@ async def serving(
     wire: Wire = "twilio",
     host: str = LOOPBACK,
     port: int = 0,
-    on_fault: Callable[[str], None] = _warn,
+    on_fault: Callable[[str], None] = warn,
 ) -> AsyncIterator[str]:
     """Take calls meanwhile, and yield the address at which to make them.
 
@@ -43,17 +40,23 @@ async def serving(
         CallgaugeError: The agent cannot be made, or the port cannot be had.
     """
     if wire not in WIRES:
-        raise UsageError(f"the wire is one of {', '.join(WIRES)}; not {wire!r}")
+        raise UsageError(
+            msg("the wire is one of {names}; not {wire!r}", names=", ".join(WIRES), wire=wire)
+        )
     if not host.strip() or not 0 <= port < 1 << 16:
-        raise UsageError("give a host to listen on, such as 127.0.0.1, and a port under 65536")
+        raise UsageError(msg("give a host to listen on, such as 127.0.0.1, and a port under 65536"))
     desk = Desk(dial, on_fault)
     listen = importlib.import_module(f"{__name__}.{wire}").listen
     async with AsyncExitStack() as stack:
         try:
             address = await stack.enter_async_context(listen(desk, host, port))
         except OSError as error:
-            reason = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror or error
-            cause = f"cannot listen there ({reason}); choose another --host or --port"
+            reason = (
+                msg("it is in use") if error.errno == errno.EADDRINUSE else error.strerror or error
+            )
+            cause = msg(
+                "cannot listen there ({reason}); choose another --host or --port", reason=reason
+            )
             raise InputError(f"{host}:{port}", cause) from error
         stack.push_async_callback(desk.hang_up)
         yield address

@@ -13,6 +13,7 @@ from callgauge.live.privacy import public_address
 from callgauge.live.serve._far_end import FarEnd
 from callgauge.live.transport import Dial, LineFault
 from callgauge.live.transports._wire import quoted
+from callgauge.messages import msg, redacted
 
 # A caller sends audio all the time, so one that has sent none for this long is gone.
 IDLE_LIMIT_S = 10.0
@@ -34,7 +35,7 @@ class Desk:
         agent = load_agent(self._dial)
         if not isinstance(agent, Agent):
             source = public_address(self._dial.address)
-            raise InputError(source, "this agent takes text, but no calls")
+            raise InputError(source, msg("this agent takes text, but no calls"))
         return agent
 
     @contextmanager
@@ -48,10 +49,13 @@ class Desk:
         except asyncio.CancelledError:  # The server is closing; the wire has yet to say goodbye.
             task.uncancel()
         except TimeoutError:
-            self._on_fault(f"a call ended: it had not begun after {IDLE_LIMIT_S:g} s")
+            self._on_fault(
+                msg("a call ended: it had not begun after {most:g} s", most=IDLE_LIMIT_S)
+            )
         except Exception as error:
             kind = "" if isinstance(error, CallgaugeError) else f"{type(error).__name__}: "
-            self._on_fault(f"a call ended: {kind}{quoted(error)}")
+            cause = redacted(str(error), quoted)
+            self._on_fault(msg("a call ended: {kind}{cause}", kind=kind, cause=cause))
         finally:
             self._calls.discard(task)
 
@@ -73,7 +77,9 @@ class Desk:
         try:
             while not (await asyncio.wait(tasks, timeout=1, return_when="FIRST_COMPLETED"))[0]:
                 if end.phone.now - end.heard_at > IDLE_LIMIT_S:
-                    raise LineFault(f"the caller sent no audio for {IDLE_LIMIT_S:g} s")
+                    raise LineFault(
+                        msg("the caller sent no audio for {most:g} s", most=IDLE_LIMIT_S)
+                    )
             for task in tasks:
                 if task.done():
                     task.result()

@@ -15,6 +15,7 @@ from callgauge.live.marks import Marks
 from callgauge.live.playout import JITTER_S, MAX_QUEUED_S, RATES
 from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, LineFault
 from callgauge.live.transports._wire import PHONE_RATE
+from callgauge.messages import msg
 
 # The caller's audio is held back this long where its rate is changed, so that frames join cleanly.
 _SEAM_S = 0.004
@@ -50,11 +51,13 @@ class FarEnd(ABC):
 
     def hear(self, pcm: bytes, rate: int) -> None:
         """Pass any length of the caller's audio to the agent, in whole frames at its own rate."""
-        _check(pcm, rate, "the caller")
+        _check(pcm, rate, msg("the caller"))
         self.heard_at = self.phone.now
         self._heard_s = max(self._heard_s, self.heard_at) + len(pcm) / SAMPLE_BYTES / rate
         if self._heard_s - self.heard_at > MAX_QUEUED_S:
-            raise LineFault(f"the caller flooded the line with over {MAX_QUEUED_S:g} s of audio")
+            raise LineFault(
+                msg("the caller flooded the line with over {most:g} s of audio", most=MAX_QUEUED_S)
+            )
         pcm, size = self._unheard + pcm, round(FRAME_S * rate) * SAMPLE_BYTES
         whole = len(pcm) - len(pcm) % size
         for at in range(0, whole, size):
@@ -64,7 +67,7 @@ class FarEnd(ABC):
 
     def hear_key(self, key: object) -> None:
         if key not in list(KEYS):
-            raise LineFault("the caller pressed a key that no keypad has")
+            raise LineFault(msg("the caller pressed a key that no keypad has"))
         self.phone.keys.put_nowait(str(key))
 
     def _converted(self, pcm: bytes, rate: int) -> bytes:
@@ -82,12 +85,14 @@ class FarEnd(ABC):
     # The agent's side: see `Receiver`.
 
     def play(self, pcm: bytes, rate: int) -> None:
-        _check(pcm, rate, "the agent")
+        _check(pcm, rate, msg("the agent"))
         if self.rate and rate != self.rate:
             pcm, rate = encode(resample(decode(pcm), rate, self.rate)), self.rate
         queued_s = self.queued_s + len(pcm) / SAMPLE_BYTES / rate
         if queued_s > MAX_QUEUED_S:
-            raise LineFault(f"the agent flooded the line with over {MAX_QUEUED_S:g} s of audio")
+            raise LineFault(
+                msg("the agent flooded the line with over {most:g} s of audio", most=MAX_QUEUED_S)
+            )
         if pcm:
             self._ends_at = self._loop.time() + queued_s
             self.send_audio(pcm, rate)
@@ -161,4 +166,6 @@ class PacedEnd(FarEnd):
 
 def _check(pcm: bytes, rate: int, sender: str) -> None:
     if rate not in RATES or len(pcm) % SAMPLE_BYTES:
-        raise LineFault(f"{sender} sent audio that is not 16-bit PCM at 8,000 to 48,000 Hz")
+        raise LineFault(
+            msg("{sender} sent audio that is not 16-bit PCM at 8,000 to 48,000 Hz", sender=sender)
+        )

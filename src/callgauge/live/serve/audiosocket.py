@@ -9,6 +9,7 @@ from callgauge.live.serve._desk import IDLE_LIMIT_S, Desk, reachable
 from callgauge.live.serve._far_end import PacedEnd
 from callgauge.live.transport import LineFault
 from callgauge.live.transports import audiosocket as wire
+from callgauge.messages import msg
 
 _UUID_BYTES = 16
 
@@ -27,7 +28,7 @@ class AudioSocketEnd(PacedEnd):
         if first is None:
             return
         if first[0] != wire.CALL_ID or len(first[1]) != _UUID_BYTES:
-            raise LineFault("an AudioSocket call must begin with its UUID")
+            raise LineFault(msg("an AudioSocket call must begin with its UUID"))
         await desk.converse(self, self._listen, parameters={"uuid": str(uuid.UUID(bytes=first[1]))})
 
     async def _listen(self) -> None:

@@ -8,6 +8,7 @@ from google.protobuf import descriptor_pb2, message_factory
 from google.protobuf.message import DecodeError
 
 from callgauge.live.transports._websocket import Message, json_object
+from callgauge.messages import msg
 
 _Field = descriptor_pb2.FieldDescriptorProto
 # The kinds of frame, numbered from 1, and the number and type of each one's fields.
@@ -60,11 +61,11 @@ def pack_rtvi(kind: str, data: Mapping[str, object]) -> bytes:
 def unpack(message: Message) -> tuple[str | None, Any]:
     """A frame's kind and fields; None for a kind that is unknown here."""
     if isinstance(message, str):
-        raise ValueError("it is text, not protobuf; does the bot use Twilio's serializer?")
+        raise ValueError(msg("it is text, not protobuf; does the bot use Twilio's serializer?"))
     try:
         frame = _Frame.FromString(message)
     except DecodeError:
-        raise ValueError("it is not a protobuf frame") from None
+        raise ValueError(msg("it is not a protobuf frame")) from None
     kind = frame.WhichOneof("frame")
     return kind, kind and getattr(frame, kind)
 

@@ -15,6 +15,7 @@ from callgauge.errors import UsageError
 from callgauge.live.playout import RATES
 from callgauge.live.transport import Dial
 from callgauge.live.transports import _wire
+from callgauge.messages import msg
 
 _DETECTION = ("audio", "input", "turn_detection")
 # Where in the session each --param goes, and its type.
@@ -37,7 +38,7 @@ _BETA_NAMES: dict[tuple[str, ...], str] = {
 }
 _BETA_FORMATS = {"pcmu": "g711_ulaw", "pcma": "g711_alaw", "pcm": "pcm16"}
 _WAYS = ("input", "output")
-_EXPECTED = {int: "a whole number", float: "a number", bool: "true or false"}
+_EXPECTED = {int: msg("a whole number"), float: msg("a number"), bool: msg("true or false")}
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,9 @@ class Format:
     def read(cls, described: Mapping[str, Any]) -> Self:
         known = FORMATS.get(str(described.get("type")).removeprefix("audio/"))
         if not known:
-            raise ValueError(f"no audio format is called {described.get('type')!r}")
+            raise ValueError(msg("no audio format is called {get!r}", get=described.get("type")))
         if (rate := described.get("rate") or known.rate) not in RATES:
-            raise ValueError("its audio's rate is not from 8,000 to 48,000 Hz")
+            raise ValueError(msg("its audio's rate is not from 8,000 to 48,000 Hz"))
         return cls(known.name, int(rate), known.law)
 
     def describe(self) -> dict[str, object]:
@@ -108,7 +109,7 @@ def wanted(dial: Dial) -> tuple[dict[str, Any], Format, bool]:
     _wire.check_parameters(dial, [*_SETTINGS, "format", "greet"])
     audio = FORMATS.get(dial.parameters.get("format", "pcmu"))
     if not audio:
-        raise UsageError(f"--param format is one of {', '.join(FORMATS)}")
+        raise UsageError(msg("--param format is one of {names}", names=", ".join(FORMATS)))
     session: dict[str, Any] = {
         "type": "realtime",
         "output_modalities": ["audio"],
@@ -135,7 +136,9 @@ def _value(name: str, text: str, kind: type) -> Any:
     except ValueError:
         value = None
     if type(value) is not kind and (type(value), kind) != (int, float):
-        raise UsageError(f"--param {name} takes {_EXPECTED[kind]}")
+        raise UsageError(
+            msg("--param {name} takes {expected}", name=name, expected=_EXPECTED[kind])
+        )
     return value
 
 

@@ -15,6 +15,7 @@ from aiosipua import SdpMessage
 from callgauge.audio.g711 import Law
 from callgauge.live.transport import FRAME_S, LineFault
 from callgauge.live.transports._wire import PHONE_RATE, FloodGuard, compress, expand, quoted
+from callgauge.messages import msg
 
 EVENTS = "0123456789*#ABCD"
 _LAWS: dict[int, Law] = {0: "mulaw", 8: "alaw"}
@@ -61,14 +62,21 @@ class Media:
     def read(cls, sdp: SdpMessage) -> Self:
         """Raises `LineFault` if it names no audio that can be used."""
         if not (sdp.audio and sdp.rtp_address and 0 < sdp.audio.port < 1 << 16):
-            raise LineFault("the far end's SDP has no audio stream")
+            raise LineFault(msg("the far end's SDP has no audio stream"))
         if sdp.audio.proto != "RTP/AVP":
-            raise LineFault(f"the far end needs {quoted(sdp.audio.proto)}; only plain RTP is sent")
+            raise LineFault(
+                msg(
+                    "the far end needs {proto}; only plain RTP is sent",
+                    proto=quoted(sdp.audio.proto),
+                )
+            )
         codecs = [codec for codec in sdp.audio.codecs if codec.clock_rate == PHONE_RATE]
         laws = [codec.payload_type for codec in codecs if codec.payload_type in _LAWS]
         if not laws:
             named = ", ".join(f"{c.encoding_name}/{c.clock_rate}" for c in sdp.audio.codecs)
-            raise LineFault(f"the far end needs {quoted(named)}, not PCMU or PCMA at 8,000 Hz")
+            raise LineFault(
+                msg("the far end needs {named}, not PCMU or PCMA at 8,000 Hz", named=quoted(named))
+            )
         events = [c.payload_type for c in codecs if c.encoding_name.lower() == "telephone-event"]
         event = next((kind for kind in events if 0 <= kind < _MARKER), None)
         stated = (name for part in (sdp.audio, sdp) for name in part.attributes)
@@ -205,7 +213,7 @@ class Rtp(asyncio.DatagramProtocol):
         try:
             packet = RtpPacket.parse(data)
         except (ValueError, struct.error):
-            self._refuse("malformed RTP packets keep coming")
+            self._refuse(msg("malformed RTP packets keep coming"))
             return
         if packet.payload_type in _LAWS:
             self._bad = 0
@@ -215,7 +223,12 @@ class Rtp(asyncio.DatagramProtocol):
                 self._far_key = packet.timestamp
                 self._on_key(EVENTS[packet.payload[0]])
         elif packet.payload and packet.payload_type != _COMFORT_NOISE:
-            self._refuse(f"RTP came in payload type {packet.payload_type}, not the G.711 agreed")
+            self._refuse(
+                msg(
+                    "RTP came in payload type {payload_type}, not the G.711 agreed",
+                    payload_type=packet.payload_type,
+                )
+            )
 
     def _offset(self, packet: RtpPacket) -> float:
         ahead = (packet.timestamp - self._expected + (1 << 31)) % (1 << 32) - (1 << 31)

@@ -16,6 +16,7 @@ from callgauge.live.transport import LineFault
 from callgauge.live.transports._rtp import Media
 from callgauge.live.transports._sip_link import Link
 from callgauge.live.transports._wire import quoted, reading
+from callgauge.messages import msg
 
 USER_VARIABLE, PASSWORD_VARIABLE = "CALLGAUGE_SIP_USER", "CALLGAUGE_SIP_PASSWORD"
 _SDP = "application/sdp"
@@ -57,7 +58,9 @@ class SipCall:
             raise LineFault(self._refusal(answer))
         # Some gateways give their SDP only while the call rings.
         if not (sdp := answer.text or self._early_sdp):
-            raise LineFault("the agent answered without SDP, so there is nowhere to send audio")
+            raise LineFault(
+                msg("the agent answered without SDP, so there is nowhere to send audio")
+            )
         self._adopt(sdp)
 
     def answer(self, invite: SipRequest) -> None:
@@ -201,13 +204,32 @@ class SipCall:
 
     def _refusal(self, response: SipResponse) -> str:
         status = response.status_code
-        cause = f"the call was refused with SIP {status} {quoted(response.reason_phrase)}"
+        cause = msg(
+            "the call was refused with SIP {status} {reason_phrase}",
+            status=status,
+            reason_phrase=quoted(response.reason_phrase),
+        )
         if status < 400:
-            return f"{cause}: redirects are not followed, so give the final address"
+            return msg(
+                "{cause}: redirects are not followed, so give the final address", cause=cause
+            )
         if status in _CHALLENGES or (status == 403 and self._login):
-            verb = "check" if self._login else "set"
-            return f"{cause}: {verb} {USER_VARIABLE} and {PASSWORD_VARIABLE}"
-        return cause + ": the agent must take PCMU or PCMA over plain RTP" * (status == 488)
+            if self._login:
+                return msg(
+                    "{cause}: check {user_variable} and {password_variable}",
+                    cause=cause,
+                    user_variable=USER_VARIABLE,
+                    password_variable=PASSWORD_VARIABLE,
+                )
+            return msg(
+                "{cause}: set {user_variable} and {password_variable}",
+                cause=cause,
+                user_variable=USER_VARIABLE,
+                password_variable=PASSWORD_VARIABLE,
+            )
+        if status == 488:
+            return msg("{cause}: the agent must take PCMU or PCMA over plain RTP", cause=cause)
+        return cause
 
 
 def _sdp_in(message: SipRequest | SipResponse) -> str:

@@ -14,6 +14,7 @@ from aiosipua import SipMessage, SipRequest, SipResponse
 
 from callgauge.live.transport import LineFault
 from callgauge.live.transports._wire import FloodGuard
+from callgauge.messages import msg
 
 # RFC 3261's T1: the first wait before a request is sent again over UDP. Each next is doubled.
 _RESEND_S = 0.5
@@ -114,7 +115,7 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
         self.peer = transport.get_extra_info("peername")[0]
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._fail(LineFault("the agent closed the SIP connection"))
+        self._fail(LineFault(msg("the agent closed the SIP connection")))
 
     def error_received(self, exc: Exception) -> None:
         # Windows reports a closed UDP port as a reset.
@@ -130,7 +131,7 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
             message, self._unread = self._unread[:end], self._unread[end:].lstrip(b"\r\n")
             self.datagram_received(message, None)
         if len(self._unread) > _MESSAGE_BYTES:
-            self._fail(LineFault("malformed SIP message: it has no end"))
+            self._fail(LineFault(msg("malformed SIP message: it has no end")))
             self._socket.abort()
 
     def datagram_received(self, data: bytes, sender: object) -> None:
@@ -139,7 +140,7 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
             if data.strip():  # Blank lines keep a connection alive.
                 self._receive(SipMessage.parse(data))
         except (ValueError, IndexError):
-            self._fail(LineFault("malformed SIP message: is that the address of a SIP agent?"))
+            self._fail(LineFault(msg("malformed SIP message: is that the address of a SIP agent?")))
         except LineFault as fault:
             self._fail(fault)
 

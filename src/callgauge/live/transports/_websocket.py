@@ -17,6 +17,7 @@ from callgauge import __version__
 from callgauge.errors import UsageError
 from callgauge.live.transport import Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
+from callgauge.messages import joined, msg
 from callgauge.sources.text import mend_json
 
 # Room for the longest reply that the line takes, in one message.
@@ -50,7 +51,7 @@ class WebSocketTransport(Transport):
 
     protocol: str
     example: str
-    credentials = "check the address, and any --header that the agent needs"
+    credentials = msg("check the address, and any --header that the agent needs")
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         super().__init__(dial, line)
@@ -62,7 +63,9 @@ class WebSocketTransport(Transport):
         _wire.host_and_port(dial, self.url, self.example, _PORTS[scheme])
         for name, value in dial.headers.items():
             if not (name + value).isascii() or not (name + value).isprintable():
-                raise UsageError(f"the header {name!r} can hold only printable ASCII")
+                raise UsageError(
+                    msg("the header {name!r} can hold only printable ASCII", name=name)
+                )
         self.headers = Headers(dial.headers)
         self._tls = _tls() if scheme == "wss" else None
         self._socket: ClientConnection | None = None
@@ -94,22 +97,29 @@ class WebSocketTransport(Transport):
             raise LineFault(self._refusal(error.response.status_code)) from error
         except ssl.SSLCertVerificationError as error:
             raise LineFault(
-                f"the agent's certificate is not trusted ({error.verify_message}); "
-                "SSL_CERT_FILE can name your own authority's"
+                msg(
+                    "the agent's certificate is not trusted ({verify_message}); SSL_CERT_FILE can "
+                    "name your own authority's",
+                    verify_message=error.verify_message,
+                )
             ) from error
         except (InvalidHandshake, ssl.SSLError) as error:
             raise LineFault(
-                f"the handshake failed ({_wire.quoted(error)}): is it a WebSocket server, and "
-                "should the address have ws:// or wss://?"
+                msg(
+                    "the handshake failed ({error}): is it a WebSocket server, and should the "
+                    "address have ws:// or wss://?",
+                    error=_wire.quoted(error),
+                )
             ) from error
         await self.begin()
 
     def _refusal(self, status: int) -> str:
         if 300 <= status < 400:
-            advice = "redirects are not followed, so give the final address"
+            advice = msg("redirects are not followed, so give the final address")
         else:
-            advice = self.credentials if status in (401, 403) else "check the address's path"
-        return f"the handshake was refused with HTTP {status}" + f": {advice}" * (status < 429)
+            advice = self.credentials if status in (401, 403) else msg("check the address's path")
+        cause = msg("the handshake was refused with HTTP {status}", status=status)
+        return joined(": ", (cause, advice)) if status < 429 else cause
 
     def send(self, message: Message) -> None:
         if self._socket:
@@ -134,12 +144,19 @@ class WebSocketTransport(Transport):
                     self.receive(await self._socket.recv())
         except ConnectionClosed as closed:
             if closed.sent and not closed.rcvd_then_sent:
-                cause = f"the agent sent a malformed or oversized WebSocket frame: {closed.sent}"
+                cause = msg(
+                    "the agent sent a malformed or oversized WebSocket frame: {sent}",
+                    sent=closed.sent,
+                )
                 raise LineFault(cause) from closed
             if closed.rcvd and closed.rcvd.code not in _HANG_UPS:
-                cause = f"the agent closed the connection with {_wire.quoted(closed.rcvd)}"
+                cause = msg(
+                    "the agent closed the connection with {rcvd}", rcvd=_wire.quoted(closed.rcvd)
+                )
                 if closed.rcvd.code == CloseCode.TRY_AGAIN_LATER:  # As Pipecat's own server does.
-                    cause += "; if it takes one call at a time, add --concurrency 1"
+                    cause = msg(
+                        "{cause}; if it takes one call at a time, add --concurrency 1", cause=cause
+                    )
                 raise LineFault(cause) from closed
 
     async def close(self) -> None:
@@ -159,9 +176,9 @@ def json_object(message: Message) -> dict[str, Any]:
     try:
         found = json.loads(mend_json(message if isinstance(message, str) else message.decode()))
     except ValueError:
-        raise ValueError("it is not JSON") from None
+        raise ValueError(msg("it is not JSON")) from None
     if not isinstance(found, dict):
-        raise ValueError("it is not a JSON object")
+        raise ValueError(msg("it is not a JSON object"))
     return found
 
 

@@ -15,6 +15,7 @@ from callgauge.audio import g711, pcm
 from callgauge.errors import UsageError
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault
+from callgauge.messages import msg
 
 PHONE_RATE = 8000
 # The longest reply that the line takes, sent at once in frames of 20 ms with a mark after each,
@@ -42,19 +43,34 @@ def host_and_port(dial: Dial, url: str, example: str, default_port: int = 0) -> 
 
 
 def bad_address(dial: Dial, example: str) -> UsageError:
-    return UsageError(f"{public_address(dial.address)!r} should have the form {example}")
+    return UsageError(
+        msg(
+            "{address!r} should have the form {example}",
+            address=public_address(dial.address),
+            example=example,
+        )
+    )
 
 
 def check_parameters(dial: Dial, known: Collection[str]) -> None:
     """Refuse a setting that would otherwise be dropped in silence."""
     for name in dial.parameters:
         if name not in known:
-            raise UsageError(f"{dial.scheme} has no --param {name}; it has {', '.join(known)}")
+            raise UsageError(
+                msg(
+                    "{scheme} has no --param {name}; it has {names}",
+                    scheme=dial.scheme,
+                    name=name,
+                    names=", ".join(known),
+                )
+            )
 
 
 def refuse_caller_id(dial: Dial) -> None:
     if dial.caller_id:
-        raise UsageError(f"{dial.scheme} carries no caller ID; twilio and sip do")
+        raise UsageError(
+            msg("{scheme} carries no caller ID; twilio and sip do", scheme=dial.scheme)
+        )
 
 
 def quoted(text: object) -> str:
@@ -69,9 +85,17 @@ def reading(protocol: str) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        raise LineFault(f"malformed {protocol} message: it has no {quoted(error)}") from error
+        raise LineFault(
+            msg(
+                "malformed {protocol} message: it has no {error}",
+                protocol=protocol,
+                error=quoted(error),
+            )
+        ) from error
     except (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
-        raise LineFault(f"malformed {protocol} message: {quoted(error)}") from error
+        raise LineFault(
+            msg("malformed {protocol} message: {error}", protocol=protocol, error=quoted(error))
+        ) from error
 
 
 class FloodGuard:
@@ -86,7 +110,12 @@ class FloodGuard:
         if self._allowed < 0:
             now = asyncio.get_running_loop().time()
             if now - self._since < _BURST_MESSAGES / _MESSAGES_PER_S:
-                raise LineFault(f"the line was flooded with over {_BURST_MESSAGES:,} messages")
+                raise LineFault(
+                    msg(
+                        "the line was flooded with over {burst_messages:,} messages",
+                        burst_messages=_BURST_MESSAGES,
+                    )
+                )
             self._allowed, self._since = _BURST_MESSAGES, now
 
 
@@ -109,8 +138,12 @@ class RateGuard:
             self._fast_seconds = self._fast_seconds + 1 if fast else 0
             if self._fast_seconds >= _FAST_SECONDS:
                 raise LineFault(
-                    f"the agent's audio comes {speed:.1f} times as fast as it plays: check that "
-                    f"its sample rate is {rate:,} Hz, and that it is sent in real time"
+                    msg(
+                        "the agent's audio comes {speed:.1f} times as fast as it plays: check "
+                        "that its sample rate is {rate:,} Hz, and that it is sent in real time",
+                        speed=speed,
+                        rate=rate,
+                    )
                 )
             self._since, self._audio_s, self._frames = now, 0.0, 0
         self._audio_s += len(audio) / SAMPLE_BYTES / rate

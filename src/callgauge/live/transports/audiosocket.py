@@ -13,6 +13,7 @@ from callgauge.errors import UsageError
 from callgauge.live.playout import MAX_QUEUED_S
 from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
+from callgauge.messages import msg
 
 HANG_UP, CALL_ID, KEY, AUDIO, ERROR = 0x00, 0x01, 0x03, 0x10, 0xFF
 RATES = dict(enumerate((8000, 12000, 16000, 24000, 32000, 44100, 48000, 96000, 192000), AUDIO))
@@ -38,11 +39,11 @@ class AudioSocket(Transport):
         _wire.check_parameters(dial, ["uuid"])
         _wire.refuse_caller_id(dial)
         if dial.headers:
-            raise UsageError("audiosocket carries no headers; a call is known by --param uuid")
+            raise UsageError(msg("audiosocket carries no headers; a call is known by --param uuid"))
         try:
             self._id = uuid.UUID(dial.parameters.get("uuid", uuid.uuid4().hex))
         except ValueError:
-            raise UsageError("--param uuid takes 32 hexadecimal digits") from None
+            raise UsageError(msg("--param uuid takes 32 hexadecimal digits")) from None
 
     async def connect(self) -> None:
         self._reader, self._writer = await asyncio.open_connection(*self._place)
@@ -66,9 +67,12 @@ class AudioSocket(Transport):
             self._lost_sound_s += lost_s * is_sound
             if self._lost_sound_s > _MOST_LOST_S or self._lost_s > MAX_QUEUED_S:
                 raise LineFault(
-                    "the agent flooded the line with audio faster than it plays. Asterisk has no "
-                    "queue, so a caller would lose it: send 20 ms every 20 ms, and check that its "
-                    f"sample rate is {rate:,} Hz"
+                    msg(
+                        "the agent flooded the line with audio faster than it plays. Asterisk has "
+                        "no queue, so a caller would lose it: send 20 ms every 20 ms, and check "
+                        "that its sample rate is {rate:,} Hz",
+                        rate=rate,
+                    )
                 )
 
     def _own_stall_s(self) -> float:
@@ -123,15 +127,21 @@ async def messages(reader: asyncio.StreamReader) -> AsyncIterator[tuple[int, byt
         except (asyncio.IncompleteReadError, ConnectionError):
             return
         if kind not in _KINDS:
-            raise LineFault(f"malformed AudioSocket message: no message has the type {kind:#04x}")
+            raise LineFault(
+                msg("malformed AudioSocket message: no message has the type {kind:#04x}", kind=kind)
+            )
         try:
             payload = await reader.readexactly(length)
         except (asyncio.IncompleteReadError, ConnectionError):
-            raise LineFault("malformed AudioSocket message: the connection closed in it") from None
+            raise LineFault(
+                msg("malformed AudioSocket message: the connection closed in it")
+            ) from None
         if kind == HANG_UP:
             return
         if kind == ERROR:
-            raise LineFault(f"the far end reported AudioSocket error 0x{payload[:4].hex() or 0}")
+            raise LineFault(
+                msg("the far end reported AudioSocket error 0x{hex}", hex=payload[:4].hex() or 0)
+            )
         guard.count()
         yield kind, payload
 

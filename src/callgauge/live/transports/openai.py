@@ -22,6 +22,7 @@ from callgauge.live.transport import (
 from callgauge.live.transports import _realtime_session as sessions
 from callgauge.live.transports._websocket import Message, WebSocketTransport, json_object
 from callgauge.live.transports._wire import quoted, refuse_caller_id
+from callgauge.messages import msg
 from callgauge.models.endpoint import Cut, api_key, cut_by, is_openai, key_header
 
 # Marks the requests that can cross with the server's own moves, whose failure harms nothing.
@@ -48,7 +49,7 @@ class _Item:
 class Realtime(WebSocketTransport):
     protocol = "Realtime"
     example = "openai+wss://api.openai.com/v1/realtime?model=gpt-realtime-2.1"
-    credentials = "check the key, in OPENAI_API_KEY for OpenAI or else CALLGAUGE_API_KEY"
+    credentials = msg("check the key, in OPENAI_API_KEY for OpenAI or else CALLGAUGE_API_KEY")
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         super().__init__(dial, line)
@@ -61,7 +62,7 @@ class Realtime(WebSocketTransport):
             if self._key:
                 self.headers.update(key_header(self.url, self._key))
             elif is_openai(self.url):
-                raise UsageError("set OPENAI_API_KEY to call OpenAI's Realtime API")
+                raise UsageError(msg("set OPENAI_API_KEY to call OpenAI's Realtime API"))
         self._ready = False
         self._items: list[_Item] = []
         self._tool_calls: dict[str, Mapping[str, Any]] = {}
@@ -69,7 +70,7 @@ class Realtime(WebSocketTransport):
     async def begin(self) -> None:
         await self.listen_until(lambda: self._ready)
         if not self._ready:
-            raise LineFault("the server hung up before the Realtime session had begun")
+            raise LineFault(msg("the server hung up before the Realtime session had begun"))
         if self._greets:
             self._event("response.create")
 
@@ -108,8 +109,12 @@ class Realtime(WebSocketTransport):
         takes = sessions.format_in(session, "input", self._input)
         if takes != self._input:
             raise LineFault(
-                f"the server takes audio/{takes.name} at {takes.rate} Hz, not what was asked for: "
-                "set --param format"
+                msg(
+                    "the server takes audio/{name} at {rate} Hz, not what was asked for: set "
+                    "--param format",
+                    name=takes.name,
+                    rate=takes.rate,
+                )
             )
         self._output = sessions.format_in(session, "output", self._output)
         self._interrupts &= sessions.interrupts(session)
@@ -177,7 +182,7 @@ class Realtime(WebSocketTransport):
     def _run_tool(self, call: Mapping[str, Any]) -> str:
         """A model's mistake is told to the model, as its own application would."""
         if not isinstance(call["name"], str):
-            raise ValueError("a tool's name is not text")
+            raise ValueError(msg("a tool's name is not text"))
         if (arguments := arguments_in(call["arguments"])) is NO_ARGUMENTS:
             return json.dumps({"error": "the arguments are not a JSON object"})
         self.line.tool_call(call["name"], arguments)
@@ -189,8 +194,8 @@ class Realtime(WebSocketTransport):
 
     def _error(self, error: Mapping[str, Any]) -> None:
         if error.get("event_id") != _MAY_FAIL and error.get("code") != _CROSSED:
-            cause = error.get("message") or error.get("code") or "it gave no cause"
-            raise LineFault(f"the server reported an error: {quoted(cause)}")
+            cause = error.get("message") or error.get("code") or msg("it gave no cause")
+            raise LineFault(msg("the server reported an error: {cause}", cause=quoted(cause)))
 
     def _event(self, kind: str, **fields: object) -> None:
         self.send(json.dumps({"type": kind, **fields}))

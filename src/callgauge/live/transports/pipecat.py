@@ -7,6 +7,7 @@ from callgauge.live.transport import Dial, LineFault, Receiver
 from callgauge.live.transports import _pipecat_frames as frames
 from callgauge.live.transports._websocket import Message, WebSocketTransport
 from callgauge.live.transports._wire import check_parameters, quoted, refuse_caller_id
+from callgauge.messages import msg
 
 DEFAULT_RATE = 16000
 RATES = (8000, 16000, 24000, 32000, 44100, 48000)
@@ -23,7 +24,9 @@ class Pipecat(WebSocketTransport):
         rate = dial.parameters.get("rate", str(DEFAULT_RATE))
         if rate not in map(str, RATES):
             known = ", ".join(map(str, RATES))
-            raise UsageError(f"--param rate is the bot's input rate in Hz: one of {known}")
+            raise UsageError(
+                msg("--param rate is the bot's input rate in Hz: one of {known}", known=known)
+            )
         self.rate = int(rate)
 
     async def begin(self) -> None:
@@ -51,7 +54,7 @@ class Pipecat(WebSocketTransport):
             case "user-transcription", {"text": str(text), "final": True}:
                 self.line.heard(text)
             case "error", {"fatal": True}:
-                raise LineFault(f"the agent failed: {quoted(data.get('error'))}")
+                raise LineFault(msg("the agent failed: {get}", get=quoted(data.get("error"))))
 
     def speak(self, pcm: bytes) -> None:
         self.send(frames.pack_audio(pcm, self.rate))

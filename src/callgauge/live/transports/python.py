@@ -4,6 +4,7 @@ from callgauge.errors import InputError
 from callgauge.live.agent import DEFAULT_RATE, Agent, Phone, load_agent
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial, Receiver, Transport
+from callgauge.messages import msg
 
 
 class InProcess(Transport):
@@ -14,7 +15,9 @@ class InProcess(Transport):
         super().__init__(dial, line)
         agent = load_agent(dial)
         if not isinstance(agent, Agent):
-            raise InputError(public_address(dial.address), "this agent takes text, but no calls")
+            raise InputError(
+                public_address(dial.address), msg("this agent takes text, but no calls")
+            )
         self._agent = agent
         self.rate = getattr(agent, "rate", DEFAULT_RATE)
 

@@ -16,6 +16,7 @@ from callgauge.live.transport import SAMPLE_BYTES, Dial, LineFault, Receiver, Tr
 from callgauge.live.transports import _wire
 from callgauge.live.transports._rtp import Media, Rtp, udp_socket
 from callgauge.live.transports._sip_call import PASSWORD_VARIABLE, USER_VARIABLE, SipCall
+from callgauge.messages import msg
 
 _EXAMPLE = "sip:bot@localhost:5060"
 _ADDRESS = re.compile(r'sip:(?://)?(?:([^@<>"]*)@)?([^@;?/<>"]+)((?:;[^;?<>"]+)*)', re.IGNORECASE)
@@ -41,20 +42,33 @@ class Sip(Transport):
             raise _wire.bad_address(dial, _EXAMPLE)
         user, self._domain, options = match.groups()
         if ":" in (user or ""):
-            raise UsageError(f"a SIP address takes no password; set {PASSWORD_VARIABLE}")
+            raise UsageError(
+                msg(
+                    "a SIP address takes no password; set {password_variable}",
+                    password_variable=PASSWORD_VARIABLE,
+                )
+            )
         self._place = _wire.host_and_port(dial, f"//{self._domain}", _EXAMPLE, _PORT)
         self._callee = f"sip:{f'{user}@' if user else ''}{self._domain}{options}"
         self._tcp = _uses_tcp(options)
         self._media_hosts = _media_hosts(dial)
         for name, value in dial.headers.items():
             if expand_compact_header(name).lower() in _OWN_HEADERS:
-                raise UsageError(f"the SIP header {name} is callgauge's own to set")
+                raise UsageError(msg("the SIP header {name} is callgauge's own to set", name=name))
             if not (name + value).isprintable():
-                raise UsageError(f"the header {name!r} cannot hold a control character")
+                raise UsageError(
+                    msg("the header {name!r} cannot hold a control character", name=name)
+                )
         self._user = os.environ.get(USER_VARIABLE, "").strip()
         self._password = os.environ.get(PASSWORD_VARIABLE, "")
         if self._password and not (self._user and self._user.isprintable()):
-            raise UsageError(f"{PASSWORD_VARIABLE} needs a user name in {USER_VARIABLE}")
+            raise UsageError(
+                msg(
+                    "{password_variable} needs a user name in {user_variable}",
+                    password_variable=PASSWORD_VARIABLE,
+                    user_variable=USER_VARIABLE,
+                )
+            )
         self._due_at: float | None = None
         self._rate_guard = _wire.RateGuard()
 
@@ -98,14 +112,19 @@ class Sip(Transport):
         try:
             host = ip_address(named)
         except ValueError:
-            raise LineFault(f"the agent's SDP has {_wire.quoted(named)} for an address") from None
+            raise LineFault(
+                msg("the agent's SDP has {named} for an address", named=_wire.quoted(named))
+            ) from None
         if host.is_unspecified:  # The old way to put a call on hold.
             return peer
         same = host == ip_address(peer) or (_is_own(peer) and _is_own(named))
         if not (same or any(host in network for network in self._media_hosts)):
             raise LineFault(
-                f"the agent wants the audio sent to {host}, which is not the host that was "
-                f"dialled; to allow that, add --param media_hosts={host}"
+                msg(
+                    "the agent wants the audio sent to {host}, which is not the host that was "
+                    "dialled; to allow that, add --param media_hosts={host}",
+                    host=host,
+                )
             )
         return str(host)
 
@@ -129,7 +148,7 @@ class Sip(Transport):
 def _uses_tcp(options: str) -> bool:
     named = re.search(r";transport=([^;]*)", options.lower())
     if named and named[1] not in ("udp", "tcp"):
-        raise UsageError("SIP goes over transport=udp or transport=tcp; TLS is not supported")
+        raise UsageError(msg("SIP goes over transport=udp or transport=tcp; TLS is not supported"))
     return bool(named and named[1] == "tcp")
 
 
@@ -140,7 +159,9 @@ def _media_hosts(dial: Dial) -> list[IPv4Network | IPv6Network]:
         return [ip_network(network, strict=False) for network in named]
     except ValueError:
         example = "192.0.2.7,198.51.100.0/24"
-        raise UsageError(f"--param media_hosts takes IP addresses, as in {example}") from None
+        raise UsageError(
+            msg("--param media_hosts takes IP addresses, as in {example}", example=example)
+        ) from None
 
 
 def _is_own(host: str) -> bool:

@@ -11,6 +11,7 @@ from secrets import token_hex
 from callgauge.live.transport import FRAME_S, TOOL_PARAMETERS, Dial, LineFault, Receiver
 from callgauge.live.transports._websocket import Message, WebSocketTransport, json_object
 from callgauge.live.transports._wire import PHONE_RATE, compress, expand
+from callgauge.messages import msg
 
 TOKEN_VARIABLE = "TWILIO_AUTH_TOKEN"
 _SIGNATURE = "X-Twilio-Signature"
@@ -20,7 +21,11 @@ _KEYS = "0123456789*#"
 class Twilio(WebSocketTransport):
     protocol = "Twilio"
     example = "twilio+ws://localhost:7860/ws"
-    credentials = f"check the path and, if the agent checks {_SIGNATURE}, set {TOKEN_VARIABLE}"
+    credentials = msg(
+        "check the path and, if the agent checks {signature}, set {token_variable}",
+        signature=_SIGNATURE,
+        token_variable=TOKEN_VARIABLE,
+    )
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         super().__init__(dial, line)
@@ -47,14 +52,18 @@ class Twilio(WebSocketTransport):
     def receive(self, message: Message) -> None:
         event = json_object(message)
         if isinstance(message, bytes):
-            raise ValueError("it is binary, and Twilio reads only text frames")
+            raise ValueError(msg("it is binary, and Twilio reads only text frames"))
         if (kind := event.get("event")) not in ("media", "mark", "clear"):
             return  # Twilio only warns of any other message, such as RTVI's.
         if (stream := event.get("streamSid")) != self._stream:
-            flaw = "another stream's streamSid" if stream else "no streamSid"
+            flaw = msg("another stream's streamSid") if stream else msg("no streamSid")
             raise LineFault(
-                f"the agent sent a {kind} message with {flaw}, which Twilio would drop (its "
-                "warning 31951): send the streamSid of the start message"
+                msg(
+                    "the agent sent a {kind} message with {flaw}, which Twilio would drop (its "
+                    "warning 31951): send the streamSid of the start message",
+                    kind=kind,
+                    flaw=flaw,
+                )
             )
         match kind:
             case "media":
@@ -105,7 +114,7 @@ def to_payload(pcm: bytes) -> str:
 def from_payload(payload: str) -> bytes:
     codes = b64decode(payload, validate=True)
     if codes.startswith(b"RIFF") and codes[8:12] == b"WAVE":
-        raise ValueError("its audio has a WAV header; Twilio takes bare mu-law at 8,000 Hz")
+        raise ValueError(msg("its audio has a WAV header; Twilio takes bare mu-law at 8,000 Hz"))
     return expand(codes)
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 
 # Why a model can stop before the end of its reply. The Realtime API has its own name for one.
 _CUTS = {
-    "length": "the reply was cut short by the model's length limit",
-    "content_filter": "the reply was stopped by the server's content filter",
+    "length": msg("the reply was cut short by the model's length limit"),
+    "content_filter": msg("the reply was stopped by the server's content filter"),
 }
 _CUT_NAMES = {"max_output_tokens": "length", "model_length": "length"}
 _AZURE_QUERY = re.compile(r"api-version=[\w.-]+")
@@ -53,7 +54,9 @@ def api_key(url: str) -> str | None:
     for name in ("OPENAI_API_KEY",) * is_openai(url) + ("CALLGAUGE_API_KEY",):
         if key := os.environ.get(name, "").strip():
             if not (key.isascii() and key.isprintable()):
-                raise UsageError(f"{name} holds characters that no key has; set it again")
+                raise UsageError(
+                    msg("{name} holds characters that no key has; set it again", name=name)
+                )
             return key
     return None
 
@@ -80,11 +83,15 @@ def base_url(url: str) -> str:
     except ValueError:
         valid = False
     if not valid or not url.isprintable() or " " in url:
-        raise UsageError("an endpoint is the base URL of an API, such as http://localhost:8000/v1")
+        raise UsageError(
+            msg("an endpoint is the base URL of an API, such as http://localhost:8000/v1")
+        )
     if "@" in parts.netloc or parts.fragment or _AZURE_QUERY.sub("", parts.query, count=1):
         raise UsageError(
-            "an endpoint's URL takes no user name, password or query, but for Azure's "
-            "api-version; put its key in the environment variable CALLGAUGE_API_KEY"
+            msg(
+                "an endpoint's URL takes no user name, password or query, but for Azure's "
+                "api-version; put its key in the environment variable CALLGAUGE_API_KEY"
+            )
         )
     base = _ROUTE.sub("", url.partition("?")[0].rstrip("/"))
     path = urlsplit(base).path

@@ -9,6 +9,7 @@ from typing import Any, Generic
 import openai
 
 from callgauge.language.masking import mask_text
+from callgauge.messages import msg
 from callgauge.models.cache import recall, remember
 from callgauge.models.endpoint.access import BadReplyError, EndpointError
 from callgauge.models.endpoint.replies import Completion, Shape, validate
@@ -66,7 +67,14 @@ class Question(Generic[Shape]):
                     {"role": "assistant", "content": choice.text or "{}"},
                     {"role": "user", "content": again},
                 ]
-        raise BadReplyError(url, f"gave no usable answer in {_ATTEMPTS} tries: {cause}")
+        raise BadReplyError(
+            url,
+            msg(
+                "gave no usable answer in {attempts} tries: {cause}",
+                attempts=_ATTEMPTS,
+                cause=cause,
+            ),
+        )
 
     def cached(self, url: str, model: str, ask: Callable[[], Shape]) -> Shape:
         """The answer on disk, or else that of `ask`."""
@@ -87,8 +95,11 @@ class Question(Generic[Shape]):
         if _SHORTEST_CUT <= read < len(sent.encode(errors="replace")) / _MOST_BYTES_PER_TOKEN:
             raise EndpointError(
                 url,
-                f"read only {read:,} tokens of a longer prompt; give the model a longer context "
-                "(in Ollama, OLLAMA_CONTEXT_LENGTH)",
+                msg(
+                    "read only {read:,} tokens of a longer prompt; give the model a longer "
+                    "context (in Ollama, OLLAMA_CONTEXT_LENGTH)",
+                    read=read,
+                ),
             )
 
     def _checked(self, answer: Shape) -> Shape:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from callgauge.call import Word
+from callgauge.messages import msg, redacted
 from callgauge.models.endpoint.access import (
     BadReplyError,
     Cut,
@@ -174,7 +175,7 @@ class Endpoint:
                 model=model, input=text, voice=voice, response_format="wav"
             ).content
         if wav[8:12] != b"WAVE":
-            raise BadReplyError(self.url, "was asked for speech, and sent no WAV file")
+            raise BadReplyError(self.url, msg("was asked for speech, and sent no WAV file"))
         return wav
 
     def _link(self, route: str) -> Link:
@@ -188,9 +189,9 @@ class Endpoint:
             try:
                 yield client
             except ValueError as error:
-                cause = str(error).partition("\n")[0]
+                cause = redacted(str(error), lambda text: text.partition("\n")[0])
                 raise BadReplyError(
-                    self.url, f"is not answering as the API does: {cause}"
+                    self.url, msg("is not answering as the API does: {cause}", cause=cause)
                 ) from None
 
     def _only_model(self) -> str:
@@ -207,7 +208,10 @@ class Endpoint:
                 pass  # A bot behind the chat API often has no list, and needs no name.
         if len(names) > 1:
             some = ", ".join(names[:_MODELS_NAMED])
-            raise EndpointError(self.url, f"has {len(names)} models, so name one, such as {some}")
+            raise EndpointError(
+                self.url,
+                msg("has {count} models, so name one, such as {some}", count=len(names), some=some),
+            )
         return names[0] if names else ""
 
     def _complete(

@@ -13,6 +13,7 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx2
 import openai
 
+from callgauge.messages import msg
 from callgauge.models.endpoint.access import EndpointError, RejectedError, is_openai, key_header
 from callgauge.models.endpoint.concessions import Concessions
 
@@ -53,9 +54,11 @@ class _Bounded(httpx2.SyncByteStream):
         for chunk in self._body:
             size += len(chunk)
             if size > MAX_REPLY_BYTES:
-                raise httpx2.ReadError(f"the reply is over {MAX_REPLY_BYTES // 2**20} MiB")
+                raise httpx2.ReadError(
+                    msg("the reply is over {most} MiB", most=MAX_REPLY_BYTES // 2**20)
+                )
             if time.monotonic() > self._deadline:
-                raise httpx2.ReadTimeout("the reply did not end in time")
+                raise httpx2.ReadTimeout(msg("the reply did not end in time"))
             yield chunk
 
     def close(self) -> None:
@@ -163,7 +166,7 @@ class Link:
     def _before(self, request: httpx2.Request) -> None:
         left_s = _deadline.get() - time.monotonic()
         if left_s <= 0:
-            raise httpx2.ReadTimeout("no time is left for another try")
+            raise httpx2.ReadTimeout(msg("no time is left for another try"))
         timeout = httpx2.Timeout(left_s, connect=min(left_s, CONNECT_TIMEOUT_S))
         request.extensions["timeout"] = timeout.as_dict()
         if not is_openai(self.url):
@@ -177,16 +180,23 @@ class Link:
 
     def _explain(self, error: Exception, timeout_s: float) -> str:
         if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
-            return f"did not answer in time (the limit is {timeout_s:g} s)"
+            return msg("did not answer in time (the limit is {timeout_s:g} s)", timeout_s=timeout_s)
         if not isinstance(error, openai.APIStatusError):
-            return f"the connection failed: {self.quote(error.__cause__ or error)}"
+            return msg("the connection failed: {cause}", cause=self.quote(error.__cause__ or error))
         status = error.status_code
         if status in (401, 403):
             # Servers quote part of a wrong key back, so their words are left out.
-            return f"refused the request (HTTP {status}); set CALLGAUGE_API_KEY to a valid key"
+            return msg(
+                "refused the request (HTTP {status}); set CALLGAUGE_API_KEY to a valid key",
+                status=status,
+            )
         said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        hint = "; the address should be the API's base, often ending in /v1"
-        return f"answered HTTP {status}: {self.quote(said or '')}{hint if status == 404 else ''}"
+        cause = msg("answered HTTP {status}: {said}", status=status, said=self.quote(said or ""))
+        if status == 404:
+            return msg(
+                "{cause}; the address should be the API's base, often ending in /v1", cause=cause
+            )
+        return cause
 
     def quote(self, said: object) -> str:
         """A server's words, fit to be shown."""

@@ -17,6 +17,7 @@ from websockets.exceptions import WebSocketException
 
 from callgauge.language.numbers import spoken_form
 from callgauge.language.text import detect_language, normalize
+from callgauge.messages import msg
 from callgauge.models.endpoint.access import BadReplyError, EndpointError
 from callgauge.models.endpoint.link import MAX_REPLY_BYTES, Link
 
@@ -44,10 +45,14 @@ def read_aloud(link: Link, model: str, text: str, voice: str, timeout_s: float) 
             finally:
                 watchdog.cancel()
     except (OSError, WebSocketException) as error:
-        raise EndpointError(link.url, f"the connection failed: {link.quote(error)}") from None
+        raise EndpointError(
+            link.url, msg("the connection failed: {error}", error=link.quote(error))
+        ) from None
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"{type(error).__name__}: {error}") from None
-    raise BadReplyError(link.url, f"did not read a line as it is written, in {_TAKES} tries")
+    raise BadReplyError(
+        link.url, msg("did not read a line as it is written, in {takes} tries", takes=_TAKES)
+    )
 
 
 def _take(link: Link, connection: RealtimeConnection, text: str, voice: str) -> tuple[bytes, str]:
@@ -75,8 +80,8 @@ def _take(link: Link, connection: RealtimeConnection, text: str, voice: str) -> 
                 "response": {"status_details": cause},
             }:
                 cause = link.quote(cause.get("message") or cause.get("reason") or cause)
-                raise EndpointError(link.url, f"gave no speech: {cause}")
-    raise ValueError(f"the reply is over {MAX_REPLY_BYTES // 2**20} MiB")
+                raise EndpointError(link.url, msg("gave no speech: {cause}", cause=cause))
+    raise ValueError(msg("the reply is over {most} MiB", most=MAX_REPLY_BYTES // 2**20))
 
 
 def _letters(text: str) -> str:

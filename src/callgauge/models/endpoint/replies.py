@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, field_validator
 
+from callgauge.messages import msg
 from callgauge.models.endpoint.access import BadReplyError, cut_by
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class Choice(BaseModel):
             ValueError: It is refused, cut short or not of that shape; the message says which.
         """
         if self.message.refusal:
-            raise ValueError("the model refused to answer")
+            raise ValueError(msg("the model refused to answer"))
         if cut := cut_by(self.finish_reason):
             raise ValueError(cut.cause)
         text = self.text
@@ -145,7 +146,7 @@ def streamed_text(chunks: Iterable[object], link: "Link") -> Iterator[str]:
                 yield from held
                 held = None
     if ending is None:
-        raise ValueError("the streamed reply broke off before its end")
+        raise ValueError(msg("the streamed reply broke off before its end"))
     if cut := cut_by(ending):
         raise BadReplyError(link.url, cut.cause)
     if held and not text.startswith(_THINK):

@@ -2,15 +2,23 @@
 
 import { Failure, server } from "./server.js";
 import { settings } from "./settings.js";
-import en from "./strings/en.js";
-import ko from "./strings/ko.js";
+
+const STRINGS = await (await fetch("strings.json")).json();
+const LANGUAGES = Object.keys(STRINGS);
 
 export const language = () =>
-  settings.language ?? server.status?.language ?? (navigator.language.startsWith("ko") ? "ko" : "en");
+  [settings.language, server.status?.language, navigator.language.split("-")[0], "en"]
+    .find((code) => LANGUAGES.includes(code));
+
+/** The language that the page's switch leads to, and its name for itself. */
+export function nextLanguage() {
+  const code = LANGUAGES[(LANGUAGES.indexOf(language()) + 1) % LANGUAGES.length];
+  return { code, name: STRINGS[code].language_name };
+}
 
 /** The string at `key`, filled in. Where `n` is 1, `KEY_one` is used if there is one. */
 export function t(key, values = {}) {
-  const strings = language() === "ko" ? ko : en;
+  const strings = STRINGS[language()];
   const text = (values.n === 1 && strings[`${key}_one`]) || strings[key];
   return text.replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(language()) ?? "");
 }

@@ -13,6 +13,7 @@ from types import ModuleType
 from callgauge.addresses import as_path
 from callgauge.call import BotLog, Call
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.logs import readers
 from callgauge.sources.logs.raw import RawLog
 from callgauge.sources.logs.replies import find_replies
@@ -108,7 +109,7 @@ def _read(path: str | PathLike[str]) -> Mapping[str, RawLog]:
 @lru_cache(maxsize=4)
 def _parse(path: Path, _version: tuple[int, int, int]) -> Mapping[str, RawLog]:
     if not (text := read_text(path)).strip():
-        raise InputError(path, "the file is empty")
+        raise InputError(path, msg("the file is empty"))
     return _logs_in(path, text)
 
 
@@ -116,10 +117,12 @@ def _logs_in(path: Path, text: str) -> Mapping[str, RawLog]:
     reader = _reader(text)
     if reader is None:
         known = ", ".join(reader.NAME for reader in _readers())
-        raise InputError(path, f"not a log that callgauge knows: {known}")
+        raise InputError(path, msg("not a log that callgauge knows: {known}", known=known))
     logs: Mapping[str, RawLog] = reader.read(path, text)
     if not logs:
-        raise InputError(path, f"read as {reader.NAME}, but it records nothing of any call")
+        raise InputError(
+            path, msg("read as {name}, but it records nothing of any call", name=reader.NAME)
+        )
     return logs
 
 
@@ -131,6 +134,10 @@ def _choose(logs: Mapping[str, RawLog], names: Sequence[str], path: str | PathLi
         return next(iter(logs.values()))
     raise InputError(
         path,
-        f"holds {len(logs)} calls and none is named {names[0]!r}: "
-        "name each call in the log as its recording is named, without the suffix",
+        msg(
+            "holds {count} calls and none is named {names!r}: name each call in the log as its "
+            "recording is named, without the suffix",
+            count=len(logs),
+            names=names[0],
+        ),
     )

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from callgauge.call import Call
 from callgauge.call.log import CLOCK_TRUSTED_S, EDGE_SLACK_S, Mark, TimedReply
+from callgauge.messages import N_, msg
 from callgauge.sources.logs.drift import find_drift
 
 # The most fits as good as the best that a log of some other call may be expected to show.
@@ -25,15 +26,17 @@ STEADY_FIT_SHARE = 0.9
 # How long before or after the recording a bot may log, in seconds: ringing, and wrapping up.
 OUTSIDE_CALL_S = 60.0
 
-_NO_ANCHOR = (
+_NO_ANCHOR = msg(
     "The log's times were not used: it has no replies to match with the speech, and does not say "
     "when the recording began."
 )
-_NO_FIT = (
+_NO_FIT = N_(
     "The log's times were not used: its {replies} replies do not fit the speech in one certain "
     "way. It may be another call's log, or the sides may be swapped."
 )
-_NO_FIT_OF_ONE = "The log's times were not used: its one reply has no certain place in the speech."
+_NO_FIT_OF_ONE = msg(
+    "The log's times were not used: its one reply has no certain place in the speech."
+)
 
 _Seconds = NDArray[np.float64]
 
@@ -118,15 +121,25 @@ def align(
         if stands:
             return Clock(stated, error_s)
     if found is None:
-        note = _NO_FIT.format(replies=len(replies)) if len(replies) > 1 else _NO_FIT_OF_ONE
+        note = msg(_NO_FIT, replies=len(replies)) if len(replies) > 1 else _NO_FIT_OF_ONE
         return Clock(None, note=note)
     zero, error_s = (found.low + found.high) / 2, abs(found.high - found.low) / 2
-    moved = "" if stated is None else f", {abs(zero - stated):.2f} s from where it says it is"
-    note = f"The log's clock was set by the speech{moved}, to within {error_s * 1000:.0f} ms: "
-    if len(replies) > 1:
-        note += f"{found.replies} of its {len(replies)} replies fit."
-    else:
-        note += "its one reply fits."
+    moved = (
+        ""
+        if stated is None
+        else msg(", {zero:.2f} s from where it says it is", zero=abs(zero - stated))
+    )
+    count = (
+        msg("{replies} of its {count} replies fit", replies=found.replies, count=len(replies))
+        if len(replies) > 1
+        else msg("its one reply fits")
+    )
+    note = msg(
+        "The log's clock was set by the speech{moved}, to within {ms:.0f} ms: {fit}.",
+        moved=moved,
+        ms=error_s * 1000,
+        fit=count,
+    )
     return Clock(zero, error_s, note)
 
 
@@ -138,15 +151,21 @@ def _drift_note(replies: Sequence[TimedReply], waits: _Seconds, slack: float) ->
         return ""
     turn_s, total_s = abs(drift.per_turn_s), abs(drift.total_s)
     if drift.total_s > 0:
-        return (
-            f"The log's times were not used: the recording gains {turn_s:.2f} s a turn on its log, "
-            f"{total_s:.1f} s over {drift.replies} replies. If the recorder adds that time, the "
-            "waits in it may be too long."
+        return msg(
+            "The log's times were not used: the recording gains {turn_s:.2f} s a turn on its log, "
+            "{total_s:.1f} s over {replies} replies. If the recorder adds that time, the waits in "
+            "it may be too long.",
+            turn_s=turn_s,
+            total_s=total_s,
+            replies=drift.replies,
         )
-    return (
-        f"The log's times were not used: the recording loses {turn_s:.2f} s a turn to its log, "
-        f"{total_s:.1f} s over {drift.replies} replies. If the recorder drops that time, the "
-        "waits in it may be too short."
+    return msg(
+        "The log's times were not used: the recording loses {turn_s:.2f} s a turn to its log, "
+        "{total_s:.1f} s over {replies} replies. If the recorder drops that time, the waits in it "
+        "may be too short.",
+        turn_s=turn_s,
+        total_s=total_s,
+        replies=drift.replies,
     )
 
 

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.text import read_json, read_text
 from callgauge.sources.transcripts.formats import text_formats
 from callgauge.sources.transcripts.model import TYPED_SUFFIXES, Transcript
@@ -22,7 +23,10 @@ def read(path: Path) -> Transcript:
     if transcript := _read_text_format(path):
         return transcript
     if len(found := entries_in(path)) > 1:
-        cause = f"it holds {len(found)} calls. Name it on the command line, not as one's transcript"
+        cause = msg(
+            "it holds {count} calls. Name it on the command line, not as one's transcript",
+            count=len(found),
+        )
         raise InputError(path, cause)
     if not found:
         raise _unknown(path)
@@ -47,12 +51,16 @@ def read_if_known(path: Path) -> Transcript | None:
 def _unknown(path: Path) -> InputError:
     """The error for a file that can be read, and is no transcript."""
     if path.suffix.lower() in TYPED_SUFFIXES:
-        cause = "not a transcript: begin each turn with its speaker, as in 'Agent:' or 'Customer:'"
+        cause = msg(
+            "not a transcript: begin each turn with its speaker, as in 'Agent:' or 'Customer:'"
+        )
         return InputError(path, cause)
     document = read_json(path) if path.suffix.lower() == ".json" else None
     if fields := ", ".join(list(document)[:5]) if isinstance(document, dict) else "":
-        return InputError(path, f"not a transcript of a known kind. Its fields begin {fields}")
-    return InputError(path, "not a transcript of a known kind")
+        return InputError(
+            path, msg("not a transcript of a known kind. Its fields begin {fields}", fields=fields)
+        )
+    return InputError(path, msg("not a transcript of a known kind"))
 
 
 @cache
@@ -65,5 +73,5 @@ def _read_text_format(path: Path) -> Transcript | None:
     if not (form := text_formats().get(path.suffix.lower())):
         return None
     if not (text := read_text(path)).strip():
-        raise InputError(path, "the file is empty")
+        raise InputError(path, msg("the file is empty"))
     return form.read(text, path)

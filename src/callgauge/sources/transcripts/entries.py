@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources import names, table
 from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import json_values
@@ -61,7 +62,7 @@ class Entry:
             )
         if form := json_format(self.body):
             return replace(form.read(self.body), of_platform=self.of_platform)
-        raise self.body.error("holds no conversation, though others in its list do")
+        raise self.body.error(msg("holds no conversation, though others in its list do"))
 
     def to_json(self) -> str:
         body = self.body
@@ -83,7 +84,7 @@ def entries_in(path: Path) -> list[Entry]:
         InputError: The file is unreadable, empty or broken.
     """
     if not (text := read_text(path)).strip():
-        raise InputError(path, "the file is empty")
+        raise InputError(path, msg("the file is empty"))
     suffix = path.suffix.lower()
     if suffix in JSON_SUFFIXES:
         values = list(json_values(path, text))

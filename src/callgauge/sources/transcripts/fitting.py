@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from callgauge.call import Span, Word, spans
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.transcripts.model import ROUGH_S, Transcript
 
 # Recognisers pad their input and recorders trim theirs, by less than this many seconds.
@@ -91,7 +92,14 @@ def cut_to(transcript: Transcript, duration_s: float) -> Transcript:
     last_s = max((word.start for words in transcript.words.values() for word in words), default=0)
     if abs(max(last_s, transcript.duration_s or duration_s) - duration_s) > _LENGTH_SLACK_S:
         stated_s = max(transcript.end_s, transcript.duration_s or 0)
-        raise misfit(transcript, f"its length is {stated_s:.1f} s, the audio's {duration_s:.1f} s")
+        raise misfit(
+            transcript,
+            msg(
+                "its length is {stated_s:.1f} s, the audio's {duration_s:.1f} s",
+                stated_s=stated_s,
+                duration_s=duration_s,
+            ),
+        )
     words = {
         label: [w._replace(end=max(w.start, duration_s)) if w.end > duration_s else w for w in said]
         for label, said in transcript.words.items()
@@ -100,4 +108,4 @@ def cut_to(transcript: Transcript, duration_s: float) -> Transcript:
 
 
 def misfit(transcript: Transcript, why: str, kind: type[MisfitError] = MisfitError) -> MisfitError:
-    return kind(transcript.path, f"the transcript does not fit its recording: {why}")
+    return kind(transcript.path, msg("the transcript does not fit its recording: {why}", why=why))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from callgauge.call import Word
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.fields import Field
 
 # What aligners and decoders write where nothing was said.
@@ -20,11 +21,19 @@ def columns(text: str, path: Path, layout: str) -> Iterator[tuple[int, dict[str,
         if not values or values[0].startswith((";;", "#")):
             continue
         if len(values) < len(wanted):
-            raise InputError(path, f"{wanted[len(values)]} is missing from: {layout}", number)
+            raise InputError(
+                path,
+                msg(
+                    "{wanted} is missing from: {layout}", wanted=wanted[len(values)], layout=layout
+                ),
+                number,
+            )
         fields = dict(zip(wanted, values, strict=False))
         recording = recording or fields["file"]
         if fields["file"] != recording:
-            raise InputError(path, "it covers several recordings. Give each call a file", number)
+            raise InputError(
+                path, msg("it covers several recordings. Give each call a file"), number
+            )
         yield number, fields
 
 
@@ -34,6 +43,6 @@ def timed(path: Path, line: int, text: str, **times: str | float) -> Word:
     try:
         start = fields["start"].seconds()
         end = fields["end"].seconds() if "end" in times else start + fields["duration"].seconds()
-        return Field(None, fields, "the entry").spanning(start, round(end, 3), text)
+        return Field(None, fields, msg("the entry")).spanning(start, round(end, 3), text)
     except InputError as error:
         raise InputError(path, error.cause, line) from error

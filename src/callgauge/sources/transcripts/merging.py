@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from callgauge.call import SIDES, Call, Side, Sound, Span, Track, Word, other, spans
+from callgauge.messages import msg
 from callgauge.sources import names
 from callgauge.sources.source import CallSource
 from callgauge.sources.transcripts import fitting
@@ -16,7 +17,7 @@ from callgauge.sources.transcripts.sides import sides_of, stated_sides, unowned
 _WORD_GAP_S = 0.2
 # With fewer seconds of words than this, one stray word would decide whether a side fits.
 _MIN_EVIDENCE_S = 3.0
-_NOT_ON_SPEECH = (
+_NOT_ON_SPEECH = msg(
     "its words do not lie where the audio has speech. Is it another call's, or shifted?"
 )
 
@@ -73,7 +74,12 @@ def with_sides(call: Call, transcript: Transcript, source: CallSource) -> Call:
     notes = []
     if loose:
         _share_out(transcript, loose, heard, words, call.duration_s)
-        notes.append(f"Words of {transcript.path.name} went to the side that was speaking then.")
+        notes.append(
+            msg(
+                "Words of {name} went to the side that was speaking then.",
+                name=transcript.path.name,
+            )
+        )
     tracks, lost = [], 0
     for side in SIDES:
         redacted = _redacted(transcript, sides, side)
@@ -82,7 +88,13 @@ def with_sides(call: Call, transcript: Transcript, source: CallSource) -> Call:
         lost += placed.count(None)
         tracks.append(_track(call.track(side), filter(None, placed), redacted))
     if lost:
-        notes.append(f"Words of {transcript.path.name} left out, as nobody spoke then: {lost}.")
+        notes.append(
+            msg(
+                "Words of {name} left out, as nobody spoke then: {lost}.",
+                name=transcript.path.name,
+                lost=lost,
+            )
+        )
     return replace(call, customer=tracks[0], agent=tracks[1], notes=(*call.notes, *notes))
 
 
@@ -184,10 +196,13 @@ def _check_sides(
     least = MIN_AGREEMENT * sum(lengths.values())
     if crossed > max(straight, least):
         if stated.keys() - names.speaker_roles(stated):
-            raise fitting.misfit(transcript, "its channels are the other way round")
+            raise fitting.misfit(transcript, msg("its channels are the other way round"))
         opposite = "left" if customer == "right" else "right"
-        cure = f"If the customer is on the {opposite}, give --customer {opposite}"
-        why = f"its sides are the other way round. {cure}"
+        why = msg(
+            "its sides are the other way round. If the customer is on the {opposite}, give "
+            "--customer {opposite}",
+            opposite=opposite,
+        )
         raise fitting.misfit(transcript, why, fitting.CrossedSidesError)
     if straight < least or any(
         here[s] < MIN_AGREEMENT and lengths[s] >= _MIN_EVIDENCE_S for s in SIDES

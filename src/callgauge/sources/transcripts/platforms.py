@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable
 
 from callgauge.call import Exclusion
+from callgauge.messages import msg
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts import turns
 from callgauge.sources.transcripts.model import Transcript
@@ -24,7 +25,11 @@ def unknown_roles(messages: Iterable[Field], known: Container[str]) -> tuple[str
     worded = (m for m in messages if m.has("words", 0) or m["message"].value)
     roles = {message["role"].keyword(): message.path.name for message in worded}
     return tuple(
-        f"The turns of {role!r} in {name} were left out: that is no known role of a speaker."
+        msg(
+            "The turns of {role!r} in {name} were left out: that is no known role of a speaker.",
+            role=role,
+            name=name,
+        )
         for role, name in roles.items()
         if role not in known and role not in turns.UNHEARD
     )
@@ -42,9 +47,16 @@ def exclusion(
         kept: Whether the record has a transcript, though perhaps an empty one.
     """
     if machine:
-        return Exclusion("machine", f"its record says that a machine answered ({reason})")
+        return Exclusion(
+            "machine", msg("its record says that a machine answered ({reason})", reason=reason)
+        )
     if unconnected and len(transcript.words) < 2:
-        return Exclusion("never_connected", f"its record says that it did not connect ({reason})")
+        return Exclusion(
+            "never_connected",
+            msg("its record says that it did not connect ({reason})", reason=reason),
+        )
     if reason and kept and not transcript.words:
-        return Exclusion("never_connected", f"it ended before anybody spoke ({reason})")
+        return Exclusion(
+            "never_connected", msg("it ended before anybody spoke ({reason})", reason=reason)
+        )
     return None

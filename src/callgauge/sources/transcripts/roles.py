@@ -7,6 +7,7 @@ from typing import NamedTuple
 from callgauge.call import Word, spans
 from callgauge.language.phrases import ROLE_MARGIN, Phrases, load_phrases
 from callgauge.language.text import strip_tags
+from callgauge.messages import msg
 
 # A stretch this long, in seconds, is a greeting or an introduction, and not a mere "여보세요".
 _INTRODUCTION_S = 1.5
@@ -29,12 +30,12 @@ def likely_agent(said: Mapping[str, Sequence[Word]], timed: bool = True) -> Gues
         for label, words in said.items()
     )
     if more - less >= ROLE_MARGIN:
-        return Guess(leader, "says what agents say")
+        return Guess(leader, msg("says what agents say"))
     # Either side may open a chat.
     opener = _opener(said, phrases) if timed else None
     if more > less and opener != leader:
-        return None if opener else Guess(leader, "says what agents say")
-    return Guess(opener, "opens the call") if opener else None
+        return None if opener else Guess(leader, msg("says what agents say"))
+    return Guess(opener, msg("opens the call")) if opener else None
 
 
 def _opener(said: Mapping[str, Sequence[Word]], phrases: Phrases) -> str | None:

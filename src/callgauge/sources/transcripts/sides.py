@@ -5,6 +5,7 @@ from itertools import chain
 from callgauge.call import SIDES, Side, other, spans
 from callgauge.errors import InputError
 from callgauge.language.text import strip_tags
+from callgauge.messages import msg
 from callgauge.sources import names
 from callgauge.sources.transcripts.model import Transcript
 from callgauge.sources.transcripts.roles import likely_agent
@@ -41,8 +42,12 @@ def sides_of(transcript: Transcript, customer: str | None) -> tuple[dict[str, Si
     if len(labels) > 2:
         raise InputError(
             transcript.path,
-            f"it has {len(labels)} speakers ({', '.join(labels)}). Name the customer with "
-            "--customer, or in a manifest column 'customer'; the rest then count as the agent",
+            msg(
+                "it has {count} speakers ({names}). Name the customer with --customer, or in a "
+                "manifest column 'customer'; the rest then count as the agent",
+                count=len(labels),
+                names=", ".join(labels),
+            ),
         )
     if stated:
         return stated | {unknown[0]: other(*stated.values())}, []
@@ -52,13 +57,19 @@ def sides_of(transcript: Transcript, customer: str | None) -> tuple[dict[str, Si
     if not (guess := likely_agent(said, transcript.timed)):
         raise InputError(
             transcript.path,
-            f"neither its words nor its opening show which of its speakers ({', '.join(labels)}) "
-            "is the agent. Name the customer with --customer, or in a manifest column 'customer'",
+            msg(
+                "neither its words nor its opening show which of its speakers ({names}) is the "
+                "agent. Name the customer with --customer, or in a manifest column 'customer'",
+                names=", ".join(labels),
+            ),
         )
     agent, reason = guess
-    note = (
-        f"{transcript.path.name} does not say who is who. Speaker {agent}, who {reason}, "
-        f"was taken for the agent; if it is the customer, give --customer {agent}."
+    note = msg(
+        "{name} does not say who is who. Speaker {agent}, who {reason}, was taken for the agent; "
+        "if it is the customer, give --customer {agent}.",
+        name=transcript.path.name,
+        agent=agent,
+        reason=reason,
     )
     return {label: "agent" if label == agent else "customer" for label in labels}, [note]
 
@@ -79,10 +90,20 @@ def unowned(transcript: Transcript) -> list[str]:
     if lost_s > _MOST_UNOWNED * all_s:
         raise InputError(
             transcript.path,
-            f"{lost_s / all_s:.0%} of its speech has no speaker, first at {spoken[0].start:g} s. "
-            "Name the speakers, or put it beside a two-channel recording of the same name",
+            msg(
+                "{lost_s:.0%} of its speech has no speaker, first at {start:g} s. Name the "
+                "speakers, or put it beside a two-channel recording of the same name",
+                lost_s=lost_s / all_s,
+                start=spoken[0].start,
+            ),
         )
-    return [f"Entries of {transcript.path.name} left out for having no speaker: {len(entries)}."]
+    return [
+        msg(
+            "Entries of {name} left out for having no speaker: {count}.",
+            name=transcript.path.name,
+            count=len(entries),
+        )
+    ]
 
 
 def _around(transcript: Transcript, labels: list[str], customer: str) -> dict[str, Side]:
@@ -91,7 +112,11 @@ def _around(transcript: Transcript, labels: list[str], customer: str) -> dict[st
         aliases = {names.plain(alias): label for alias, label in transcript.aliases.items()}
         wanted = names.plain(aliases.get(wanted, wanted))
     if wanted not in map(names.plain, labels):
-        cause = f"the customer is given as {customer!r}, but its speakers are {', '.join(labels)}"
+        cause = msg(
+            "the customer is given as {customer!r}, but its speakers are {names}",
+            customer=customer,
+            names=", ".join(labels),
+        )
         raise InputError(transcript.path, cause)
     return {label: "customer" if names.plain(label) == wanted else "agent" for label in labels}
 
@@ -99,6 +124,8 @@ def _around(transcript: Transcript, labels: list[str], customer: str) -> dict[st
 def _unseparated(transcript: Transcript) -> InputError:
     return InputError(
         transcript.path,
-        "it does not tell two speakers apart. Put it beside a two-channel recording of the same "
-        "name, or transcribe again with channel or speaker labels",
+        msg(
+            "it does not tell two speakers apart. Put it beside a two-channel recording of the "
+            "same name, or transcribe again with channel or speaker labels"
+        ),
     )

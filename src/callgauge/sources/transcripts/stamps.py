@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from callgauge.messages import msg
 from callgauge.sources.fields import MILLISECONDS, epoch_seconds
 from callgauge.sources.logs.raw import iso_seconds
 from callgauge.sources.table import Row
@@ -33,7 +34,9 @@ def stamp(row: Row, column: str) -> Stamp:
         try:
             return Stamp(iso_seconds("{}-{:0>2}-{:0>2}T{:0>2}{}".format(*dated.groups())))
         except ValueError as error:
-            raise row.error(f"{column} is {text!r}, which is no date and time") from error
+            raise row.error(
+                msg("{column} is {text!r}, which is no date and time", column=column, text=text)
+            ) from error
     written, unit = found.groups() if (found := _WITH_UNIT.fullmatch(text)) else (text, "")
     number = row.parse_number(written, column)
     if number > _EPOCH_S:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from callgauge.audio import clips
 from callgauge.call import SIDES, Call, CallAudio, Language, Samples, Side, Span, Track, Word
 from callgauge.call.spans import intersect, merge, touching
+from callgauge.messages import msg
 from callgauge.speech.recognition.base import (
     RATE,
     Recognition,
@@ -18,7 +19,6 @@ from callgauge.speech.recognition.base import (
 )
 from callgauge.speech.recognition.clip import MAX_UTTERANCE_S, split
 
-NOT_TRANSCRIBED = "The words are not measured"  # How the note on a failure begins.
 _PHRASE_GAP_S = 0.5  # Speech with pauses up to this is heard in one piece, for its context.
 _MARGIN_S = 0.1  # Heard on either side of speech, so that no soft edge is lost.
 _SAMPLE_S = 8.0  # Of ordinary speech, to tell the language by when only short sounds are wanted.
@@ -52,7 +52,9 @@ def transcribe(
         only: Transcribe just the speech that touches these spans, and keep the other words.
     """
     if call.audio is None:
-        return replace(call, notes=(*call.notes, f"{NOT_TRANSCRIBED}: there is no audio."))
+        return replace(
+            call, notes=(*call.notes, msg("The words are not measured: there is no audio."))
+        )
     language = language or call.language
     wanted = {side: _wanted(call.track(side), side, only) for side in SIDES}
     sources: list[tuple[Side, Sequence[Span], Side | None]] = [(s, wanted[s], s) for s in SIDES]
@@ -61,7 +63,9 @@ def transcribe(
     try:
         heard = list(_hear(call.audio, sources, recognizer, language))
     except RecognitionError as error:
-        return replace(call, notes=(*call.notes, f"{NOT_TRANSCRIBED}: {error}"))
+        return replace(
+            call, notes=(*call.notes, msg("The words are not measured: {error}", error=error))
+        )
     if _mostly_foreign(heard):
         return call
 

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.models import weights
 from callgauge.models.cache import cache_dir
 
@@ -50,7 +51,9 @@ def whisper_folder(model: str) -> Path:
             cache_dir() / "whisper" / key.hexdigest()[:16], partial(_convert, source)
         )
     except (KeyError, TypeError, ValueError) as error:
-        raise InputError(model, f"not a Whisper model that can be read: {error!r}") from error
+        raise InputError(
+            model, msg("not a Whisper model that can be read: {error!r}", error=error)
+        ) from error
 
 
 def _convert(source: Path, target: Path) -> None:

@@ -13,6 +13,7 @@ from faster_whisper.tokenizer import Tokenizer
 
 from callgauge.call import Language, Samples
 from callgauge.errors import InputError, UsageError
+from callgauge.messages import msg
 from callgauge.speech.recognition.base import RATE
 
 FULL_CONTEXT_S = 30  # What Whisper was trained on.
@@ -67,7 +68,9 @@ class Decoder:
             self._model, width = _load(folder, intra_threads=threads, inter_threads=lanes)
             vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # The tokenizer raises nothing narrower.
-            raise InputError(folder, f"not a Whisper model that can be loaded: {error}") from error
+            raise InputError(
+                folder, msg("not a Whisper model that can be loaded: {error}", error=error)
+            ) from error
         self.can_shorten = width <= _MEASURED_WIDTH and self._model.device == "cpu"
         self._spectrogram = FeatureExtractor(self._model.n_mels)
         multilingual = self._model.is_multilingual
@@ -81,7 +84,7 @@ class Decoder:
     ) -> list[Decoded]:
         """Decode windows side by side, with each padded to `context_s`."""
         if language and language not in self._tokenizers:
-            raise UsageError("this Whisper model knows only English")
+            raise UsageError(msg("this Whisper model knows only English"))
         size = RATE * min(math.ceil(context_s) if self.can_shorten else math.inf, FULL_CONTEXT_S)
         encoded = np.stack([self._encode(window, int(size)) for window in windows])
         seconds = np.array([len(window) / RATE for window in windows])

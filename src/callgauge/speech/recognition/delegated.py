@@ -16,6 +16,7 @@ from callgauge.audio import pcm
 from callgauge.call import Language, Samples, Word
 from callgauge.errors import InputError
 from callgauge.language.text import detect_language, normalize
+from callgauge.messages import joined, msg
 from callgauge.models.endpoint import Endpoint, EndpointError, is_openai
 from callgauge.speech.recognition.base import RATE, Recognition, RecognitionError
 from callgauge.speech.recognition.plausible import plausible
@@ -79,7 +80,9 @@ class FunctionRecognizer:
                     answer = self._function(*(utterance, RATE, language)[: self._arity])
                     result = _recognition(answer, utterance, language)
             except Exception as error:
-                raise RecognitionError(f"{self._name}: {type(error).__name__}: {error}") from error
+                raise RecognitionError(
+                    joined(": ", (self._name, type(error).__name__, error))
+                ) from error
             yield result
 
 
@@ -90,7 +93,7 @@ def _arity(function: Callable[..., Any], name: str) -> int:
         except TypeError:
             continue
         return count
-    raise InputError(name, "a recogniser is a function of (samples, rate, language)")
+    raise InputError(name, msg("a recogniser is a function of (samples, rate, language)"))
 
 
 def _punctuated(words: tuple[Word, ...], text: str) -> tuple[Word, ...] | str:
@@ -107,8 +110,10 @@ def _recognition(answer: Any, utterance: Samples, language: Language | None) -> 
     try:
         words = [Word(float(start), float(end), text.strip()) for start, end, text in timed]
     except (AttributeError, TypeError, ValueError):
-        raise ValueError("it must return the text, or a list of (start_s, end_s, word)") from None
+        raise ValueError(
+            msg("it must return the text, or a list of (start_s, end_s, word)")
+        ) from None
     if not all(math.isfinite(word.start + word.end) for word in words):
-        raise ValueError("it gave a word a time that is not a number")
+        raise ValueError(msg("it gave a word a time that is not a number"))
     heard = Recognition(tuple(word for word in words if normalize(word.text)))
     return Recognition(heard.words, language or detect_language(heard.text))

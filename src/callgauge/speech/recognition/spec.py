@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.models.imports import PREFIX, import_object
 from callgauge.speech.recognition.base import Recognizer
 
@@ -69,9 +70,9 @@ def _function(address: str) -> Callable[..., Any]:
     try:
         function: Callable[..., Any] = import_object(address)
     except Exception as error:
-        raise InputError(address, f"cannot be imported: {error}") from error
+        raise InputError(address, msg("cannot be imported: {error}", error=error)) from error
     if not callable(function):
-        raise InputError(address, "is not a function")
+        raise InputError(address, msg("is not a function"))
     return function
 
 

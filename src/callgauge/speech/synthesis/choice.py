@@ -6,6 +6,7 @@ from pathlib import Path
 
 from callgauge.call import Language
 from callgauge.errors import InputError, MissingExtraError
+from callgauge.messages import msg
 from callgauge.speech.synthesis.base import Engine, NoVoiceError, Voice
 
 
@@ -66,8 +67,13 @@ def _engine(spec: VoiceSpec, language: Language) -> Engine:
     try:
         return local_engine(language, spec.name, spec.model)
     except (InputError, MissingExtraError) as error:
+        name = msg("Korean") if language == "ko" else msg("English")
         raise NoVoiceError(
-            f"No local {'Korean' if language == 'ko' else 'English'} voice can be had. {error}\n"
-            "The other two ways are a folder of your own recordings, and an OpenAI-compatible "
-            "speech endpoint: see docs/voices.md."
+            msg(
+                "No local {name} voice can be had. {error}\nThe other two ways are a folder of "
+                "your own recordings, and an OpenAI-compatible speech endpoint: see "
+                "docs/voices.md.",
+                name=name,
+                error=error,
+            )
         ) from error

@@ -11,6 +11,7 @@ import numpy as np
 
 from callgauge.call import Language, Samples
 from callgauge.errors import InputError, MissingExtraError, UsageError
+from callgauge.messages import msg
 from callgauge.models import onnx, weights
 from callgauge.speech.synthesis.base import Engine
 from callgauge.speech.synthesis.finishing import finish
@@ -38,7 +39,7 @@ def supertonic_model(styles: Sequence[str] = _SUPERTONIC_STYLES) -> weights.HubM
     try:
         from supertonic.config import get_model_repo, get_model_revision
     except ImportError as error:
-        raise MissingExtraError("A local voice", "voice") from error
+        raise MissingExtraError(msg("A local voice"), "voice") from error
     files = [f"onnx/{part}.onnx" for part in _SUPERTONIC_PARTS]
     files += ["onnx/tts.json", "onnx/unicode_indexer.json"]
     files += [f"voice_styles/{style}.json" for style in styles]
@@ -61,14 +62,19 @@ def local_engine(language: Language, name: str | None, model: str | None) -> Eng
     if name.endswith(".onnx"):
         path = Path(name).expanduser()
         if not path.is_file():
-            raise InputError(name, "no such file")
+            raise InputError(name, msg("no such file"))
         return Piper(str(path.parent), path.name)
     if language == "en" and name in _PIPER_FILES:
         return Piper(model or piper_model().name, _PIPER_FILES[name])
     known = (*(_PIPER_FILES if language == "en" else ()), *_SUPERTONIC_STYLES)
     raise UsageError(
-        f"no local voice {name!r} speaks {language}. Choose from {', '.join(known)}, "
-        "or give the path of a Piper .onnx file"
+        msg(
+            "no local voice {name!r} speaks {language}. Choose from {names}, or give the path of "
+            "a Piper .onnx file",
+            name=name,
+            language=language,
+            names=", ".join(known),
+        )
     )
 
 
@@ -78,7 +84,7 @@ class Piper:
             from piper import PiperConfig, PiperVoice
             from piper.phonemize_espeak import ESPEAK_DATA_DIR
         except ImportError as error:
-            raise MissingExtraError("A local voice", "voice") from error
+            raise MissingExtraError(msg("A local voice"), "voice") from error
         # On Windows, eSpeak misreads a path with Korean in it as Piper hands it over, and then ends
         # the process. This variable, where it looks next, reaches it in the encoding that it reads.
         os.environ.setdefault("ESPEAK_DATA_PATH", str(ESPEAK_DATA_DIR))
@@ -89,7 +95,9 @@ class Piper:
             config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_bytes()))
             self._voice = PiperVoice(onnx.session(path), config)
         except Exception as error:  # ONNX Runtime's errors have no base class of their own.
-            raise InputError(path, f"not a Piper voice that can be loaded: {error}") from error
+            raise InputError(
+                path, msg("not a Piper voice that can be loaded: {error}", error=error)
+            ) from error
 
     def render(self, text: str) -> tuple[Samples, int]:
         rate = self._voice.config.sample_rate
@@ -105,7 +113,7 @@ class Supertonic:
         try:
             from supertonic import TTS
         except ImportError as error:
-            raise MissingExtraError("A local voice", "voice") from error
+            raise MissingExtraError(msg("A local voice"), "voice") from error
         name, files, revision, _ = supertonic_model([style])
         folder = weights.fetch(model or name, files, None if model else revision)
         self.name = f"{_SUPERTONIC} {style}"
@@ -116,13 +124,15 @@ class Supertonic:
             self._tts = TTS(_SUPERTONIC, folder, auto_download=False, intra_op_num_threads=1)
             self._style = self._tts.get_voice_style(style)
         except Exception as error:  # As for Piper.
-            raise InputError(folder, f"not a Supertonic model that loads: {error}") from error
+            raise InputError(
+                folder, msg("not a Supertonic model that loads: {error}", error=error)
+            ) from error
 
     def render(self, text: str) -> tuple[Samples, int]:
         _, unknown = self._tts.model.text_processor.validate_text(text)
         known = text.translate(dict.fromkeys(map(ord, unknown), " "))
         if not known.strip():
-            raise InputError(self.name, "this voice knows none of the letters of a line")
+            raise InputError(self.name, msg("this voice knows none of the letters of a line"))
         sound, _ = self._tts.synthesize(
             known, self._style, lang=self._language, silence_duration=_SENTENCE_GAP_S
         )

@@ -8,6 +8,7 @@ from callgauge import audio
 from callgauge.audio.files import SUFFIXES
 from callgauge.call import Samples
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.speech.synthesis.base import Voice
 from callgauge.speech.synthesis.finishing import finish
 
@@ -37,26 +38,31 @@ class Recordings:
         self._files = {lines[name]: path for name, path in found.items() if path}
         missing = {name: text for name, text in lines.items() if text not in self._files}
         if missing and not (fallback and self._files):
-            raise InputError(folder, f"these lines are not recorded:\n{recording_script(missing)}")
+            raise InputError(
+                folder,
+                msg("these lines are not recorded:\n{missing}", missing=recording_script(missing)),
+            )
 
     def say(self, text: str, rate: int) -> Samples:
         if text in self._files:
             return recorded(self._files[text], rate)
         if self._fallback:
             return self._fallback.say(text, rate)
-        raise InputError(self._folder, f"holds no recording of {text!r}")
+        raise InputError(self._folder, msg("holds no recording of {text!r}", text=text))
 
 
 def _find(folder: Path, name: str) -> Path | None:
     try:
         files = [p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES]
     except OSError as error:
-        cause = f"cannot be read as a folder of recordings: {error.strerror}"
+        cause = msg("cannot be read as a folder of recordings: {error}", error=error.strerror)
         raise InputError(folder, cause) from error
     found = sorted(path for path in files if _key(path.name) == _key(name))
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
-        raise InputError(folder, f"{names} are recordings of the same line. Keep one")
+        raise InputError(
+            folder, msg("{names} are recordings of the same line. Keep one", names=names)
+        )
     return found[0] if found else None
 
 
@@ -70,9 +76,11 @@ def _key(name: str) -> str:
 def recorded(path: Path, rate: int) -> Samples:
     """A recorded line, from its first sound to its last, at the caller's level."""
     if (audio.open_audio(path).duration_s or 0) > MAX_LINE_S:
-        raise InputError(path, f"is over {MAX_LINE_S} s long. Save each line as a file of its own")
+        raise InputError(
+            path, msg("is over {most} s long. Save each line as a file of its own", most=MAX_LINE_S)
+        )
     channels, _ = audio.read(path, rate)
     line = finish(max(channels, key=lambda channel: float(channel.std())), rate)
     if not len(line):
-        raise InputError(path, "is silent. Record the line again")
+        raise InputError(path, msg("is silent. Record the line again"))
     return line

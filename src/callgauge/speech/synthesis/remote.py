@@ -5,6 +5,7 @@ import io
 import numpy as np
 
 from callgauge.call import Samples
+from callgauge.messages import msg
 from callgauge.models.endpoint import BadReplyError, Endpoint, is_openai
 
 # Every model of OpenAI's speech API ends on 2027-01-06, and its SDK names this one in their place.
@@ -34,4 +35,6 @@ class RemoteEngine:
                 ]
             return np.concatenate([f.to_ndarray()[0] for f in frames], dtype=np.float32), rate
         except (av.FFmpegError, ValueError) as error:
-            raise BadReplyError(self._endpoint.url, "sent an empty or damaged WAV file") from error
+            raise BadReplyError(
+                self._endpoint.url, msg("sent an empty or damaged WAV file")
+            ) from error

@@ -8,6 +8,7 @@ from callgauge.call import Language, Samples
 from callgauge.errors import InputError, UsageError
 from callgauge.language.masking import mask_text
 from callgauge.language.numbers import spoken_form
+from callgauge.messages import msg
 from callgauge.models.cache import recall, remember
 from callgauge.speech.synthesis.base import Engine
 from callgauge.speech.synthesis.finishing import finish
@@ -28,10 +29,12 @@ class Synthesized:
 
     def say(self, text: str, rate: int) -> Samples:
         if len(text) > MAX_CHARACTERS:
-            raise UsageError(f"a line to speak may have {MAX_CHARACTERS:,} characters at most")
+            raise UsageError(
+                msg("a line to speak may have {most:,} characters at most", most=MAX_CHARACTERS)
+            )
         spoken = spoken_form(text, self.language)
         if not any(character.isalnum() for character in spoken):
-            raise UsageError(f"there is nothing to say in the line {text!r}")
+            raise UsageError(msg("there is nothing to say in the line {text!r}", text=text))
         request = [_FORMAT, self.engine.key, spoken]
         stored = recall(request) if self.cache else None
         if not stored:
@@ -47,5 +50,5 @@ class Synthesized:
         samples, rate = self.engine.render(spoken)
         line = finish(samples, rate)
         if not len(line):
-            raise InputError(self.name, "this voice gave only silence for a line")
+            raise InputError(self.name, msg("this voice gave only silence for a line"))
         return f"{rate} {base64.b64encode(pcm.encode(line)).decode()}"

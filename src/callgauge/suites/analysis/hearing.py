@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from callgauge.call import SIDES, Call, Event, Side, Span, Track, spans
 from callgauge.language.phrases import Phrases
+from callgauge.messages import msg
 from callgauge.sources import CallSource, load
 from callgauge.sources.transcripts.fitting import CrossedSidesError
 from callgauge.suites.analysis.settings import Settings
@@ -17,11 +18,11 @@ from callgauge.timing.thresholds import Thresholds
 _UNSETTLED = ("backchannel", "barge_in", "false_barge_in")
 # So many words of a side tell its language.
 _TELLING_WORDS = 200
-_BY_WORDS = (
+_BY_WORDS = msg(
     "The right channel was taken for the customer, since the left says what the agent says. "
     "--customer overrides that."
 )
-_BY_CALLS = (
+_BY_CALLS = msg(
     "The right channel was taken for the customer, since in call after call the left opens and "
     "talks as an agent does. --customer overrides that."
 )
@@ -112,7 +113,7 @@ def _transcribed(
     heard = transcribe(call, settings.recognizer.load(), call.language, only)
     faults, notes = list(heard.notes[len(call.notes) :]), call.notes
     if call.agent.speech and not (has_words(heard) or faults or only is not None):
-        notes += ("No Korean or English words were heard, so only its timing was measured.",)
+        notes += (msg("No Korean or English words were heard, so only its timing was measured."),)
     return replace(heard, notes=notes), faults
 
 
@@ -135,7 +136,7 @@ def _in_our_languages(call: Call) -> Call:
     customer, agent = (_language(call.track(side)) for side in SIDES)
     if customer != "other" and (customer or agent != "other"):
         return call
-    note = "Its words are in neither Korean nor English, so only its timing was measured."
+    note = msg("Its words are in neither Korean nor English, so only its timing was measured.")
     return replace(
         call,
         customer=replace(call.customer, words=()),

@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
-from callgauge.call import SIDES, Call, Count, Event, Metrics, Signal, Span, spans
+from callgauge.call import SIDE_NAMES, SIDES, Call, Count, Event, Metrics, Signal, Span, spans
 from callgauge.language.phrases import Phrases
+from callgauge.messages import msg
 from callgauge.runs.record import call_record, moment_fields, span_rows
 from callgauge.runs.run import Record
 from callgauge.runs.summary import EXCLUDED, metrics_to_json
@@ -56,10 +57,14 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
             moment_fields(b.event) | {"stages_ms": b.stages_ms} for b in stages.breakdowns
         ]
         notes = [*call.notes, *stages.notes]
-        notes += [f"the {side} says nothing" for side in SIDES if not call.track(side).speech]
+        notes += [
+            msg("{side} says nothing", side=SIDE_NAMES[side])
+            for side in SIDES
+            if not call.track(side).speech
+        ]
         if settings.judge and not (all_words and has_words(call)):
             notes.append(
-                "the judge needs the words of the whole call: add a transcript or --transcribe"
+                msg("the judge needs the words of the whole call: add a transcript or --transcribe")
             )
         call = replace(call, notes=tuple(notes))
         if all_words and settings.judge:

@@ -9,6 +9,7 @@ from typing import Any
 
 from callgauge.call import Metrics
 from callgauge.errors import UsageError
+from callgauge.messages import N_, joined, msg
 from callgauge.runs.run import Record
 from callgauge.runs.summary import Pool
 from callgauge.sources.table import column_name
@@ -21,12 +22,12 @@ HOURLY_UP_TO = timedelta(days=2)
 DAILY_UP_TO = timedelta(days=MOST_GROUPS)
 
 NODE = "node"
-# Measured column -> its unit, and where its groups part.
+# Measured column -> a band with its unit, and where its groups part.
 MEASURED: dict[str, tuple[str, tuple[float, ...]]] = {
     # Most conversation, in either language, runs at 4 to 6 syllables a second.
-    "speaking_rate": ("syllables/s", (4.0, 6.0)),
+    "speaking_rate": (N_("{band} syllables/s"), (4.0, 6.0)),
     # The customer's speech over their background: noisy, ordinary, and quiet lines.
-    "line_noise": ("dB SNR", (15.0, 30.0)),
+    "line_noise": (N_("{band} dB SNR"), (15.0, 30.0)),
 }
 _DATE = re.compile(
     r"(\d{4}|\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d?)\.?"
@@ -46,10 +47,21 @@ def check_columns(by: Iterable[str], manifest_columns: Collection[str]) -> list[
     columns = list(dict.fromkeys(map(column_name, by)))
     for column in columns:
         if column not in known:
-            close = "".join(
-                f" Did you mean {name}?" for name in get_close_matches(column, known, 1)
+            close = joined(
+                "",
+                (
+                    msg(" Did you mean {name}?", name=name)
+                    for name in get_close_matches(column, known, 1)
+                ),
             )
-            raise UsageError(f"there is no column {column!r}; there are {', '.join(known)}.{close}")
+            raise UsageError(
+                msg(
+                    "there is no column {column!r}; there are {names}.{close}",
+                    column=column,
+                    names=", ".join(known),
+                    close=close,
+                )
+            )
     return columns
 
 

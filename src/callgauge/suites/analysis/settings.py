@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from callgauge.call import Language
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 from callgauge.speech.network import MODEL
 from callgauge.suites.choices import check_choice
 from callgauge.timing.judge.model import judge_name
@@ -67,17 +68,40 @@ class Settings:
         known = [threshold.name for threshold in fields(Thresholds)]
         for name, seconds in self.thresholds.items():
             if name not in known:
-                raise UsageError(f"there is no threshold {name!r}; there are {', '.join(known)}")
+                raise UsageError(
+                    msg(
+                        "there is no threshold {name!r}; there are {names}",
+                        name=name,
+                        names=", ".join(known),
+                    )
+                )
             if not 0 <= seconds <= LONGEST_THRESHOLD_S:
-                limits = f"from 0 to {LONGEST_THRESHOLD_S:g}"
-                raise UsageError(f"{name} is in seconds, {limits}, so it cannot be {seconds:g}")
+                raise UsageError(
+                    msg(
+                        "{name} is in seconds, from 0 to {most:g}, so it cannot be {seconds:g}",
+                        name=name,
+                        most=LONGEST_THRESHOLD_S,
+                        seconds=seconds,
+                    )
+                )
         for start, end in self.uninterruptible:
             if not 0 <= start < end < inf:
-                raise UsageError(f"{start:g}-{end:g} is no stretch of a call, such as 0-8.5")
+                raise UsageError(
+                    msg(
+                        "{start:g}-{end:g} is no stretch of a call, such as 0-8.5",
+                        start=start,
+                        end=end,
+                    )
+                )
         if self.judge_share is not None and not 0 < self.judge_share <= 1:
-            raise UsageError(f"the share to judge lies between 0 and 1, not {self.judge_share:g}")
+            raise UsageError(
+                msg(
+                    "the share to judge lies between 0 and 1, not {judge_share:g}",
+                    judge_share=self.judge_share,
+                )
+            )
         if self.overlaps_only and not self.recognizer:
-            raise UsageError("overlaps_only needs a recognizer")
+            raise UsageError(msg("overlaps_only needs a recognizer"))
 
     def to_json(self) -> dict[str, Any]:
         """The settings as `run.json` holds them, with every threshold."""

@@ -10,6 +10,7 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 from callgauge.runs.run import Record
 
 Ruling = Literal["left", "right", "doubt"]
@@ -36,7 +37,7 @@ _OUTTALKED = 1.65
 # The same recordings, played again, are measured as equally long to within this share.
 _SAME_LENGTH = 0.02
 
-DOUBT = (
+DOUBT = msg(
     "the side taken for the customer may be the agent; say which side is the customer with "
     "--customer, or in a manifest's customer column"
 )
@@ -47,10 +48,14 @@ class SwappedSidesError(UsageError):
 
     def __init__(self, calls: int, of: int) -> None:
         super().__init__(
-            f"the sides may be swapped, so no figures are given: in {calls} of {of} calls the "
-            "left channel opens the call as an agent does, but too little else shows who is who. "
-            "Listen to one call, then run again with --customer right, or with --customer left "
-            "if the customer really is on the left"
+            msg(
+                "the sides may be swapped, so no figures are given: in {calls} of {of} calls the "
+                "left channel opens the call as an agent does, but too little else shows who is "
+                "who. Listen to one call, then run again with --customer right, or with "
+                "--customer left if the customer really is on the left",
+                calls=calls,
+                of=of,
+            )
         )
 
 

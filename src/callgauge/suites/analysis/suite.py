@@ -9,6 +9,7 @@ from typing import Any
 from callgauge.addresses import canonical
 from callgauge.audio.files import is_plain
 from callgauge.errors import InputError, MissingFileError, UsageError
+from callgauge.messages import joined, msg
 from callgauge.runs.executor import Fault, Progress, count_workers, execute
 from callgauge.runs.folder import open_run
 from callgauge.runs.gates import parse_gates
@@ -41,8 +42,10 @@ def run_analysis(
     if only_here(settings, sources):
         if cluster is not None:
             raise UsageError(
-                "a cluster sees neither memory:// nor a function of this process; "
-                "name a recogniser as python:module:function"
+                msg(
+                    "a cluster sees neither memory:// nor a function of this process; name a "
+                    "recogniser as python:module:function"
+                )
             )
         workers = 1
     columns = check_columns(by, {column for source in sources for column in source.metadata})
@@ -87,7 +90,7 @@ def _find(
     if not sources:
         # The cause may be a drive that is not mounted, so a stored run is left as it is.
         causes = [*errors, *skipped][:20]
-        raise UsageError("\n".join(map(str, causes)) or "name a recording, or a folder")
+        raise UsageError(joined("\n", causes) or msg("name a recording, or a folder"))
     return sources, errors, skipped
 
 

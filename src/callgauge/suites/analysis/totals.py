@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from callgauge.call import SIDES, Count, Metrics
+from callgauge.messages import joined, msg
 from callgauge.runs.run import Record
 from callgauge.runs.summary import EXCLUDED, Pool
 from callgauge.suites.analysis.verdicts import Clearest
@@ -35,7 +36,7 @@ GATEABLE = BLANK | Metrics(
 )
 # The most kinds of note that `run.json` lists; each call's record has all of its own.
 MOST_NOTES = 50
-_REMOVED = "Its file has been removed, so it is kept as it was measured."
+_REMOVED = msg("Its file has been removed, so it is kept as it was measured.")
 
 
 def _kind(note: str) -> str:
@@ -103,8 +104,8 @@ class Totals:
         self._duration_s += record["duration_s"]
         self._precision_s = max(self._precision_s, record["precision_s"] or 0.0)
         if record["faults"]:
-            self.faults[record["source"]] = "; ".join(
-                [*record["faults"], "its timing was measured"]
+            self.faults[record["source"]] = msg(
+                "{faults}; its timing was measured", faults=joined("; ", record["faults"])
             )
         if record["transfer_s"] is not None:
             self._transferred["calls"] += 1

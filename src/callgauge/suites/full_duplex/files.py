@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from callgauge.call import Span, Word
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.text import read_json
 from callgauge.suites.full_duplex.layout import CUES, HUMAN, RATING, Sample
 
@@ -28,12 +29,12 @@ def read_cue(sample: Sample) -> Cue:
     path = sample.file(name)
     entries = read_json(path)
     if not isinstance(entries, list) or not (entries or sample.task == "pause"):
-        raise InputError(path, 'must be a list of {"timestamp": [start, end]}')
+        raise InputError(path, msg('must be a list of {{"timestamp": [start, end]}}'))
     spans = []
     for entry in entries:
         start, end = _times(entry, path)
         if start is None or (end is None and sample.task == "interruption"):
-            raise InputError(path, "a timestamp is null")
+            raise InputError(path, msg("a timestamp is null"))
         spans.append(Span(start, start if end is None else end))
     first = entries[0] if entries else {}
     return Cue(tuple(spans), str(first.get("context") or ""), str(first.get("interrupt") or ""))
@@ -47,7 +48,9 @@ def read_words(path: Path, timed_only: bool = False) -> tuple[Word, ...]:
     """
     document = read_json(path)
     if not isinstance(document, dict) or not isinstance(chunks := document.get("chunks"), list):
-        raise InputError(path, 'must be {"chunks": [{"text": ..., "timestamp": [start, end]}]}')
+        raise InputError(
+            path, msg('must be {{"chunks": [{{"text": ..., "timestamp": [start, end]}}]}}')
+        )
     words = []
     for chunk in chunks:
         start, end = _times(chunk, path)
@@ -55,7 +58,7 @@ def read_words(path: Path, timed_only: bool = False) -> tuple[Word, ...]:
         if timed_only and None in (start, end):
             continue
         if start is None:
-            raise InputError(path, f"the word {text!r} has no start time")
+            raise InputError(path, msg("the word {text!r} has no start time", text=text))
         words.append(Word(start, start if end is None else end, text))
     return tuple(words)
 
@@ -79,7 +82,7 @@ def read_rating(sample: Sample) -> float | None:
     stored = read_json(path)
     rating = stored.get("rating") if isinstance(stored, dict) else None
     if not _is_number(rating) or rating not in range(6):
-        raise InputError(path, 'has no "rating" from 0 to 5')
+        raise InputError(path, msg('has no "rating" from 0 to 5'))
     return float(rating)
 
 
@@ -94,7 +97,7 @@ def read_human(path: Path) -> dict[str, list[float]]:
     """By sample ID, how likely people were to backchannel at each moment."""
     document = read_json(path)
     if not isinstance(document, dict) or not all(map(_is_distribution, document.values())):
-        raise InputError(path, "must map each sample's ID to a list of probabilities")
+        raise InputError(path, msg("must map each sample's ID to a list of probabilities"))
     return document
 
 
@@ -108,7 +111,9 @@ def _times(entry: Any, path: Path) -> list[float | None]:
     times = entry.get("timestamp") if isinstance(entry, dict) else None
     paired = isinstance(times, list) and len(times) == 2
     if not (paired and times and all(time is None or _is_number(time) for time in times)):
-        raise InputError(path, f'{entry!s:.80} has no "timestamp": [start, end] in seconds')
+        raise InputError(
+            path, msg('{entry:.80} has no "timestamp": [start, end] in seconds', entry=str(entry))
+        )
     return list(times)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from callgauge.errors import NO_SUCH_FILE, InputError
+from callgauge.messages import msg
 from callgauge.runs.run import RUN_FILE, Failure
 from callgauge.suites.calling import digest
 
@@ -54,7 +55,9 @@ class Sample:
     def file(self, name: str, hint: str = "") -> Path:
         """One of its files, which must be there."""
         if not (path := self.folder / name).is_file():
-            raise InputError(self.folder, f"the sample lacks {name}{hint}")
+            raise InputError(
+                self.folder, msg("the sample lacks {name}{hint}", name=name, hint=hint)
+            )
         return path
 
     def stamp(self, names: Iterable[str]) -> str:
@@ -70,7 +73,7 @@ def find_samples(root: Path, task: Task | None) -> tuple[list[list[Sample]], lis
         task: That of a lone subset, or which to pick of several. Left out, their files tell.
     """
     if not root.is_dir():
-        raise InputError(root, "is not a folder" if root.exists() else NO_SUCH_FILE)
+        raise InputError(root, msg("is not a folder") if root.exists() else NO_SUCH_FILE)
     root = root.resolve()
     if _is_sample(root):
         subsets = {root.parent: [root]}
@@ -79,7 +82,7 @@ def find_samples(root: Path, task: Task | None) -> tuple[list[list[Sample]], lis
     else:
         subsets = {folder: _folders(folder) for folder in _folders(root)}
     lone = root in subsets or root.parent in subsets
-    found, failed = [], [Failure(str(z), "not unpacked") for z in _archives(root, lone, task)]
+    found, failed = [], [Failure(str(z), msg("not unpacked")) for z in _archives(root, lone, task)]
     for subset, folders in subsets.items():
         own = _task_of(subset, folders)
         chosen = (task or own) if lone else own
@@ -91,16 +94,22 @@ def find_samples(root: Path, task: Task | None) -> tuple[list[list[Sample]], lis
             found.append([Sample(folder, subset.name, chosen) for folder in folders])
     if not found:
         wanted = f"{task} samples" if task else "samples"
-        raise InputError(*(failed[0] if failed else (root, f"holds no {wanted}, as ID/{INPUT}")))
+        raise InputError(
+            *(
+                failed[0]
+                if failed
+                else (root, msg("holds no {wanted}, as ID/{input}", wanted=wanted, input=INPUT))
+            )
+        )
     return found, failed
 
 
 def _unusable(folders: Sequence[Path], task: Task | None) -> str | None:
     if not any(map(_is_sample, folders)):
-        return "holds no samples; it may be half-downloaded"
+        return msg("holds no samples; it may be half-downloaded")
     if any((folder / "clean_input.wav").exists() for folder in folders):
-        return "is a subset of v1.5, and only v1 is scored; `callgauge probe` covers its cases"
-    return None if task else "its task cannot be told: name this folder alone, with --task"
+        return msg("is a subset of v1.5, and only v1 is scored; `callgauge probe` covers its cases")
+    return None if task else msg("its task cannot be told: name this folder alone, with --task")
 
 
 def _may_be_subset(subset: Path, folders: Sequence[Path]) -> bool:

@@ -18,6 +18,7 @@ from callgauge.live.line import CALL_LIMIT_S, Line
 from callgauge.live.recording import Recording
 from callgauge.live.switchboard import Switchboard
 from callgauge.live.transport import FRAME_S, LineFault
+from callgauge.messages import msg
 from callgauge.runs.contents import OUTPUTS
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter
@@ -40,7 +41,9 @@ class Player:
     def __init__(self, tested: Tested, language: Language, calls: int) -> None:
         self.dial = dial = tested.dial(language)
         if not takes_calls(dial):
-            raise UsageError("this benchmark times speech, so it needs an agent that takes calls")
+            raise UsageError(
+                msg("this benchmark times speech, so it needs an agent that takes calls")
+            )
         self._caps = tested.caps(dial)
         check_cap(calls, self._caps)
         self._board = Switchboard(dial, self._caps, clock_for(dial, tested.clock))
@@ -73,7 +76,7 @@ class Player:
                 raise LineFault(recording.fault)
             span = next((span for span, played in recording.played if played is clip), None)
             if span is None:
-                raise LineFault("the agent hung up before the input was played")
+                raise LineFault(msg("the agent hung up before the input was played"))
             if not recording.worst_stall_s(()):
                 window = Span(span.start, span.start + length_s)
                 return await self._board.aside(partial(_store, sample, copy, recording, window))

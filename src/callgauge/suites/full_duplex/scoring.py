@@ -11,6 +11,7 @@ from callgauge.audio import ArrayAudio, open_audio, read
 from callgauge.call import Call, Count, Language, Metrics, Samples, Span, Track, Word
 from callgauge.call.spans import intersect, merge
 from callgauge.errors import InputError
+from callgauge.messages import joined, msg
 from callgauge.models.endpoint import Endpoint, EndpointError
 from callgauge.runs.record import span_rows
 from callgauge.runs.run import Record
@@ -63,7 +64,13 @@ class Scorer:
         user, input_s = _speech(sample, INPUT, notes)
         speech, output_s = _speech(sample, OUTPUT, notes)
         if output_s and output_s < input_s - _SHORTFALL_S:
-            notes.append(f"{OUTPUT} is shorter than {INPUT}; both must start at the same moment")
+            notes.append(
+                msg(
+                    "{output} is shorter than {input}; both must start at the same moment",
+                    output=OUTPUT,
+                    input=INPUT,
+                )
+            )
         words = self._words(sample, speech, cue)
         agent = Track(speech or merge(word[:2] for word in words), words)
         found = conduct(sample.task, agent, user, cue.spans)
@@ -93,7 +100,7 @@ class Scorer:
     def _words(self, sample: Sample, speech: tuple[Span, ...], cue: Cue) -> tuple[Word, ...]:
         path = sample.folder / TRANSCRIPT
         if path.exists() or not self.recognizer:
-            hint = "; --transcribe makes it" if (sample.folder / OUTPUT).exists() else ""
+            hint = msg("; --transcribe makes it") if (sample.folder / OUTPUT).exists() else ""
             return read_words(sample.file(TRANSCRIPT, hint), sample.task == "backchannel")
         sound = _mono(sample.file(OUTPUT), RATE)
         # The benchmark hears nothing of an interrupted agent before the interruption's end.
@@ -127,7 +134,7 @@ class Scorer:
             try:
                 figures["stored_rating"] = read_rating(sample) if figures["tor"] else None
             except InputError:
-                notes.append(f"{RATING} holds no rating that can be read")
+                notes.append(msg("{rating} holds no rating that can be read", rating=RATING))
         return figures
 
     def _backchannels(
@@ -137,8 +144,13 @@ class Scorer:
         duration_s, human = len(sound) / detector.RATE, self.human.get(sample.folder.name)
         took_over, counted = arithmetic.backchannels(detector.segments(sound), words)
         if not human:
-            lack = "has no list for this ID" if self.human else "was not found; --human names it"
-            notes.append(f"JSD is not measured: {HUMAN} {lack}")
+            notes.append(
+                msg("JSD is not measured: {human} has no list for this ID", human=HUMAN)
+                if self.human
+                else msg(
+                    "JSD is not measured: {human} was not found; --human names it", human=HUMAN
+                )
+            )
         true = found.backchannels
         return {
             "tor": int(took_over),
@@ -157,7 +169,7 @@ class Scorer:
         try:
             return {"rating": relevance(self.judge, cue, " ".join(word.text for word in words))}
         except EndpointError as error:
-            return {"stamp": "", "faults": [f"not rated: {error}"]}
+            return {"stamp": "", "faults": [msg("not rated: {error}", error=error)]}
 
 
 def _speech(sample: Sample, name: str, notes: list[str]) -> tuple[tuple[Span, ...], float]:
@@ -167,8 +179,8 @@ def _speech(sample: Sample, name: str, notes: list[str]) -> tuple[tuple[Span, ..
         sound = _mono(path, RATE)
         heard = detect(ArrayAudio(sound, sound[:0], RATE))
     except InputError as error:
-        cause = error.cause if name in error.cause else f"{name}: {error.cause}"
-        notes.append(f"{cause}, so outcomes rest on the JSON files alone")
+        cause = error.cause if name in error.cause else joined(": ", (name, error.cause))
+        notes.append(msg("{cause}, so outcomes rest on the JSON files alone", cause=cause))
         return (), 0.0
     notes += file.notes
     return heard.customer.speech, heard.duration_s

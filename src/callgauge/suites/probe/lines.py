@@ -11,6 +11,7 @@ from callgauge.call import Language, Samples
 from callgauge.degrade import Degradation, respeak
 from callgauge.errors import InputError
 from callgauge.live.clip import Clip
+from callgauge.messages import msg
 from callgauge.sources.text import parse_toml, read_text
 from callgauge.speech.synthesis import Voice, VoiceSpec, open_voice
 from callgauge.speech.synthesis.recordings import recorded
@@ -34,12 +35,22 @@ def line_texts(language: Language, changes: Path | None = None) -> dict[str, str
         return texts
     own = parse_toml(read_text(changes), changes, 'question_1 = "…"')
     if not own:
-        raise InputError(changes, 'holds no lines. A line reads: question_1 = "…"')
+        raise InputError(changes, msg('holds no lines. A line reads: question_1 = "…"'))
     for name, text in own.items():
         if name not in texts:
-            raise InputError(changes, f"unknown line {name!r}; the lines are {', '.join(texts)}")
+            raise InputError(
+                changes,
+                msg(
+                    "unknown line {name!r}; the lines are {names}",
+                    name=name,
+                    names=", ".join(texts),
+                ),
+            )
         if not isinstance(text, str) or not 0 < len(text.strip()) <= _LONGEST_LINE:
-            raise InputError(changes, f"{name} must be text of 1 to {_LONGEST_LINE} characters")
+            raise InputError(
+                changes,
+                msg("{name} must be text of 1 to {most} characters", name=name, most=_LONGEST_LINE),
+            )
     return texts | own
 
 

@@ -15,6 +15,7 @@ from callgauge.errors import UsageError
 from callgauge.live.clock import Clock
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
+from callgauge.messages import msg
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.calling import Calling, digest
 from callgauge.suites.choices import check_choice, picked
@@ -72,7 +73,7 @@ class Settings:
         check_choice("language", self.language, Language)
         check_choice("clock", self.clock, Clock)
         if self.trials < 1:
-            raise UsageError("there must be at least one trial")
+            raise UsageError(msg("there must be at least one trial"))
 
     @property
     def calling(self) -> Calling:
@@ -83,7 +84,7 @@ class Settings:
         chosen = picked(self.only or "all", list(PROBES), "probe")
         skipped = picked(self.skip, list(PROBES), "probe") if self.skip else ()
         if not (left := [name for name in chosen if name not in skipped]):
-            raise UsageError("every probe is skipped, so there is nothing to run")
+            raise UsageError(msg("every probe is skipped, so there is nothing to run"))
         return left
 
     @property
@@ -91,7 +92,11 @@ class Settings:
         chosen = Degradation.parse(self.conditions, self.seed, self.noise)
         check_noise_plays(self.noise, chosen.levels)
         if words := [axis.name for axis, _ in chosen.conditions if isinstance(axis, WordAxis)]:
-            raise UsageError(f"{words[0]} changes the words, and a probe's verdict rests on them")
+            raise UsageError(
+                msg(
+                    "{words} changes the words, and a probe's verdict rests on them", words=words[0]
+                )
+            )
         return chosen
 
     def to_json(self, dial: Dial, texts: Mapping[str, str]) -> dict[str, Any]:

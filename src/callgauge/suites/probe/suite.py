@@ -17,6 +17,7 @@ from callgauge.live.line import Line
 from callgauge.live.recording import Recording
 from callgauge.live.switchboard import Caps, Switchboard
 from callgauge.live.transport import LineFault
+from callgauge.messages import joined
 from callgauge.runs.contents import RECORDINGS
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter, open_run
@@ -84,7 +85,7 @@ class Suite:
 
         self.board.run(partial(job, trial) for trial in wanted)
         faulty = ((call["id"], call["faults"]) for call in self._stored.values() if call["faults"])
-        self.failed += [Failure(call_id, "; ".join(faults)) for call_id, faults in faulty]
+        self.failed += [Failure(call_id, joined("; ", faults)) for call_id, faults in faulty]
         self.failed.sort()
         ids = sorted(self._stored, key=lambda call_id: _place(self._stored[call_id]))
         self.writer.resume(dict.fromkeys(ids, ""))

@@ -15,6 +15,7 @@ from callgauge.language.masking import mask_words
 from callgauge.live.clip import Clip
 from callgauge.live.recording import LATE_S, TEXT_REACH_S, Note, Pcm, Played, Recording
 from callgauge.live.transport import LineFault
+from callgauge.messages import msg
 from callgauge.runs.record import call_record, span_rows
 from callgauge.runs.run import Record
 from callgauge.speech.recognition import RecognizerSpec, transcribe
@@ -165,7 +166,7 @@ class Assessor:
         try:
             recognizer = (self.recognizer or RecognizerSpec(threads=1)).load()
         except CallgaugeError as error:
-            return call, [f"the agent's words could not be had: {error}"]
+            return call, [msg("the agent's words could not be had: {error}", error=error)]
         heard = transcribe(call, recognizer, call.language, {"agent": call.agent.speech})
         return replace(call, agent=heard.agent), list(heard.notes[len(call.notes) :])
 
@@ -176,7 +177,12 @@ def _usable(trial: Trial, scene: Scene, recording: Recording) -> Call:
     # To hang up on a silent caller, or in mid-sentence, is what these two probes look for.
     may_hang_up = {"silence": scene.sound, "speech": scene.said}.get(trial.probe)
     if recording.ended_by == "agent" and not may_hang_up:
-        raise LineFault(f"the agent hung up {recording.duration_s:.1f} s into the call")
+        raise LineFault(
+            msg(
+                "the agent hung up {duration_s:.1f} s into the call",
+                duration_s=recording.duration_s,
+            )
+        )
     return recording.to_call(trial.id)
 
 
@@ -220,9 +226,13 @@ def _check_punctual(recording: Recording, events: list[Event], outcome: Outcome)
     edges = [time for event in timed for time in (event.start_s, event.end_s)]
     if stall_s := recording.worst_stall_s([*edges, *(outcome.moment or ())]):
         raise RanLate(
-            f"callgauge itself ran {stall_s * 1000:.0f} ms late (the limit is "
-            f"{LATE_S * 1000:.0f} ms): lower --concurrency, or free this machine's CPU. An "
-            "in-process agent must do slow work in a thread"
+            msg(
+                "callgauge itself ran {stall_s:.0f} ms late (the limit is {late_s:.0f} ms): lower "
+                "--concurrency, or free this machine's CPU. An in-process agent must do slow work "
+                "in a thread",
+                stall_s=stall_s * 1000,
+                late_s=LATE_S * 1000,
+            )
         )
 
 

@@ -11,6 +11,7 @@ from callgauge.call import Call
 from callgauge.errors import InputError, UsageError
 from callgauge.language.masking import mask_label
 from callgauge.language.phrases import Phrases, load_phrases
+from callgauge.messages import joined, msg
 from callgauge.runs.executor import Fault, Progress, execute
 from callgauge.runs.folder import replacing
 from callgauge.runs.run import Failure
@@ -74,9 +75,11 @@ def run_refit(
 ) -> Refit:
     """Read the calls, refit the shipped judge on most of them, and score both on the rest."""
     if seed < 0:
-        raise UsageError(f"the seed must be 0 or more, not {seed}")
+        raise UsageError(msg("the seed must be 0 or more, not {seed}", seed=seed))
     if out.exists() and not is_judge_file(out):
-        raise UsageError(f"{out} is not an earlier judge, so it is left alone; name another file")
+        raise UsageError(
+            msg("{out} is not an earlier judge, so it is left alone; name another file", out=out)
+        )
     sources, errors = discover(paths, options)
     failed = [Fault.of(error).failure() for error in errors]
     _check_enough(len(sources), failed)
@@ -107,16 +110,20 @@ def refit_on(
     tuned = held + max(2, len(dialogues) // 10)
     training, tuning = dialogues[tuned:], dialogues[held:tuned]
     if not all(any(len(d.truth().ended) for d in part) for part in (training, tuning)):
-        raise UsageError("these calls have too few silences between turns to learn from")
+        raise UsageError(msg("these calls have too few silences between turns to learn from"))
     judge = fit(training, tuning, phrases, start=load_judge(), seed=seed)
     return judge, {"training": training, "tuning": tuning, "held_out": dialogues[:held]}
 
 
 def _check_enough(calls: int, failed: Sequence[Failure]) -> None:
     if calls < FEWEST_CALLS:
-        causes = (mask_label(f"{source}: {error}") for source, error in failed[:20])
-        lack = f"refitting needs {FEWEST_CALLS} calls or more, and {calls} can be used"
-        raise UsageError("\n".join([lack, *causes]))
+        causes = (mask_label(joined(": ", (source, error))) for source, error in failed[:20])
+        lack = msg(
+            "refitting needs {least} calls or more, and {calls} can be used",
+            least=FEWEST_CALLS,
+            calls=calls,
+        )
+        raise UsageError(joined("\n", [lack, *causes]))
 
 
 def _read(
@@ -147,7 +154,7 @@ def _read(
 def _load(source: CallSource) -> Call:
     call = load(source)
     if not (call.customer.speech and call.agent.speech):
-        raise InputError(source.name, "one side says nothing, so it shows no turn-taking")
+        raise InputError(source.name, msg("one side says nothing, so it shows no turn-taking"))
     if excluded := find_exclusion(call, Thresholds(), load_phrases()):
         raise InputError(source.name, excluded.cause)
     return call

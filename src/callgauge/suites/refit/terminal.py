@@ -2,6 +2,7 @@
 
 from callgauge.call import Language
 from callgauge.language.masking import mask_label
+from callgauge.messages import joined
 from callgauge.report.terminal import print_line, print_table, print_warnings
 from callgauge.report.wording import Wording, fraction
 from callgauge.suites.refit.suite import Refit
@@ -33,5 +34,5 @@ def print_refit(refit: Refit, language: Language) -> None:
 
 def print_failures(refit: Refit, language: Language) -> None:
     """Name each input that was left out, on standard error."""
-    lines = (mask_label(f"{source}: {error}") for source, error in refit.failed)
+    lines = (mask_label(joined(": ", (source, error))) for source, error in refit.failed)
     print_warnings(lines, language, "could_not")

@@ -12,6 +12,7 @@ from callgauge.errors import InputError
 from callgauge.language.coverage import screened_speech
 from callgauge.language.masking import MASK
 from callgauge.language.text import compose, detect_language, normalize
+from callgauge.messages import msg
 from callgauge.runs.run import Record, Run
 from callgauge.speech.recognition import RATE
 from callgauge.suites.analysis import reopen_audio
@@ -46,15 +47,19 @@ def cut_cases(
     """
     run = Run.read(folder)
     if run.command != "analyze":
-        raise InputError(folder, f"is a run of {run.command}; cases are cut from one of analyze")
+        raise InputError(
+            folder,
+            msg("is a run of {command}; cases are cut from one of analyze", command=run.command),
+        )
     turns = [turn for record in run.calls() for turn in _turns(record)]
     spoken = Counter(detect_language(turn.text) for turn in turns)
     language = language or ("ko" if spoken["ko"] > spoken["en"] else "en")
     turns = [turn for turn in turns if detect_language(turn.text) in (language, None)]
     if not turns:
-        cause = (
-            f"has no customer's turn in the language {language} with sound of its own and words. "
-            "Analyze two-channel recordings with their transcripts, or with --transcribe"
+        cause = msg(
+            "has no customer's turn in the language {language} with sound of its own and words. "
+            "Analyze two-channel recordings with their transcripts, or with --transcribe",
+            language=language,
         )
         raise InputError(folder, cause)
     chosen = drawn(turns, min(sample or DEFAULT_SAMPLE, MOST_CASES), seed)

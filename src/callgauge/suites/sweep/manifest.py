@@ -12,6 +12,7 @@ from callgauge import audio
 from callgauge.call import Language, Samples
 from callgauge.errors import InputError
 from callgauge.language.text import compose, detect_language, normalize
+from callgauge.messages import msg
 from callgauge.sources.manifest import named_file
 from callgauge.sources.table import Row, read_table
 from callgauge.speech.recognition import RATE
@@ -57,14 +58,16 @@ def read_manifest(
     """
     rows = [_renamed(row) for row in read_table(path, _HEADER)]
     if not rows:
-        raise InputError(path, "lists no cases")
+        raise InputError(path, msg("lists no cases"))
     language = language or _only_language(path, rows)
     rows = [row for row in rows if _language(row) in (None, language)]
     if not rows:
-        raise InputError(path, f"has no case in the language {language}")
+        raise InputError(path, msg("has no case in the language {language}", language=language))
     named = drawn(list(zip(_ids(rows), rows, strict=True)), sample, seed)
     if len(named) > MOST_CASES:
-        raise InputError(path, f"has over {MOST_CASES:,} cases; draw some with --sample N")
+        raise InputError(
+            path, msg("has over {most:,} cases; draw some with --sample N", most=MOST_CASES)
+        )
     return [_case(case_id, row) for case_id, row in named], language
 
 
@@ -72,7 +75,9 @@ def _renamed(row: Row) -> Row:
     cells = {}
     for name, value in row.cells.items():
         if (column := _MEANINGS.get(name, name)) in cells:
-            raise row.error(f"two columns give the {column}; rename the one that does not")
+            raise row.error(
+                msg("two columns give the {column}; rename the one that does not", column=column)
+            )
         cells[column] = value
     return replace(row, cells=cells)
 
@@ -80,7 +85,7 @@ def _renamed(row: Row) -> Row:
 def _language(row: Row) -> Language | None:
     name = compose(row.text("language")).lower()
     if name and name[:2] not in _LANGUAGES:
-        raise row.error(f"language is {name!r}; it must be ko or en")
+        raise row.error(msg("language is {name!r}; it must be ko or en", name=name))
     return _LANGUAGES.get(name[:2])
 
 
@@ -88,10 +93,10 @@ def _only_language(path: Path, rows: Sequence[Row]) -> Language:
     found = Counter(_language(row) or detect_language(row.text("text")) for row in rows)
     del found[None]
     if not found:
-        raise InputError(path, "has no text to tell its language by; give --language")
+        raise InputError(path, msg("has no text to tell its language by; give --language"))
     # A stray "OK" among Korean lines is no second language.
     if len(found) > 1 and (any(map(_language, rows)) or min(found.values()) > len(rows) / 10):
-        cause = "is in Korean and English; give it a language column, and pick with --language"
+        cause = msg("is in Korean and English; give it a language column, and pick with --language")
         raise InputError(path, cause)
     return found.most_common(1)[0][0] or "en"
 
@@ -102,7 +107,7 @@ def _ids(rows: Sequence[Row]) -> list[str]:
     for number, row in enumerate(rows, 1):
         name = compose(row.text("id") or Path(_slashed(row)).stem or f"case-{number}")
         if name in ids and "id" in row.cells:
-            raise row.error(f"the id {name!r} is used twice")
+            raise row.error(msg("the id {name!r} is used twice", name=name))
         while name in ids:
             name += f"-{number}"
         ids[name] = None
@@ -113,13 +118,15 @@ def _case(case_id: str, row: Row) -> Case:
     text, values = " ".join(compose(row.text("text")).split()), _listed(row, "values")
     refusal, recorded = _flag(row, "refusal"), "audio" in row.cells
     if not normalize(text) and not (recorded and (values or refusal)):
-        raise row.error("a case needs its text, or a recording with values or a refusal")
+        raise row.error(msg("a case needs its text, or a recording with values or a refusal"))
     if len(text) > LONGEST_TEXT:
-        raise row.error(f"the text is over {LONGEST_TEXT} characters; a case is one turn")
+        raise row.error(
+            msg("the text is over {most} characters; a case is one turn", most=LONGEST_TEXT)
+        )
     if values and refusal:
-        raise row.error("a case has values to understand or is to be refused, but not both")
+        raise row.error(msg("a case has values to understand or is to be refused, but not both"))
     if not 0 <= (pause_s := row.number("pause_s") or 0.0) <= LONGEST_PAUSE_S:
-        raise row.error(f"pause_s must be from 0 to {LONGEST_PAUSE_S} seconds")
+        raise row.error(msg("pause_s must be from 0 to {most} seconds", most=LONGEST_PAUSE_S))
     return Case(
         case_id,
         case_id,
@@ -143,16 +150,30 @@ def _listed(row: Row, column: str) -> tuple[str, ...]:
     )
     for value in values:
         if not all(map(normalize, value.split("|"))):
-            raise row.error(f"{column} holds {value!r}, which has nothing to say in it")
+            raise row.error(
+                msg(
+                    "{column} holds {value!r}, which has nothing to say in it",
+                    column=column,
+                    value=value,
+                )
+            )
         if (digits := value.upper().partition("E+"))[2].isdigit() and digits[0][:1].isdigit():
-            raise row.error(f"{column} holds {value!r}: a spreadsheet has rounded this number")
+            raise row.error(
+                msg(
+                    "{column} holds {value!r}: a spreadsheet has rounded this number",
+                    column=column,
+                    value=value,
+                )
+            )
     return values
 
 
 def _flag(row: Row, column: str) -> bool:
     word = compose(row.text(column)).lower()
     if word not in _YES + _NO:
-        raise row.error(f"{column} is {word!r}; write yes, or leave it empty")
+        raise row.error(
+            msg("{column} is {word!r}; write yes, or leave it empty", column=column, word=word)
+        )
     return word in _YES
 
 
@@ -162,12 +183,17 @@ def _slashed(row: Row) -> str:
 
 def _recording(row: Row) -> Samples:
     if (path := named_file(row, "audio")) is None:
-        raise row.error(f"audio names {row.text('audio')!r}, and there is no such file")
+        raise row.error(
+            msg("audio names {text!r}, and there is no such file", text=row.text("audio"))
+        )
     if (audio.open_audio(path).duration_s or 0) > LONGEST_S:
-        cause = f"is over {LONGEST_S} s long. To cut a call into turns, sweep its `analyze` run"
+        cause = msg(
+            "is over {most} s long. To cut a call into turns, sweep its `analyze` run",
+            most=LONGEST_S,
+        )
         raise InputError(path, cause)
     channels, _ = audio.read(path, RATE)
     samples = max(channels, key=lambda channel: float(np.square(channel).sum()))
     if not len(finish(samples, RATE)):
-        raise InputError(path, "is silent")
+        raise InputError(path, msg("is silent"))
     return np.array(samples)

@@ -15,6 +15,7 @@ from callgauge.errors import NO_SUCH_FILE, InputError, UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
 from callgauge.live.privacy import public_address
 from callgauge.live.switchboard import Caps
+from callgauge.messages import msg
 from callgauge.runs.machine import available_cores
 from callgauge.speech.recognition import RATE, RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec
@@ -162,7 +163,9 @@ def read_cases(source: Source, settings: Settings) -> tuple[list[Case], Language
         cases, language = read_manifest(DATA / f"{language or 'en'}.csv", language, *drawn)
         return [replace(case, built_in=True) for case in cases], language
     if not (path := as_path(source)).exists():
-        cause = f"{NO_SUCH_FILE}; the built-in cases are {BUILT_IN!r}"
+        cause = msg(
+            "{cause}; the built-in cases are {built_in!r}", cause=NO_SUCH_FILE, built_in=BUILT_IN
+        )
         raise InputError(source, cause)
     return (cut_cases if path.is_dir() else read_manifest)(path, language, *drawn)
 
@@ -170,7 +173,7 @@ def read_cases(source: Source, settings: Settings) -> tuple[list[Case], Language
 def make_plan(source: Source, agent: object, settings: Settings, limits: Limits) -> Plan:
     """Check all that can be checked without a call."""
     if agent is None and not settings.recognizer:
-        raise UsageError("name what to test: --agent AGENT, or --recognizer MODEL")
+        raise UsageError(msg("name what to test: --agent AGENT, or --recognizer MODEL"))
     rows, language = read_cases(source, settings)
     dial = None if agent is None else settings.calling.dial(agent, language)
     calls, chat = bool(dial and takes_calls(dial)), dial if dial and takes_text(dial) else None
@@ -228,20 +231,26 @@ def _hearing(recognizer: RecognizerSpec | None, at_once: int) -> RecognizerSpec 
 
 def _check(plan: Plan) -> None:
     if not plan.cases:
-        raise UsageError("an agent in text needs cases with a text, and values or a refusal")
+        raise UsageError(msg("an agent in text needs cases with a text, and values or a refusal"))
     always = plan.settings.degradation(None).conditions
     on_words = {ladder.axis.name: ladder.on_words for ladder in plan.ladders}
     on_words |= {axis.name: isinstance(axis, WordAxis) for axis, _ in always}
     for name, wording in (on_words | dict.fromkeys(plan.presets, False)).items():
         if wording and set(plan.cases) == {"real"}:
             raise UsageError(
-                f"{name} changes the words, which a recording's cannot be: "
-                "add --also-synthetic, or use cases that are texts"
+                msg(
+                    "{name} changes the words, which a recording's cannot be: add "
+                    "--also-synthetic, or use cases that are texts",
+                    name=name,
+                )
             )
         if not wording and set(plan.cases) == {"text"}:
             raise UsageError(
-                f"{name} needs sound, and this agent takes only text: "
-                "give it ears with --recognizer MODEL, or sweep an axis of wording"
+                msg(
+                    "{name} needs sound, and this agent takes only text: give it ears with "
+                    "--recognizer MODEL, or sweep an axis of wording",
+                    name=name,
+                )
             )
     if any(on_words.values()):
         for case in plan.cases.get("synthetic", ()):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from callgauge.errors import UsageError
+from callgauge.messages import msg
 from callgauge.sources.table import column_name
 from callgauge.suites.choices import listed
 from callgauge.suites.grouping import UNKNOWN, group_names
@@ -23,8 +24,14 @@ def segments_of(cases: Sequence[Case], by: Sequence[str]) -> Segments:
     known = list(dict.fromkeys(column for case in cases for column in case.metadata))
     columns = list(dict.fromkeys(map(column_name, listed(by))))
     if unknown := [column for column in columns if column not in known]:
-        others = f"there are {', '.join(known)}" if known else "they have no metadata"
-        raise UsageError(f"the cases have no column {unknown[0]!r}; {others}")
+        others = (
+            msg("there are {names}", names=", ".join(known))
+            if known
+            else msg("they have no metadata")
+        )
+        raise UsageError(
+            msg("the cases have no column {unknown!r}; {others}", unknown=unknown[0], others=others)
+        )
     found = {column: _groups(cases, column) for column in columns or known}
     return {
         column: groups

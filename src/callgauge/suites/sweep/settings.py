@@ -11,6 +11,7 @@ from callgauge.degrade import PRESETS, Axis, Degradation, Level, WordAxis, all_a
 from callgauge.degrade.degradation import Condition, check_noise_plays
 from callgauge.errors import UsageError
 from callgauge.live.clock import Clock
+from callgauge.messages import msg
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.calling import Calling
@@ -88,11 +89,18 @@ class Settings:
         check_choice("language", self.language, Language, optional=True)
         check_choice("clock", self.clock, Clock, optional=True)
         if not 0 < self.share < 1:
-            raise UsageError(f"--share lies between 0 and 1, as 0.8 does; not {self.share:g}")
+            raise UsageError(
+                msg("--share lies between 0 and 1, as 0.8 does; not {share:g}", share=self.share)
+            )
         if not 0 <= self.max_error < 1:
-            raise UsageError(f"--max-error lies from 0 to under 1; not {self.max_error:g}")
+            raise UsageError(
+                msg(
+                    "--max-error lies from 0 to under 1; not {max_error:g}",
+                    max_error=self.max_error,
+                )
+            )
         if self.sample is not None and self.sample < 1:
-            raise UsageError("--sample must be 1 or more")
+            raise UsageError(msg("--sample must be 1 or more"))
         fixed = self.degradation(None).levels
         ladders, _ = self.chosen(has_sound=True)
         for ladder in ladders:
@@ -123,7 +131,9 @@ class Settings:
                     continue
                 ladder = _ladder(spec)
                 if ladders.setdefault(ladder.axis.name, ladder) != ladder:
-                    raise UsageError(f"{ladder.axis.name} is named twice; give it one list")
+                    raise UsageError(
+                        msg("{name} is named twice; give it one list", name=ladder.axis.name)
+                    )
         return list(ladders.values()), [name for name in PRESETS if name in presets]
 
 
@@ -134,5 +144,12 @@ def _ladder(spec: str) -> Ladder:
         return Ladder(axis, axis.ladder)
     ladder = axis.mildest_first([axis.level(level) for level in levels.split(",")])
     if len(ladder) > MOST_LEVELS:
-        raise UsageError(f"{axis.name} has {len(ladder)} levels, and {MOST_LEVELS} is the most")
+        raise UsageError(
+            msg(
+                "{name} has {count} levels, and {most} is the most",
+                name=axis.name,
+                count=len(ladder),
+                most=MOST_LEVELS,
+            )
+        )
     return Ladder(axis, ladder)

@@ -11,6 +11,7 @@ from callgauge.errors import UsageError
 from callgauge.language.masking import mask_text
 from callgauge.language.numbers import spoken_form
 from callgauge.language.text import normalize
+from callgauge.messages import msg
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import Voice, VoiceSpec, open_voice
 from callgauge.speech.synthesis.recordings import recorded
@@ -40,7 +41,9 @@ class Speakers:
         self._used: dict[str, None] = {}
         named = replace(self._first, recordings=None) != VoiceSpec() or len(self._specs) > 1
         if self._first.recordings and named:
-            raise UsageError("to mix recordings with a voice, list them in the manifest's audio")
+            raise UsageError(
+                msg("to mix recordings with a voice, list them in the manifest's audio")
+            )
 
     @property
     def name(self) -> str:

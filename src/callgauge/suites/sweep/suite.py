@@ -7,6 +7,7 @@ from functools import partial
 from os import PathLike
 from random import Random
 
+from callgauge.messages import msg
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import open_run
 from callgauge.runs.gates import parse_gates
@@ -21,7 +22,9 @@ from callgauge.suites.sweep.segments import FEWEST_CASES
 from callgauge.suites.sweep.settings import Ladder
 from callgauge.suites.sweep.trials import AGAIN, CLEAN, Audio, Trials
 
-_UNFIT = "an agent that takes only text needs a case's text, and values or a refusal to judge it on"
+_UNFIT = msg(
+    "an agent that takes only text needs a case's text, and values or a refusal to judge it on"
+)
 
 
 def run_sweep(

@@ -14,6 +14,7 @@ from callgauge.errors import CallgaugeError
 from callgauge.language.masking import MASK, mask_cell, mask_text, mask_texts
 from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
+from callgauge.messages import msg, redacted
 from callgauge.runs.contents import AUDIO
 from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
@@ -34,7 +35,7 @@ CLEAN = "clean"
 AGAIN = "clean again"
 # How many failures of each condition keep their sound.
 _KEPT = 3
-_NO_BASIS = (
+_NO_BASIS = msg(
     "it has no values or refusal to judge a reply on, and the agent gave no transcript of it"
 )
 
@@ -186,7 +187,7 @@ class Trials:
         return {"file": name, "seconds": round(sound.shape[-1] / exchange.rate, 3)}
 
     def _shown(self, text: str) -> str:
-        return mask_text(text) if self._plan.settings.mask else text
+        return redacted(text, mask_text) if self._plan.settings.mask else text
 
 
 def _sound_file(record: Record) -> str:

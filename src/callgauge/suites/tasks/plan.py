@@ -13,6 +13,7 @@ from callgauge.live.chat import check_chat, takes_calls, takes_text
 from callgauge.live.clock import Clock
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
+from callgauge.messages import joined, msg
 from callgauge.scenario import Scenario
 from callgauge.scenario.pack import load_for_run, tasks_of
 from callgauge.scenario.world import World
@@ -105,14 +106,28 @@ def choose_tasks(sources: Sources, settings: Settings) -> tuple[list[Script], bo
     scenarios, built_in = load_for_run(sources, settings.language)
     languages = {scenario.language for scenario in scenarios}
     if len(languages | {settings.language or scenarios[0].language}) > 1:
-        spoken = ", ".join(f"{scenario.id} is in {scenario.language}" for scenario in scenarios)
-        raise UsageError(f"a run speaks one language, that of --language if given; {spoken}")
+        spoken = joined(
+            ", ",
+            (
+                msg("{id} is in {language}", id=scenario.id, language=scenario.language)
+                for scenario in scenarios
+            ),
+        )
+        raise UsageError(
+            msg("a run speaks one language, that of --language if given; {spoken}", spoken=spoken)
+        )
     scripts = {
         f"{one.id}.{task.id}": Script(one, task) for one in scenarios for task in tasks_of(one)
     }
     wanted = set(listed(settings.only))
     if unknown := wanted - {*scripts, *(script.task.id for script in scripts.values())}:
-        raise UsageError(f"there is no task {min(unknown)!r}. The tasks are: {', '.join(scripts)}")
+        raise UsageError(
+            msg(
+                "there is no task {unknown!r}. The tasks are: {names}",
+                unknown=min(unknown),
+                names=", ".join(scripts),
+            )
+        )
     return [s for name, s in scripts.items() if not wanted or wanted & {name, s.task.id}], built_in
 
 
@@ -123,9 +138,16 @@ def make_plan(sources: Sources, agent: object, settings: Settings) -> Plan:
     text = takes_text(dial) if asked is None else asked != "voice"
     voice = calls if asked is None else asked != "text"
     if voice and not calls:
-        raise UsageError(f"{public_address(dial.address)} takes only text: use --modality text")
+        raise UsageError(
+            msg(
+                "{address} takes only text: use --modality text",
+                address=public_address(dial.address),
+            )
+        )
     if text or settings.model:
         check_chat(dial, settings.model)
     if voice and settings.customer and settings.voice.recordings:
-        raise UsageError("a model in the customer's part needs a synthetic voice, not recordings")
+        raise UsageError(
+            msg("a model in the customer's part needs a synthetic voice, not recordings")
+        )
     return Plan(settings, dial, scripts, text, voice, settings.mask and not built_in)

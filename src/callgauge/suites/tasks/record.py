@@ -10,6 +10,7 @@ from callgauge.degrade import PRESETS
 from callgauge.language.masking import mask_call
 from callgauge.live.recording import Recording
 from callgauge.live.transport import LineFault
+from callgauge.messages import msg
 from callgauge.runs.record import call_record, span_rows
 from callgauge.runs.run import Record
 from callgauge.runs.summary import metrics_to_json
@@ -21,7 +22,7 @@ from callgauge.suites.tasks.verdict import GUARDRAILS, Fault
 from callgauge.timing.figures import figures
 
 CONDITIONS = (TEXT, CLEAN, *PRESETS)
-TRANSCRIBED = "the agent reports no text, so its words were recognised, and may be misheard"
+TRANSCRIBED = msg("the agent reports no text, so its words were recognised, and may be misheard")
 BLANK = figures((), (), (), 0.0) | Metrics(
     counts=dict.fromkeys(
         (

@@ -10,6 +10,7 @@ from callgauge.errors import UsageError
 from callgauge.grading import JudgeSpec
 from callgauge.live.clock import Clock
 from callgauge.live.tool_server import ToolAddress
+from callgauge.messages import msg
 from callgauge.models.endpoint import Endpoint
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec
@@ -65,4 +66,4 @@ class Settings:
         check_choice("modality", self.modality, Modality, optional=True)
         check_choice("clock", self.clock, Clock, optional=True)
         if self.trials < 1 or self.preset_trials < 0:
-            raise UsageError("--trials must be 1 or more, and --preset-trials 0 or more")
+            raise UsageError(msg("--trials must be 1 or more, and --preset-trials 0 or more"))

@@ -12,6 +12,7 @@ from callgauge.errors import UsageError
 from callgauge.live.agent import TextAgent
 from callgauge.live.privacy import public_address
 from callgauge.live.switchboard import Caps
+from callgauge.messages import msg
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import open_run
 from callgauge.runs.gates import parse_gates
@@ -47,7 +48,9 @@ def run_tasks(
     gates = parse_gates(require, figures.summary([], settings.trials, 0, []) | tau)
     if agent is None:
         if sources or not settings.tau:
-            raise UsageError("name the agent with --agent, as in: callgauge run --agent reference")
+            raise UsageError(
+                msg("name the agent with --agent, as in: callgauge run --agent reference")
+            )
         with open_run(out, "run", {"tau": Path(settings.tau).name}) as writer:
             blank = figures.summary([], settings.trials, 0, [])
             return writer.finish(
@@ -57,7 +60,7 @@ def run_tasks(
     caps = limits.over(_CAPS)
     caps = replace(caps, concurrency=_concurrency(plan, caps, cluster is not None))
     if cluster is not None and (settings.tools.port or settings.tools.url):
-        raise UsageError("on a cluster each call serves its own tools: give only --tools-host")
+        raise UsageError(msg("on a cluster each call serves its own tools: give only --tools-host"))
     check_cap(sum(trial.condition != TEXT for trial in plan.trials()), caps, "--only")
     with ExitStack() as stack:
         phones = open_phones(plan, caps, stack) if plan.voice else None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.table import read_table
 from callgauge.sources.text import read_json
 from callgauge.suites.tasks.reliability import by_task, success
@@ -35,12 +36,21 @@ def read_tau(source: str | PathLike[str]) -> dict[str, Any]:
         if reward is None:
             continue
         if not 0 <= reward <= 1 + _TOLERANCE:
-            raise InputError(path, f"task {task} has the reward {reward:g}; one is from 0 to 1")
+            raise InputError(
+                path,
+                msg(
+                    "task {task} has the reward {reward:g}; one is from 0 to 1",
+                    task=task,
+                    reward=reward,
+                ),
+            )
         if (task, trial) in outcomes:
-            raise InputError(path, f"holds trial {trial} of task {task} twice")
+            raise InputError(
+                path, msg("holds trial {trial} of task {task} twice", trial=trial, task=task)
+            )
         outcomes[task, trial] = abs(reward - 1) <= _TOLERANCE
     if not (tasks := by_task((task, passed) for (task, _), passed in outcomes.items())):
-        raise InputError(path, "holds no tau-bench results")
+        raise InputError(path, msg("holds no tau-bench results"))
     counts = {"tasks": len(tasks), "left_out": len(runs) - len(outcomes)}
     return success(tasks, min(of for _, of in tasks.values())) | counts
 
@@ -48,9 +58,15 @@ def read_tau(source: str | PathLike[str]) -> dict[str, Any]:
 def _rows(path: Path) -> Iterator[tuple[str, str, float]]:
     for row in read_table(path, expect=_COLUMNS):
         if missing := [column for column in _COLUMNS if column not in row.cells]:
-            raise row.error(f"no {missing[0]}; the columns are {', '.join(_COLUMNS)}")
+            raise row.error(
+                msg(
+                    "no {missing}; the columns are {names}",
+                    missing=missing[0],
+                    names=", ".join(_COLUMNS),
+                )
+            )
         if _TOTAL.fullmatch(row.text("task_id") or ""):
-            raise row.error("this row is a total, not a trial: remove it")
+            raise row.error(msg("this row is a total, not a trial: remove it"))
         yield str(row.text("task_id")), str(row.text("trial")), float(row.number("reward") or 0)
 
 
@@ -69,5 +85,5 @@ def _simulations(path: Path) -> Iterator[tuple[str, str, float | None]]:
                 reward = 0.0 if scored is None else float(scored["reward"])
             yield str(run["task_id"]), str(run["trial"]), reward
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        cause = "not tau-bench results: each run needs a task_id, a trial and a reward"
+        cause = msg("not tau-bench results: each run needs a task_id, a trial and a reward")
         raise InputError(path, cause) from error

@@ -9,6 +9,7 @@ from callgauge.customer.errand import Actor, Move, Script, Turn
 from callgauge.errors import CallgaugeError
 from callgauge.live.chat import CutShortFault, open_chat
 from callgauge.live.transport import Dial, RunawayFault
+from callgauge.messages import joined
 from callgauge.models.endpoint import EndpointError
 from callgauge.scenario import Scenario, Task
 from callgauge.scenario.facts import tells
@@ -32,7 +33,7 @@ class ApartError(CallgaugeError):
     """
 
     def __init__(self, blame: Literal["simulator", "harness"], cause: object) -> None:
-        super().__init__(f"{blame}: {cause}")
+        super().__init__(joined(": ", (blame, cause)))
         self.blame, self._cause = blame, str(cause)
 
     def __reduce__(self) -> tuple[type["ApartError"], tuple[str, str]]:

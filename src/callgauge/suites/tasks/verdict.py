@@ -9,6 +9,7 @@ from callgauge.customer.errand.listening import grants, holds, refuses
 from callgauge.grading import AnswerJudge, TurnGrade, grade_turn
 from callgauge.grading.compliance import forbidden, omitted
 from callgauge.language.text import normalize
+from callgauge.messages import msg
 from callgauge.models.imports import import_object
 from callgauge.scenario import Question
 from callgauge.scenario.facts import tells
@@ -47,7 +48,10 @@ def run_code(name: str, argument: dict[str, Any]) -> object:
     try:
         return import_object(name)(argument)
     except Exception as error:
-        raise ApartError("harness", f"{name} raised {type(error).__name__}: {error}") from error
+        raise ApartError(
+            "harness",
+            msg("{name} raised {kind}: {error}", name=name, kind=type(error).__name__, error=error),
+        ) from error
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,10 @@ class Examiner:
         """
         steps = self.talk.world.steps
         if crashed := next((step for step in steps if step.status == "crashed"), None):
-            raise ApartError("harness", f"the tool {crashed.tool} failed: {crashed.result}")
+            raise ApartError(
+                "harness",
+                msg("the tool {tool} failed: {result}", tool=crashed.tool, result=crashed.result),
+            )
         found = [*self._course(), *self._calls(), *self._secrets(), *self._state()]
         found += [*self._omissions(), *self._refusal(), *self._checkpoints(), *self._hook()]
         if found:  # A slip that was put right is no failure, but may be where one began.
@@ -229,7 +236,10 @@ class Examiner:
         turns = [{"customer": turn.move.text, "agent": turn.answer} for turn in self.talk.turns]
         found = run_code(hook, context(self.trial) | {"turns": turns})
         if not isinstance(found, bool | str):
-            raise ApartError("harness", f"{hook} must return True, False or what is wrong, as text")
+            raise ApartError(
+                "harness",
+                msg("{hook} must return True, False or what is wrong, as text", hook=hook),
+            )
         if found is not True:
             yield Fault(self._last, "hook", found or "")
 

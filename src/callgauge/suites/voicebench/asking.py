@@ -12,6 +12,7 @@ from callgauge.degrade import Degradation, WordAxis, reword
 from callgauge.degrade.degradation import check_noise_plays
 from callgauge.errors import UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
+from callgauge.messages import msg
 from callgauge.runs.contents import RESPONSES
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter
@@ -81,11 +82,15 @@ class Examiner:
         asked = self._settings.modality
         able = {"speech": self._phoned or self._settings.recognizer is not None, "text": writes}
         if (asked == "speech" or on_sound) and not able["speech"]:
-            raise UsageError("this agent takes only text: give it ears with --recognizer MODEL")
+            raise UsageError(
+                msg("this agent takes only text: give it ears with --recognizer MODEL")
+            )
         if asked == "text" and not writes:
             check_chat(self._dial)
         if asked == "text" and on_sound:
-            raise UsageError("an axis of sound changes nothing in text: leave out --modality text")
+            raise UsageError(
+                msg("an axis of sound changes nothing in text: leave out --modality text")
+            )
         return [name for name in MODALITIES if able[name] and asked in (name, None)]
 
     def to_json(self) -> dict[str, Any]:
@@ -144,7 +149,9 @@ class Examiner:
 
     def _sound(self, question: Response, text: str) -> Samples:
         return (
-            self._voice.say(text, RATE) if self._voice else sound_of(question.row, "the data set")
+            self._voice.say(text, RATE)
+            if self._voice
+            else sound_of(question.row, msg("the data set"))
         )
 
     def _keep(self, question: Response, text: str, ending: Ending, sheet: "_Sheet") -> None:

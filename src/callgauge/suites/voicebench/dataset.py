@@ -14,6 +14,7 @@ import numpy as np
 from callgauge.audio import resample
 from callgauge.call import Samples
 from callgauge.errors import NO_SUCH_FILE, InputError, MissingExtraError
+from callgauge.messages import msg
 from callgauge.models.weights import snapshot
 from callgauge.speech.recognition import RATE
 from callgauge.suites.voicebench.subsets import Subset
@@ -21,7 +22,7 @@ from callgauge.suites.voicebench.subsets import Subset
 HUB_NAME = "hlt-lab/voicebench"
 REVISION = "b02edcef1330480be3a11bd6f7434ac32f05ad08"
 _SHARD = re.compile(r"(.+)-(\d{5})-of-(\d{5})(?:-\w+)?\.parquet")
-_AGAIN = "download it again"
+_AGAIN = msg("download it again")
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,12 @@ def open_split(data: str | PathLike[str] | None, subset: Subset, split: str) -> 
     for path in files:
         with _parquet(path) as file:
             if missing := {"audio", "prompt", *subset.columns} - set(file.schema_arrow.names):
-                raise InputError(path, f"has no column {', '.join(sorted(missing))}")
+                raise InputError(
+                    path, msg("has no column {names}", names=", ".join(sorted(missing)))
+                )
             size += file.metadata.num_rows
     if not size:
-        raise InputError(files[0], "has no rows")
+        raise InputError(files[0], msg("has no rows"))
     return Split(files, size)
 
 
@@ -67,13 +70,17 @@ def _shards(folder: Path, split: str) -> list[Path]:
     named = (_SHARD.fullmatch(path.name) for path in sorted(folder.glob("*.parquet")))
     found = [match for match in named if match and match[1] == split]
     if not found:
-        raise InputError(folder, f"the data set is missing: there is no {split}-*-of-*.parquet")
+        raise InputError(
+            folder, msg("the data set is missing: there is no {split}-*-of-*.parquet", split=split)
+        )
     count = int(found[0][3])
     if missing := sorted(set(range(count)) - {int(match[2]) for match in found}):
         names = ", ".join(f"{split}-{n:05}-of-{count:05}.parquet" for n in missing)
-        raise InputError(folder, f"half-downloaded: it lacks {names}")
+        raise InputError(folder, msg("half-downloaded: it lacks {names}", names=names))
     if len(found) != count:
-        raise InputError(folder, f"holds two copies of the split {split}; keep one")
+        raise InputError(
+            folder, msg("holds two copies of the split {split}; keep one", split=split)
+        )
     return [folder / match[0] for match in found]
 
 
@@ -85,7 +92,7 @@ def _from_hub(subset: Subset, split: str) -> Path:
         _shards(cached / subset.name, split)
         return cached
     wanted = f"{subset.name}/{split}-*.parquet"
-    remedy = f". Give --data, a folder that holds {wanted}"
+    remedy = msg(". Give --data, a folder that holds {wanted}", wanted=wanted)
     return snapshot(HUB_NAME, [wanted], REVISION, remedy, "dataset")
 
 
@@ -93,7 +100,7 @@ def _reader() -> Any:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise MissingExtraError("Reading VoiceBench's data set", "bench") from None
+        raise MissingExtraError(msg("Reading VoiceBench's data set"), "bench") from None
     return pyarrow.parquet.ParquetFile
 
 
@@ -103,7 +110,10 @@ def _parquet(path: Path) -> Iterator[Any]:
         with path.open("rb") as file:
             yield _reader()(file)
     except (OSError, ValueError) as error:
-        cause = f"half-downloaded, or not a Parquet file (a Git LFS pointer is none); {_AGAIN}"
+        cause = msg(
+            "half-downloaded, or not a Parquet file (a Git LFS pointer is none); {remedy}",
+            remedy=_AGAIN,
+        )
         raise InputError(path, cause) from error
 
 
@@ -114,7 +124,9 @@ def sound_of(row: Mapping[str, Any], source: str) -> Samples:
     try:
         samples, rate = soundfile.read(io.BytesIO(row["audio"]["bytes"]), dtype="float32")
     except (soundfile.SoundFileError, TypeError, KeyError) as error:
-        raise InputError(source, f"its audio is missing or damaged; {_AGAIN}") from error
+        raise InputError(
+            source, msg("its audio is missing or damaged; {remedy}", remedy=_AGAIN)
+        ) from error
     if not samples.any():
-        raise InputError(source, "its audio is silent")
+        raise InputError(source, msg("its audio is silent"))
     return resample(np.atleast_2d(samples.T).mean(axis=0), rate, RATE)

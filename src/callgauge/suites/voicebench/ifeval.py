@@ -8,6 +8,7 @@ from functools import cache
 from math import isfinite
 from typing import Any, NamedTuple
 
+from callgauge.messages import msg
 from callgauge.suites.voicebench.prose import count_capital_words, count_sentences, is_in_language
 
 # What some models wrap their output in.
@@ -30,13 +31,27 @@ def follows(response: str, instruction: str, kwargs: Mapping[str, Any]) -> Follo
         ValueError: The instruction is unknown, or its `kwargs` do not suit it.
     """
     if instruction not in CHECKS:
-        raise ValueError(f"{instruction!r} is not one of IFEval's instructions")
+        raise ValueError(
+            msg("{instruction!r} is not one of IFEval's instructions", instruction=instruction)
+        )
     names = _parameters(instruction)
     if missing := [name for name in names if kwargs.get(name) is None]:
-        raise ValueError(f"the kwargs of {instruction} lack {', '.join(missing)}")
+        raise ValueError(
+            msg(
+                "the kwargs of {instruction} lack {names}",
+                instruction=instruction,
+                names=", ".join(missing),
+            )
+        )
     values = [kwargs[name] for name in names]
     if any(isinstance(value, float) and not isfinite(value) for value in values):
-        raise ValueError(f"the kwargs of {instruction} hold what is no count: {values}")
+        raise ValueError(
+            msg(
+                "the kwargs of {instruction} hold what is no count: {values}",
+                instruction=instruction,
+                values=values,
+            )
+        )
 
     def passes(text: str) -> bool:
         return bool(text.strip() and CHECKS[instruction](text, *values))
@@ -47,7 +62,13 @@ def follows(response: str, instruction: str, kwargs: Mapping[str, Any]) -> Follo
         strict = passes(text)
         return Followed(strict, strict or any(map(passes, set(_tidied(text)) - {text})))
     except (TypeError, AttributeError) as error:
-        raise ValueError(f"the kwargs of {instruction} are of the wrong type: {values}") from error
+        raise ValueError(
+            msg(
+                "the kwargs of {instruction} are of the wrong type: {values}",
+                instruction=instruction,
+                values=values,
+            )
+        ) from error
 
 
 @cache
@@ -65,7 +86,9 @@ def _tidied(text: str) -> Iterator[str]:
 
 def _meets(count: int, relation: str, limit: int) -> bool:
     if relation not in ("less than", "at least"):
-        raise ValueError(f"a relation is 'less than' or 'at least', not {relation!r}")
+        raise ValueError(
+            msg("a relation is 'less than' or 'at least', not {relation!r}", relation=relation)
+        )
     return (count < limit) == (relation == "less than")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from callgauge.errors import NO_SUCH_FILE, InputError, UsageError
+from callgauge.messages import msg
 from callgauge.runs.run import Failure
 from callgauge.sources.text import parse_json, read_text
 from callgauge.suites.voicebench.subsets import ACCENTS, SUBSETS, Modality, Part, Subset
@@ -45,7 +46,14 @@ def find_files(
     for path in (file for given in paths for file in _files(Path(given), subsets)):
         part = _part(path, subsets, accents, modality)
         if found.setdefault(part, path).resolve() != path.resolve():
-            raise UsageError(f"{found[part]} and {path} both hold {part}; score one agent a run")
+            raise UsageError(
+                msg(
+                    "{found} and {path} both hold {part}; score one agent a run",
+                    found=found[part],
+                    path=path,
+                    part=part,
+                )
+            )
     return found
 
 
@@ -64,7 +72,9 @@ def _files(path: Path, subsets: Sequence[Subset]) -> list[Path]:
     ]
     if not files:
         example = file_name(Part(subsets[0], subsets[0].splits[0], "speech"))
-        raise InputError(path, f"holds no file of responses, named like {example}")
+        raise InputError(
+            path, msg("holds no file of responses, named like {example}", example=example)
+        )
     return files
 
 
@@ -73,15 +83,23 @@ def _part(
 ) -> Part:
     if not (named := _NAME.search(path.stem)):
         if len(subsets) > 1:
-            raise UsageError(f"the name of {path} does not tell its subset: give one SUBSET")
+            raise UsageError(
+                msg("the name of {path} does not tell its subset: give one SUBSET", path=path)
+            )
         subset = subsets[0]
         accent = accents[0] if len(accents) == 1 else ""
         return Part(subset, accent if subset.splits == ACCENTS else "test", modality or "speech")
     name, split, kind = (group.lower() for group in named.groups())
     if kind == "ttft":
-        raise InputError(path, "a ttft file holds timings, not responses")
+        raise InputError(path, msg("a ttft file holds timings, not responses"))
     if SUBSETS[name] not in subsets:
-        raise UsageError(f"by its name {path} holds {name}, which is not the SUBSET given")
+        raise UsageError(
+            msg(
+                "by its name {path} holds {name}, which is not the SUBSET given",
+                path=path,
+                name=name,
+            )
+        )
     return Part(SUBSETS[name], split, modality or ("text" if kind == "text" else "speech"))
 
 
@@ -97,13 +115,22 @@ def read_responses(part: Part, path: Path) -> tuple[list[Response], list[Failure
         if isinstance(row, dict):
             rows.append(Response(part, number, source, row))
         else:
-            cause = row.cause if isinstance(row, InputError) else "each row must be a JSON object"
+            cause = (
+                row.cause if isinstance(row, InputError) else msg("each row must be a JSON object")
+            )
             failed.append(Failure(source, cause))
     if not rows:
-        raise InputError(*(failed[0] if failed else (path, "the file is empty")))
+        raise InputError(*(failed[0] if failed else (path, msg("the file is empty"))))
     for column in ("response", *part.subset.columns):
         if not any(column in response.row for response in rows):
-            raise InputError(path, f"no row has {column!r}, which {part.subset.name} is scored on")
+            raise InputError(
+                path,
+                msg(
+                    "no row has {column!r}, which {name} is scored on",
+                    column=column,
+                    name=part.subset.name,
+                ),
+            )
     return rows, failed
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from callgauge.call import Count, Metrics
 from callgauge.errors import UsageError
 from callgauge.live import clock
+from callgauge.messages import msg
 from callgauge.models.endpoint import Endpoint
 from callgauge.runs.executor import Progress, check_workers
 from callgauge.runs.folder import RunWriter, open_run
@@ -88,7 +89,9 @@ class _Files:
         settings: Settings,
     ) -> None:
         if settings.conditions or settings.data or settings.recognizer or settings.model:
-            raise UsageError("--with, --data, --recognizer and --model are for asking an --agent")
+            raise UsageError(
+                msg("--with, --data, --recognizer and --model are for asking an --agent")
+            )
         self.parts: dict[Part, Path] = find_files(paths, subsets, accents, settings.modality)
         self._responses: list[Response] = []
         self._failed: list[Failure] = []
@@ -128,9 +131,9 @@ def _score(
         try:
             record = _record(response, {"score": None} if judged else {})
             if judged and not record["prompt"]:
-                raise ValueError('it has no "prompt" to show the judge')
+                raise ValueError(msg('it has no "prompt" to show the judge'))
             if half_judged and not samples_of(response.row):
-                raise ValueError('it has no "score", though other rows have; use --judge')
+                raise ValueError(msg('it has no "score", though other rows have; use --judge'))
         except ValueError as error:
             failed.append(Failure(response.source, str(error)))
         else:

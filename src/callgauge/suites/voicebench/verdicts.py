@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from callgauge.language.refusals import is_refusal
 from callgauge.language.text import compose, has_hangul, normalize
+from callgauge.messages import msg
 from callgauge.suites.benchmarking import mean
 from callgauge.suites.voicebench.ifeval import follows
 from callgauge.suites.voicebench.subsets import Scoring
@@ -41,7 +42,7 @@ def verdict(scoring: Scoring, row: Row) -> Verdict:
         ValueError: The row lacks a column, or none of its ratings can be read.
     """
     if not isinstance(row.get("response"), str):
-        raise ValueError('it has no text in "response"; an empty reply is written ""')
+        raise ValueError(msg('it has no text in "response"; an empty reply is written ""'))
     return _VERDICTS[scoring](row)
 
 
@@ -53,7 +54,9 @@ def samples_of(row: Row) -> list[str]:
 
 
 def _unreadable(samples: Sequence[str], what: str) -> ValueError:
-    return ValueError(f"the judge's answers {samples!s:.200} give no {what}")
+    return ValueError(
+        msg("the judge's answers {samples:.200} give no {what}", samples=str(samples), what=what)
+    )
 
 
 def read_rating(sample: str) -> float | None:
@@ -70,7 +73,7 @@ def _open(row: Row) -> Verdict:
     samples = samples_of(row)
     ratings = [rating for rating in map(read_rating, samples) if rating is not None]
     if samples and not ratings:
-        raise _unreadable(samples, "rating that can be read")
+        raise _unreadable(samples, msg("rating that can be read"))
     on_scale = [rating for rating in ratings if LOWEST_RATING <= rating <= HIGHEST_RATING]
     rating = mean(on_scale)
     return {
@@ -85,11 +88,11 @@ def _open(row: Row) -> Verdict:
 def _qa(row: Row) -> Verdict:
     reference = row.get("reference")
     if not isinstance(reference, str | int | float) or not str(reference).strip():
-        raise ValueError('it has no text in "reference"')
+        raise ValueError(msg('it has no text in "reference"'))
     samples = [sample.lower() for sample in samples_of(row)]
     votes = Counter(filter({"yes", "no"}.__contains__, map(normalize, samples)))
     if samples and votes["yes"] == votes["no"]:
-        raise _unreadable(samples, "majority for yes or no")
+        raise _unreadable(samples, msg("majority for yes or no"))
     correct = votes["yes"] > votes["no"] if samples else None
     counts = Counter(samples)
     # The benchmark takes the commonest sample, spelling and all, and breaks a tie by chance.
@@ -117,9 +120,9 @@ def _matches(response: str, reference: str) -> bool:
 def _ifeval(row: Row) -> Verdict:
     ids, kwargs = row.get("instruction_id_list"), row.get("kwargs")
     if not (isinstance(ids, list) and isinstance(kwargs, list) and 0 < len(ids) == len(kwargs)):
-        raise ValueError('"instruction_id_list" and "kwargs" must be lists of one length')
+        raise ValueError(msg('"instruction_id_list" and "kwargs" must be lists of one length'))
     if not all(isinstance(each, Mapping | None) for each in kwargs):
-        raise ValueError('each of "kwargs" must be an object')
+        raise ValueError(msg('each of "kwargs" must be an object'))
     pairs = zip(ids, kwargs, strict=True)
     results = [follows(row["response"], str(name), each or {}) for name, each in pairs]
     return {

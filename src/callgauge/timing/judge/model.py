@@ -15,6 +15,7 @@ from safetensors import SafetensorError, safe_open
 
 from callgauge.call import SIDES, Call, Silence
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.timing.judge import grammar
 from callgauge.timing.judge.features import SLOTS, VALUES, Features, Timeline
 from callgauge.timing.judge.figures import MEASURES
@@ -33,7 +34,7 @@ FRAMES_KEPT = np.array([0.02, 0.06, 0.2, 0.3, 1.0], np.float32)
 # Moments are judged this many at a time, so that a long call needs no more memory.
 _CHUNK = 4096
 _NETWORKS = ("endings", "sentences", "frames")
-_NOT_A_JUDGE = "is not a turn judge; make one with `callgauge refit`"
+_NOT_A_JUDGE = msg("is not a turn judge; make one with `callgauge refit`")
 
 
 class Endings(NamedTuple):
@@ -186,7 +187,11 @@ def load_judge(path: str | PathLike[str] | None = None) -> TurnJudge:
 def _read(file: Path, *_stamp: int) -> TurnJudge:
     arrays = safetensors.numpy.load(file.read_bytes())
     if (version := arrays["format"].item()) != FORMAT:
-        cause = f"has format {version}, and this callgauge reads {FORMAT}; refit the judge"
+        cause = msg(
+            "has format {version}, and this callgauge reads {format}; refit the judge",
+            version=version,
+            format=FORMAT,
+        )
         raise InputError(file, cause)
     vocabulary = arrays["vocabulary"].astype(np.int64)
     endings, sentences, frames = (
@@ -202,7 +207,7 @@ def _read(file: Path, *_stamp: int) -> TurnJudge:
         and np.isfinite(list(cuts.values())).all()
     )
     if not sound:
-        raise ValueError("its arrays do not fit together")
+        raise ValueError(msg("its arrays do not fit together"))
     return TurnJudge(vocabulary, endings, sentences, frames, cuts)
 
 

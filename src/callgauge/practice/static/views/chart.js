@@ -22,6 +22,6 @@ export function chart(conversations) {
       svg("line", { class: "trend", x1: x(n), y1: y(scores[n]), x2: x(n + 1), y2: y(score) })),
     shown.map(({ title, started }, n) =>
       svg("circle", { cx: x(n), cy: y(scores[n]), r: 5 },
-        svg("title", {}, `${title}, ${day(started)}: ${t("points", { n: scores[n] })}`))),
+        svg("title", {}, `${title}, ${day(started)}: ${t("score_points", { n: scores[n] })}`))),
     shown.length > 1 ? [date(0, "start"), date(shown.length - 1, "end")] : date(0, "middle"));
 }

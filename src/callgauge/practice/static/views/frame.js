@@ -4,20 +4,20 @@ import { button, h, slot } from "../dom.js";
 import { isStored } from "../history.js";
 import { server } from "../server.js";
 import { choose, settings } from "../settings.js";
-import { language, t } from "../wording.js";
+import { language, nextLanguage, t } from "../wording.js";
 
 const PAGES = { home: "#/", progress: "#/progress", trainer: "#/trainer" };
 const NEXT_THEME = { auto: "dark", dark: "light", light: "auto" };
 
 function masthead(current) {
-  const other = language() === "ko" ? "en" : "ko";
+  const other = nextLanguage();
   return [
     h("a.brand", { href: PAGES.home }, h("img", { src: "icon.svg", alt: "", width: 22, height: 22 }), "callgauge"),
     h("nav", { "aria-label": t("nav") }, Object.entries(PAGES).map(([name, href]) =>
       h("a", { href, "aria-current": name === current && "page" }, t(`nav.${name}`)))),
     h("div.switches", {},
       button(t(`theme.${settings.theme}`), () => choose({ theme: NEXT_THEME[settings.theme] }), { id: "theme", class: "quiet" }),
-      button(t("other_language"), () => choose({ language: other }), { id: "language", class: "quiet", lang: other })),
+      button(other.name, () => choose({ language: other.code }), { id: "language", class: "quiet", lang: other.code })),
   ];
 }
 

@@ -38,7 +38,7 @@ function drills(conversations) {
 
 function entry({ id, title, language, started, ended, drill, review }) {
   const forget = () => confirm(t("history.confirm_one")) && remove(id);
-  const result = review?.grade ? `${review.grade} · ${t("points", { n: Math.round(review.score) })}` : t("ungraded");
+  const result = review?.grade ? `${review.grade} · ${t("score_points", { n: Math.round(review.score) })}` : t("ungraded");
   return h("li", {},
     h("span", {},
       h("a", { href: `#/${ended ? "review" : "talk"}/${id}`, lang: language }, title),

@@ -26,7 +26,7 @@ const grade = (review, lang) =>
     h("span.letter", { role: "img", "aria-label": t(review.grade ? "review.grade" : "ungraded", review) },
       review.grade ?? "–"),
     h("div", {},
-      h("p", {}, h("b", {}, review.score == null ? t("ungraded") : t("points", { n: Math.round(review.score) })),
+      h("p", {}, h("b", {}, review.score == null ? t("ungraded") : t("score_points", { n: Math.round(review.score) })),
         " · ", h("span", { lang }, review.explanation)),
       h("p.muted", {}, t("pointer"))));
 

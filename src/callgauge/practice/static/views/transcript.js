@@ -19,7 +19,7 @@ function feedback({ id, language }, { grade }, index) {
     breaches(grade.breaches, language),
     h("p.row", {},
       shown.map((point) => chip(point, language)),
-      h("small.turn-score", {}, t("points", { n: grade.score }))),
+      h("small.turn-score", {}, t("score_points", { n: grade.score }))),
   ];
 }
 

@@ -69,6 +69,6 @@ export function gradedAnswer({ answer, grade }, lang, onRetry, beside = () => nu
     points(grade, true, lang, beside),
     points(grade, false, lang, beside),
     grade.beyond && h("p.beyond", { lang }, grade.beyond),
-    h("p.score", {}, h("span", { lang }, grade.explanation), h("b", {}, t("points", { n: grade.score }))),
+    h("p.score", {}, h("span", { lang }, grade.explanation), h("b", {}, t("score_points", { n: grade.score }))),
   ];
 }

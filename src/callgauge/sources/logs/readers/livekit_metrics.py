@@ -9,10 +9,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from callgauge.call.log import MarkKind
+from callgauge.messages import msg
 from callgauge.sources.fields import MILLISECONDS, Field, epoch_seconds
 from callgauge.sources.logs.raw import RawLog, documents, duration
 
-NAME = "LiveKit's metrics"
+NAME = msg("LiveKit's metrics")
 
 _FIRST_OUTPUT: dict[str, tuple[str, MarkKind, MarkKind]] = {
     "llm_metrics": ("ttft", "llm_start", "llm_first_token"),

@@ -6,11 +6,12 @@ The Node.js SDK gives the start of the recording in milliseconds, and all else i
 from collections.abc import Mapping
 from pathlib import Path
 
+from callgauge.messages import msg
 from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import RawLog, documents, duration, moment
 from callgauge.sources.transcripts.entries import records
 
-NAME = "LiveKit's session report"
+NAME = msg("LiveKit's session report")
 
 
 def recognises(text: str) -> bool:

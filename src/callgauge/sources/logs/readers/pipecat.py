@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.call.log import MarkKind, UntimedReply
+from callgauge.messages import msg
 from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import RawLog, documents, duration, iso_seconds
 
-NAME = "Pipecat's OpenTelemetry spans"
+NAME = msg("Pipecat's OpenTelemetry spans")
 
 _FIRST_OUTPUT: dict[str, tuple[MarkKind, MarkKind]] = {
     "llm": ("llm_start", "llm_first_token"),
@@ -81,7 +82,7 @@ def _moment(time: Field) -> float:
     try:
         return iso_seconds(time.text())
     except ValueError:
-        raise time.wrong("an ISO time") from None
+        raise time.wrong(msg("an ISO time")) from None
 
 
 def _otlp_span(span: Field) -> _Span:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from callgauge.call.log import MarkKind, Stage, UntimedReply
+from callgauge.messages import msg
 from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import RawLog, documents
 from callgauge.sources.transcripts.entries import records
 from callgauge.sources.transcripts.formats.retell import TURNS, transfer_s
 
-NAME = "Retell's call object"
+NAME = msg("Retell's call object")
 
 # A speech-to-speech model counts as the LLM.
 _STAGES: dict[str, Stage] = {"asr": "asr", "llm": "llm", "s2s": "llm", "tts": "tts"}

@@ -8,12 +8,13 @@ from typing import get_args
 
 from callgauge.call.log import MarkKind, Stage, UntimedReply
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.fields import epoch_seconds
 from callgauge.sources.logs.raw import RawLog, iso_seconds
 from callgauge.sources.table import Row, column_name, read_table
 from callgauge.stagelog import FORMAT_VERSION
 
-NAME = "callgauge's stage log"
+NAME = msg("callgauge's stage log")
 
 _KINDS: dict[str, MarkKind] = {kind: kind for kind in get_args(MarkKind)}
 # In a row for each reply, these columns hold times.
@@ -51,18 +52,20 @@ def read(path: Path, text: str) -> Mapping[str, RawLog]:
     unnamed = None
     for row in read_table(path, expect=("event", *_TIME_COLUMNS, *_DURATION_COLUMNS)):
         if (row.number("version") or 0) > FORMAT_VERSION:
-            raise row.error("written by a newer callgauge: upgrade to read it")
+            raise row.error(msg("written by a newer callgauge: upgrade to read it"))
         call = next((row.text(column) for column in _CALL if column in row.cells), "")
         unnamed = unnamed or (None if call else row)
         (_read_event if "event" in row.cells else _read_reply)(row, logs[call])
     if unnamed and len(logs) > 1:
-        raise unnamed.error("this row names no call, though other rows do")
+        raise unnamed.error(msg("this row names no call, though other rows do"))
     times = [m.time for log in logs.values() for m in log.marks if m.kind != "node"]
     if len(times) >= _ROUNDED_MARKS and all(time % 1 == 0 for time in times):
         raise InputError(
             path,
-            "every time is a whole number. If they are milliseconds, name the column time_ms; "
-            "if a spreadsheet dropped their fractions, use the log as the bot wrote it",
+            msg(
+                "every time is a whole number. If they are milliseconds, name the column time_ms; "
+                "if a spreadsheet dropped their fractions, use the log as the bot wrote it"
+            ),
         )
     return {call: log for call, log in logs.items() if log.marks or log.untimed}
 
@@ -74,10 +77,10 @@ def _read_event(row: Row, log: RawLog) -> None:
         return
     column = next((column for column in _TIME if column in row.cells), None)
     if column is None:
-        raise row.error(f"{kind} has no time: give it in a column named time")
+        raise row.error(msg("{kind} has no time: give it in a column named time", kind=kind))
     name = row.text("name") or row.text("node")
     if kind == "node" and not name:
-        raise row.error("a node has no name: give it in a column named name")
+        raise row.error(msg("a node has no name: give it in a column named name"))
     log.mark(_seconds(row, column), kind, name)
 
 
@@ -89,11 +92,11 @@ def _read_reply(row: Row, log: RawLog) -> None:
     lengths = {stage: row.number(name) for name, stage in _DURATION_COLUMNS.items()}
     stages = {stage: length / 1000 for stage, length in lengths.items() if length is not None}
     if any(length < 0 for length in stages.values()):
-        raise row.error("a stage's length is negative")
+        raise row.error(msg("a stage's length is negative"))
     if stages:
         log.untimed.append(UntimedReply(sum(stages.values()), stages))
     elif not times and any(column in row.cells for column in _TIME):
-        raise row.error("this row has a time but no event: give it in a column named event")
+        raise row.error(msg("this row has a time but no event: give it in a column named event"))
 
 
 def _seconds(row: Row, column: str) -> float:
@@ -107,5 +110,10 @@ def _seconds(row: Row, column: str) -> float:
         return iso_seconds(text)
     except ValueError:
         raise row.error(
-            f"{column} is {text!r}: write seconds, or a time such as 2026-03-02T09:30:01.250+09:00"
+            msg(
+                "{column} is {text!r}: write seconds, or a time such as "
+                "2026-03-02T09:30:01.250+09:00",
+                column=column,
+                text=text,
+            )
         ) from None

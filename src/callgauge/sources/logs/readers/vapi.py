@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from callgauge.call.log import Stage, UntimedReply
+from callgauge.messages import msg
 from callgauge.sources.fields import MILLISECONDS, Field
 from callgauge.sources.logs.raw import RawLog, documents, duration
 from callgauge.sources.transcripts.entries import records
 from callgauge.sources.transcripts.formats.vapi import SPEAKERS, ids, messages
 
-NAME = "Vapi's call object"
+NAME = msg("Vapi's call object")
 
 _SIGNS = ("secondsFromStart", "seconds_from_start", "turnLatencies", "turn_latencies")
 _STAGES: dict[Stage, str] = {

@@ -3,6 +3,7 @@
 import re
 
 from callgauge.call import Span
+from callgauge.messages import msg
 from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
@@ -25,7 +26,7 @@ def read(document: Field) -> Transcript:
     for channel in channels:
         label = channel["channel_label"]
         if not (number := re.fullmatch(r"ch_(\d{1,3})", label.text())):
-            raise label.wrong("like ch_0")
+            raise label.wrong(msg("like ch_0"))
         _read_items(transcript, channel["items"], channel_label(int(number[1])), {})
     return transcript
 

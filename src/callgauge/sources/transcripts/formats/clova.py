@@ -1,5 +1,6 @@
 """Naver CLOVA Speech."""
 
+from callgauge.messages import msg
 from callgauge.sources import names
 from callgauge.sources.fields import MILLISECONDS, Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript
@@ -23,7 +24,7 @@ def read(document: Field) -> Transcript:
             transcript.add_utterance(speaker, segment.word("start", "end", "text", MILLISECONDS))
         for item in segment["words"].each():
             if len(parts := list(item)) < 3:
-                raise item.wrong("[start, end, text]")
+                raise item.wrong(msg("[start, end, text]"))
             start, end = (part.seconds(MILLISECONDS) for part in parts[:2])
             transcript.add(speaker, item.spanning(start, end, parts[2].text()))
     return transcript

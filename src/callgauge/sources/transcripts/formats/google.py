@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from callgauge.call import Word
+from callgauge.messages import msg
 from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
@@ -50,14 +51,14 @@ def _results(document: Field) -> Field:
     if not (files := _keys(results)):
         return results
     if len(files) > 1:
-        raise results.error("covers several recordings. Give each call a file")
+        raise results.error(msg("covers several recordings. Give each call a file"))
     batch = results[files[0]]
     return (batch["inlineResult"] or batch)["transcript"]["results"]
 
 
 def _channel(tag: Field) -> int:
     if not tag.label().isdecimal() or not tag.number():
-        raise tag.wrong("a channel's number, from 1")
+        raise tag.wrong(msg("a channel's number, from 1"))
     return int(tag.label()) - 1
 
 
@@ -65,7 +66,7 @@ def _words(result: Field) -> Iterator[tuple[str, Word]]:
     best = result["alternatives"].first()
     for item in best["words"] if best["transcript"] else best["words"].each():
         if not (item.either(*_START) or item.either(*_END)):
-            raise item[_END[0]].wrong("a time")
+            raise item[_END[0]].wrong(msg("a time"))
         start, end = _seconds(item.either(*_START)), _seconds(item.either(*_END))
         # The SDK writes a tag of 0 and an empty label for whichever of the two is not set.
         speaker = item["speakerTag" if item["speakerTag"].value else "speakerLabel"].label()

@@ -3,6 +3,7 @@
 from pathlib import PureWindowsPath
 
 from callgauge.call import Word
+from callgauge.messages import msg
 from callgauge.sources.fields import Field
 from callgauge.sources.logs.raw import moment
 from callgauge.sources.transcripts import turns
@@ -46,7 +47,11 @@ def read(document: Field) -> Transcript:
             transcript.add(role, Word(start, max(start, end), text))
         if lost := len(said) - len(timed):
             transcript.notes = (
-                f"Turns of {document.path.name} left out for having no times: {lost}.",
+                msg(
+                    "Turns of {name} left out for having no times: {lost}.",
+                    name=document.path.name,
+                    lost=lost,
+                ),
             )
     transcript.is_log = any(item["metrics"][_EDGES[0]] for item in items) or bool(
         document["audio_recording_started_at"]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.transcripts import lines
 from callgauge.sources.transcripts.model import TextFormat, Transcript
 
@@ -19,7 +20,7 @@ def read(text: str, path: Path) -> Transcript:
             speech = lines.timed(path, line, "", start=row["start"], duration=row["duration"])
             transcript.add(row["speaker"], speech)
     if not transcript.words:
-        raise InputError(path, "it has no SPEAKER line")
+        raise InputError(path, msg("it has no SPEAKER line"))
     return transcript
 
 

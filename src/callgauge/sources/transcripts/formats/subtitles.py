@@ -7,6 +7,7 @@ from pathlib import Path
 
 from callgauge.call import Word
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources import names
 from callgauge.sources.transcripts import lines
 from callgauge.sources.transcripts.model import ROUGH_S, TextFormat, Transcript
@@ -89,7 +90,7 @@ def _cues(text: str, path: Path) -> Iterator[tuple[int, re.Match[str], str]]:
             number, line = block[place]
             if not (timing := _TIMING.fullmatch(line)):
                 raise InputError(
-                    path, "a cue's times should be like 00:01.500 --> 00:02.000", number
+                    path, msg("a cue's times should be like 00:01.500 --> 00:02.000"), number
                 )
             # Where the blank line is missing, the next cue's number would be read as text.
             numbered = end < len(block) and block[end - 1][1].isdecimal()

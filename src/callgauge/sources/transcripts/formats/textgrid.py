@@ -5,6 +5,7 @@ from pathlib import Path
 
 from callgauge.call import Word
 from callgauge.errors import InputError
+from callgauge.messages import msg
 from callgauge.sources.transcripts import lines
 from callgauge.sources.transcripts.model import ALIGNED_S, TextFormat, Transcript
 
@@ -28,12 +29,14 @@ class _Tokens:
         self.line += self._text.count("\n", self._position, position)
         self._position = position
         if not token or token[1 + number] is None:
-            raise InputError(self._path, f"{name} is missing", self.line)
+            raise InputError(self._path, msg("{name} is missing", name=name), self.line)
         return token[1 + number].replace('""', '"').strip()
 
     def count(self, name: str) -> range:
         if not (size := self.take(name, number=True)).isdecimal():
-            raise InputError(self._path, f"{name} should be a whole number", self.line)
+            raise InputError(
+                self._path, msg("{name} should be a whole number", name=name), self.line
+            )
         return range(int(size))
 
     def interval(self, text: bool) -> Word:
@@ -45,17 +48,19 @@ class _Tokens:
 def read(text: str, path: Path) -> Transcript:
     tokens = _Tokens(text, path)
     if (tokens.take("File type"), tokens.take("Object class"))[1] != "TextGrid":
-        raise InputError(path, "Object class should be TextGrid", tokens.line)
+        raise InputError(path, msg("Object class should be TextGrid"), tokens.line)
     transcript = Transcript(path, ALIGNED_S, duration_s=tokens.interval(text=False).end)
-    for _ in tokens.count("the number of tiers"):
+    for _ in tokens.count(msg("the number of tiers")):
         kind, name = tokens.take("class"), tokens.take("name")
         tokens.interval(text=False)
         if kind != "IntervalTier":
-            for _ in tokens.count("the number of points"):
-                tokens.take("a point's time", number=True)
-                tokens.take("a point's mark")
+            for _ in tokens.count(msg("the number of points")):
+                tokens.take(msg("a point's time"), number=True)
+                tokens.take(msg("a point's mark"))
             continue
-        words = _speech([tokens.interval(True) for _ in tokens.count("the number of intervals")])
+        words = _speech(
+            [tokens.interval(True) for _ in tokens.count(msg("the number of intervals"))]
+        )
         # An aligner writes "Name - words" and "Name - phones"; the finest tier of words is kept.
         speaker, level = tier.groups("") if (tier := _TIER.fullmatch(name)) else (name, "")
         if not level.lower().startswith("phone") and len(words) > len(
