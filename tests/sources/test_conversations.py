@@ -201,7 +201,6 @@ def test_one_sides_turns_stay_apart(tmp_path):
         (("started_at", "ended_at"), lambda s: 1_800_000_000_000 + s * 1000),
         (("Start", "End"), "2026-01-05 10:00:{:06.3f}".format),
     ],
-    ids=str,
 )
 @pytest.mark.parametrize("suffix", [".json", ".csv"])
 def test_timed_turns(tmp_path, keys, written, suffix):
