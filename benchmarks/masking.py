@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks import DATA
 from callgauge.call import SIDES, Call, Track, Word
-from callgauge.language.masking import mask_call
+from callgauge.privacy.masking import mask_call
 from callgauge.scenario.privacy import mask_lines
 
 FIELD = DATA.parent / "field/text/masking.jsonl"

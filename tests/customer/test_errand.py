@@ -2,9 +2,9 @@
 
 import pytest
 
-from callgauge.customer.errand import Manner, Move, Script, Turn
-from callgauge.customer.errand.listening import grants, refuses
-from callgauge.customer.errand.manner import pieces
+from callgauge.customer.simulator import Manner, Move, Script, Turn
+from callgauge.customer.simulator.listening import grants, refuses
+from callgauge.customer.simulator.manner import pieces
 from callgauge.scenario.pack import load_for_run
 
 

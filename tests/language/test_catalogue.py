@@ -13,8 +13,8 @@ from callgauge.cli import main
 from callgauge.errors import InputError
 from callgauge.language import catalogue
 from callgauge.language.catalogue import COMPILED, FOLDER, languages, translate
-from callgauge.language.masking import mask_label
 from callgauge.messages import Message, joined, msg, redacted
+from callgauge.privacy.masking import mask_label
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
 from scripts import translate as script

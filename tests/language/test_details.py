@@ -3,8 +3,8 @@
 import pytest
 
 from callgauge.call import Call, Span, Track, Word
-from callgauge.language.details.words import Sign
-from callgauge.language.masking import (
+from callgauge.privacy.details.words import Sign
+from callgauge.privacy.masking import (
     mask_call,
     mask_cell,
     mask_label,

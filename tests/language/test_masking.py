@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from callgauge.call import Call, Span, Track, Word
-from callgauge.language.masking import (
+from callgauge.language.numbers import spoken_form
+from callgauge.privacy.masking import (
     mask_call,
     mask_cell,
     mask_label,
@@ -13,7 +14,6 @@ from callgauge.language.masking import (
     mask_texts,
     mask_words,
 )
-from callgauge.language.numbers import spoken_form
 
 
 @pytest.mark.parametrize(

@@ -18,8 +18,8 @@ from callgauge.live import clock
 from callgauge.live.agent import TextAgent, load_agent
 from callgauge.live.caller import Caller
 from callgauge.live.clip import Clip
+from callgauge.live.dialer import Caps, Dialer
 from callgauge.live.line import CLOSE_LIMIT_S, CONNECT_LIMIT_S, Line
-from callgauge.live.switchboard import Caps, Switchboard
 from callgauge.live.transport import Dial, LineFault
 from callgauge.live.transports.python import InProcess
 from tests.data import dataset
@@ -357,12 +357,12 @@ def test_a_wrong_address_is_refused_before_any_call(address, error, cause):
 
 
 def placed(caps, calls, seconds=20):
-    board, recordings = Switchboard(Dial(Bot), caps, "virtual"), []
+    dialer, recordings = Dialer(Dial(Bot), caps, "virtual"), []
 
     async def job():
-        recordings.append(await board.call(waiting(seconds)))
+        recordings.append(await dialer.call(waiting(seconds)))
 
-    board.run([job] * calls)
+    dialer.run([job] * calls)
     return recordings
 
 
@@ -391,7 +391,7 @@ def test_dialling_stops_after_three_refusals(monkeypatch):
 
 
 def test_a_crowded_run_measures_only_between_calls():
-    board, talking, seen = Switchboard(Dial(Bot), Caps(concurrency=33)), set(), []
+    dialer, talking, seen = Dialer(Dial(Bot), Caps(concurrency=33)), set(), []
 
     async def script(line):
         talking.add(line)
@@ -399,10 +399,10 @@ def test_a_crowded_run_measures_only_between_calls():
         talking.remove(line)
 
     async def job():
-        await board.call(script)
-        await board.aside(lambda: seen.append(len(talking)))
+        await dialer.call(script)
+        await dialer.in_thread(lambda: seen.append(len(talking)))
 
-    board.run([job] * 36)
+    dialer.run([job] * 36)
     assert seen == [0] * 36
 
 

@@ -12,11 +12,11 @@ from typing import Any
 from callgauge.call import Language
 from callgauge.grading import JudgeSpec
 from callgauge.grading.lines import Line
-from callgauge.language.masking import mask_label
+from callgauge.privacy.masking import mask_label
 from callgauge.report.exports import Exports, write_junit
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter, open_run
-from callgauge.runs.gates import Verdict, parse_gates
+from callgauge.runs.gates import GateResult, parse_gates
 from callgauge.runs.run import Failure, Record
 from callgauge.scenario.privacy import mask_lines, masker
 
@@ -30,7 +30,7 @@ class Outcome:
         folder: The run folder, if one was asked for.
     """
 
-    gates: Sequence[Verdict]
+    gates: Sequence[GateResult]
     failures: Sequence[str]
     folder: Path | None
 
@@ -109,7 +109,7 @@ class Store:
 
     def finish(
         self, summary: dict[str, Any], failures: Sequence[str], language: Language
-    ) -> tuple[Sequence[Verdict], Sequence[str], Path | None]:
+    ) -> tuple[Sequence[GateResult], Sequence[str], Path | None]:
         """Check the gates and write the report. Returns the fields of an `Outcome`."""
         failed = [Failure(self._source, cause) for cause in dict.fromkeys(failures)]
         verdicts = [gate.check(summary) for gate in self._gates]

@@ -7,7 +7,7 @@ from typing import Literal, Protocol, TypedDict
 from callgauge.report.exports import Exports
 from callgauge.report.junit import Tests
 from callgauge.runs.executor import Progress
-from callgauge.runs.folder import holding
+from callgauge.runs.folder import exclusive
 from callgauge.runs.run import Run
 from callgauge.suites.choices import check_choice
 
@@ -81,7 +81,7 @@ def measure(
     check_choice("audio", audio, Audio)
     exports = Exports(junit, csv, parquet)
     run = suite(out=out, require=require, progress=progress)
-    with holding(run.folder):
+    with exclusive(run.folder):
         exports.write(run, tests)
         if report:
             write_report(run, audio)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from os import PathLike
 
 from callgauge.language.catalogue import warn
-from callgauge.practice.desk import Desk
 from callgauge.practice.library import Library
+from callgauge.practice.routes import Routes
 from callgauge.practice.server import Server
 from callgauge.practice.settings import Address, Settings
 
@@ -32,4 +32,4 @@ def practice(
     library = Library(scenarios, settings.language, settings.builtin)
     for fault in library.shelf.faults:
         warn(fault)
-    Server(Desk(library, settings), address or Address(), on_ready).run()
+    Server(Routes(library, settings), address or Address(), on_ready).run()

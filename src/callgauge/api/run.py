@@ -10,10 +10,10 @@ from callgauge.runs.run import Run
 from callgauge.speech.synthesis import recording_script
 from callgauge.suites.calling import Calling, Limits
 from callgauge.suites.tasks import junit
-from callgauge.suites.tasks.phoning import spoken_lines
 from callgauge.suites.tasks.plan import Sources, choose_tasks
 from callgauge.suites.tasks.settings import Settings
 from callgauge.suites.tasks.suite import run_tasks
+from callgauge.suites.tasks.voice_call import spoken_lines
 
 __all__ = ["Calling", "Limits", "Settings", "ToolAddress", "lines_to_record", "run"]
 

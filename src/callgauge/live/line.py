@@ -15,7 +15,6 @@ import numpy as np
 from callgauge.audio.pcm import decode, encode
 from callgauge.call import Samples, Span
 from callgauge.live.clip import KEY_S, Clip
-from callgauge.live.ear import Ear
 from callgauge.live.faults import append_within_limit, cause_of, connecting
 from callgauge.live.marks import Marks
 from callgauge.live.playout import JITTER_S, Playout
@@ -31,6 +30,7 @@ from callgauge.live.recording import (
     ToolCall,
 )
 from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault, transport_for
+from callgauge.live.vad import AgentVad
 from callgauge.messages import msg
 
 CONNECT_LIMIT_S = 10.0
@@ -58,7 +58,7 @@ class Line:
         self.effects: list[Callable[[Samples], Samples]] = []
         self.effect_delay_s = 0.0
         self._playout = Playout()
-        self._ear = Ear(self._playout)
+        self._vad = AgentVad(self._playout)
         self._marks = Marks()
         self._outgoing = bytearray()
         self._sent_frames = 0
@@ -77,10 +77,10 @@ class Line:
 
     # The caller's side.
 
-    def listen(self) -> Ear:
+    def listen(self) -> AgentVad:
         """The caller's ear, brought up to date."""
-        self._ear.catch_up(self.now)
-        return self._ear
+        self._vad.catch_up(self.now)
+        return self._vad
 
     def queue(self, clip: Clip, after_s: float = 0.0) -> Span:
         """Play a clip `after_s` from now, or from the end of the clips already queued."""
@@ -261,7 +261,7 @@ class Line:
             return
         now, self._answered_at = self.now, None
         with suppress(LineFault):
-            self._ear.catch_up(now)
+            self._vad.catch_up(now)
         self._playout.clear(now)
         self._marks.forget()
         recording, sent = self.recording, self._outgoing[: self._sent_frames * self._frame_bytes]
@@ -275,4 +275,4 @@ class Line:
         recording.duration_s = now
         recording.caller = Pcm(bytes(sent), self.rate)
         recording.agent = Pcm(bytes(self._playout.pcm), self._playout.rate)
-        recording.agent_sound = self._ear.speech
+        recording.agent_sound = self._vad.speech

@@ -10,13 +10,13 @@ from fastapi.staticfiles import StaticFiles
 
 from callgauge.errors import CallgaugeError
 from callgauge.language.catalogue import languages, look_up, read_strings
-from callgauge.practice.desk import Desk
 from callgauge.practice.guard import Guard, RefusalError
+from callgauge.practice.routes import Routes
 
 STATIC = Path(__file__).with_name("static")
 
 
-def build_app(desk: Desk, names: Iterable[str]) -> FastAPI:
+def build_app(routes: Routes, names: Iterable[str]) -> FastAPI:
     """The application, answering to these host names."""
     # Windows takes types from its registry, where .js is often text/plain, which browsers refuse.
     mimetypes.add_type("text/javascript", ".js")
@@ -28,9 +28,16 @@ def build_app(desk: Desk, names: Iterable[str]) -> FastAPI:
     app.add_middleware(Guard, names=names)
     app.add_exception_handler(RequestValidationError, _invalid)
     app.add_exception_handler(CallgaugeError, _failed)
-    for read in (desk.status, desk.scenarios):
+    for read in (routes.status, routes.scenarios):
         app.get(f"/api/{read.__name__}")(read)
-    for act in (desk.customer, desk.grade, desk.review, desk.microphone, desk.hear, desk.say):
+    for act in (
+        routes.customer,
+        routes.grade,
+        routes.review,
+        routes.microphone,
+        routes.hear,
+        routes.say,
+    ):
         app.post(f"/api/{act.__name__}")(act)
     app.get("/strings.json")(_strings)
     app.mount("/", StaticFiles(directory=STATIC, html=True))

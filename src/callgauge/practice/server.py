@@ -13,7 +13,7 @@ import uvicorn
 from callgauge.errors import InputError, UsageError
 from callgauge.messages import msg
 from callgauge.practice.app import build_app
-from callgauge.practice.desk import Desk
+from callgauge.practice.routes import Routes
 from callgauge.practice.settings import Address
 
 # How long a reply in progress may hold up the end of the server.
@@ -35,10 +35,12 @@ class Server(uvicorn.Server):
         InputError: The certificate cannot be used.
     """
 
-    def __init__(self, desk: Desk, address: Address, on_ready: Callable[["Server"], None]) -> None:
+    def __init__(
+        self, routes: Routes, address: Address, on_ready: Callable[["Server"], None]
+    ) -> None:
         _check_certificate(address)
         names = [_as_sent(name) for name in address.names]
-        self._desk = desk
+        self._routes = routes
         self._on_ready = on_ready
         self._socket = _listen(address)
         bound, port = self._socket.getsockname()[:2]
@@ -49,7 +51,7 @@ class Server(uvicorn.Server):
         self.url = f"{'https' if address.certificate else 'http'}://{host}:{port}/"
         self.is_private = is_loopback or bool(address.certificate)
         config = uvicorn.Config(
-            build_app(desk, (own, *names)),
+            build_app(routes, (own, *names)),
             # Who practised, and when, is no one's business either.
             access_log=False,
             log_config=None,
@@ -70,11 +72,11 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._desk.services["judge"].start()
+        self._routes.services["judge"].start()
         self._on_ready(self)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._desk.close()
+        self._routes.close()
         await super().shutdown(sockets)
 
 

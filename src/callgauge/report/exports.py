@@ -16,7 +16,7 @@ from callgauge.errors import InputError, MissingExtraError, UsageError
 from callgauge.report.junit import Case, Tests, cases_of, write_cases
 from callgauge.report.terminal import printable
 from callgauge.runs.folder import replacing
-from callgauge.runs.gates import Verdict, figures
+from callgauge.runs.gates import GateResult, figures
 from callgauge.runs.run import Failure, Record, Run
 from callgauge.runs.summary import metrics_from_json, summarise
 
@@ -112,7 +112,7 @@ def _writing(path: Path) -> Iterator[IO[bytes]]:
 def write_junit(
     path: Path,
     command: str,
-    gates: Sequence[Verdict],
+    gates: Sequence[GateResult],
     failed: Sequence[Failure] = (),
     tried: Iterable[Case] = (),
 ) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Literal, NamedTuple
 
 from callgauge.report.terminal import printable
-from callgauge.runs.gates import Verdict
+from callgauge.runs.gates import GateResult
 from callgauge.runs.run import Failure, Run
 
 Problem = Literal["failure", "error", "skipped"]
@@ -28,7 +28,7 @@ Tests = Callable[[Run], Iterable[Case]]
 def write_cases(
     file: IO[bytes],
     command: str,
-    gates: Sequence[Verdict],
+    gates: Sequence[GateResult],
     failed: Sequence[Failure],
     tried: Iterable[Case],
 ) -> None:
@@ -56,7 +56,7 @@ def cases_of(run: Run, tests: Tests | None) -> Iterator[Case]:
         yield case._replace(name=run.shown(case.name), message=run.shown(case.message))
 
 
-def _gate(verdict: Verdict) -> Case:
+def _gate(verdict: GateResult) -> Case:
     gate, value, passed = verdict
     found = UNSCORED if value is None else f"measured {value:g}"
     return scored("gates", gate, passed, f"{gate}: {found}")

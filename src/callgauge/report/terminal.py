@@ -14,7 +14,7 @@ from unicodedata import east_asian_width, normalize
 from callgauge.call import Language
 from callgauge.report.wording import Wording
 from callgauge.runs.executor import Progress
-from callgauge.runs.gates import Verdict
+from callgauge.runs.gates import GateResult
 from callgauge.runs.run import REPORT_FILE, RUN_FILE, Run
 
 if TYPE_CHECKING:
@@ -163,7 +163,7 @@ def print_folder(folder: Path, language: Language, file: TextIO) -> None:
     print_line(f"{t(title)}: {place}", file=file)
 
 
-def print_gates(verdicts: Iterable[Verdict], language: Language, file: TextIO) -> None:
+def print_gates(verdicts: Iterable[GateResult], language: Language, file: TextIO) -> None:
     """Print whether each gate holds, with the figure that decided it."""
     t = Wording("terminal", language)
     for gate, value, passed in verdicts:

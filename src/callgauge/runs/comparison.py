@@ -14,7 +14,7 @@ from callgauge.errors import InputError, UsageError
 from callgauge.messages import msg
 from callgauge.runs.bootstrap import COMPARED_PERCENTILES, Resampled, resample
 from callgauge.runs.folder import differences
-from callgauge.runs.gates import Verdict, figures, parse_gates
+from callgauge.runs.gates import GateResult, figures, parse_gates
 from callgauge.runs.run import CALLS_FILE, RUN_FILE, Run
 from callgauge.runs.summary import Z_95, Summary, summarise, wilson
 from callgauge.timing.judge.figures import FIGURES
@@ -84,7 +84,7 @@ class Comparison:
     after: Run
     changes: Mapping[str, Change]
     warnings: tuple[str, ...]
-    gates: tuple[Verdict, ...]
+    gates: tuple[GateResult, ...]
 
     @property
     def exit_status(self) -> int:
@@ -122,7 +122,7 @@ def compare_runs(
     if fail_on_regression:
         judged = [change for name, change in changes.items() if change.ci and _direction(name)]
         worse = sum(change.verdict == "worse" for change in judged) if judged else None
-        gates.append(Verdict(REGRESSION_GATE, worse, worse == 0))
+        gates.append(GateResult(REGRESSION_GATE, worse, worse == 0))
     warnings = [*_unlike(before, after), *_gaps(before, pooled[0]), *_gaps(after, pooled[1])]
     return Comparison(before, after, changes, tuple(warnings), tuple(gates))
 

@@ -223,7 +223,7 @@ def open_run(
     started, stored = now.isoformat(timespec="seconds"), json.loads(json.dumps(settings))
     run = Run(folder, command, __version__, started, stored, models or {}, checksums=True)
     try:
-        with holding(folder):
+        with exclusive(folder):
             yield RunWriter(_take_over(run, live) if (folder / RUN_FILE).exists() else run)
     except (MissingExtraError, UsageError):
         if out is None and _holds_nothing(folder):
@@ -237,7 +237,7 @@ def _holds_nothing(folder: Path) -> bool:
 
 
 @contextmanager
-def holding(folder: Path) -> Iterator[None]:
+def exclusive(folder: Path) -> Iterator[None]:
     """Keep other runs out of a run folder, and say how to go on if the work in it is cut off."""
     with locked(folder):
         try:

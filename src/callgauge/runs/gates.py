@@ -28,7 +28,7 @@ _FRACTION = re.compile(
 _PART = re.compile(r"\.(ci\.low|ci\.high|before|after|change)$")
 
 
-class Verdict(NamedTuple):
+class GateResult(NamedTuple):
     """A gate as the user wrote it, the figure (None if not measured), and whether it holds."""
 
     gate: str
@@ -44,11 +44,11 @@ class Gate(NamedTuple):
     comparison: str
     limit: float
 
-    def check(self, summary: Mapping[str, Any]) -> Verdict:
+    def check(self, summary: Mapping[str, Any]) -> GateResult:
         """A figure that was not measured fails."""
         value = figures(summary).get(self.figure)
         holds = value is not None and _COMPARISONS[self.comparison](value, self.limit)
-        return Verdict(self.text, value, holds)
+        return GateResult(self.text, value, holds)
 
 
 def parse_gates(texts: Iterable[str] | str, blank: Mapping[str, Any]) -> tuple[Gate, ...]:

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, cast
 from callgauge.call import Language, Metrics
 from callgauge.errors import NO_SUCH_FILE, InputError
 from callgauge.messages import msg
-from callgauge.runs.gates import Verdict
+from callgauge.runs.gates import GateResult
 from callgauge.runs.lines import READ_BYTES, is_intact, parser
 from callgauge.runs.lines import Record as Record
 from callgauge.runs.summary import EXCLUDED, Percentiles, Rate, Summary, metrics_from_json
@@ -55,7 +55,7 @@ class Run:
     language: Language = "en"
     summary: Summary = field(default_factory=dict, repr=False)
     details: Mapping[str, Any] = field(default_factory=dict, repr=False)
-    gates: tuple[Verdict, ...] = ()
+    gates: tuple[GateResult, ...] = ()
     failed: tuple[Failure, ...] = ()
     checksums: bool = field(default=False, repr=False)
 
@@ -91,7 +91,7 @@ class Run:
                 path, msg("damaged, or not written by callgauge ({error})", error=error)
             ) from error
         restore_messages(stored)
-        stored["gates"] = tuple(Verdict(**verdict) for verdict in stored["gates"])
+        stored["gates"] = tuple(GateResult(**verdict) for verdict in stored["gates"])
         stored["failed"] = tuple(Failure(**failure) for failure in stored["failed"])
         names = {item.name for item in fields(cls)[1:]}
         return cls(Path(folder), **{name: stored[name] for name in names & stored.keys()})
@@ -169,7 +169,7 @@ class Run:
         """An id, file name or other text of the user's, as a report or export may show it."""
         if not self.settings.get("mask", True):
             return text
-        from callgauge.language.masking import mask_label
+        from callgauge.privacy.masking import mask_label
 
         return mask_label(text, self._names_in_sources if self.status == "finished" else ())
 

@@ -112,7 +112,6 @@ _ANALYZE: dict[str, Any] = {
     "signals": list[_Signal],
     "silences": list[_Silence],
     "masked": list[tuple[Seconds, Seconds]],
-    "names_in_source": list[str],
     "measured": dict[str, Number | None],
     "stages": list[_Stages],
     "nodes": dict[str, _Figures],
@@ -128,6 +127,7 @@ _LATER: dict[str, Any] = {
     "excluded_cause": str | None,
     "timed": bool,
     "replaces": str,
+    "names_in_source": list[str],
 }
 
 

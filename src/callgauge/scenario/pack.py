@@ -12,7 +12,7 @@ from callgauge.scenario.files import BUILTIN, find_scenarios, load_scenario
 from callgauge.scenario.model import Scenario
 from callgauge.scenario.tasks import Expectation, Task
 
-PACK = Path(__file__).parent / "desks"
+PACK = Path(__file__).parent / "domains"
 
 
 def load_for_run(

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from callgauge.call import SIDES, Call, Side, Track, Word
-from callgauge.language.masking import MASK, mask_call, mask_text
-from callgauge.language.personal import GROUP_DIGITS
 from callgauge.language.text import compose
+from callgauge.privacy.masking import MASK, mask_call, mask_text
+from callgauge.privacy.personal import GROUP_DIGITS
 
 _GROUP = re.compile(rf"\d{{{GROUP_DIGITS},}}")
 _PROPER = re.compile(r"\b[A-Z][a-z]{2,}\b")

@@ -9,8 +9,8 @@ from typing import Any
 from callgauge.call import Language
 from callgauge.errors import CallgaugeError
 from callgauge.live.clock import Clock, in_lanes
+from callgauge.live.dialer import Caps
 from callgauge.live.privacy import public_address
-from callgauge.live.switchboard import Caps
 from callgauge.live.transport import Dial
 from callgauge.runs.executor import Progress
 from callgauge.runs.run import Failure

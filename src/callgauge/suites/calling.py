@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from callgauge.call import Language
 from callgauge.errors import UsageError
 from callgauge.live.clock import Clock
+from callgauge.live.dialer import Caps
 from callgauge.live.privacy import is_secret_name
-from callgauge.live.switchboard import Caps
 from callgauge.live.transport import Dial
 from callgauge.messages import msg
 from callgauge.runs.machine import available_cores

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from math import ceil
 from typing import Any, NamedTuple
 
-from callgauge.live.switchboard import Caps, Spent, forbidden
+from callgauge.live.dialer import Caps, Spent, forbidden
 from callgauge.live.transport import LineFault
 from callgauge.messages import msg
 from callgauge.runs.executor import ask, open_pool
 
 
 class Done(NamedTuple):
-    """What a worker answers: a try's outcome, and what its switchboard spent on it."""
+    """What a worker answers: a try's outcome, and what its dialer spent on it."""
 
     outcome: Any
     spent: Spent | None = None

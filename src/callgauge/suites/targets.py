@@ -22,15 +22,15 @@ from callgauge.live.caller import Caller, Preamble
 from callgauge.live.chat import open_chat
 from callgauge.live.clip import Clip
 from callgauge.live.conditions import Conditions
+from callgauge.live.dialer import Caps, Dialer, Spent
 from callgauge.live.line import Line
 from callgauge.live.recording import LONG_STALL_S, Note, Recording
-from callgauge.live.switchboard import Caps, Spent, Switchboard
 from callgauge.live.transport import FRAME_S, Dial, LineFault
 from callgauge.speech.recognition import RATE, RecognizerSpec, recognize
 from callgauge.speech.recognition.clip import split
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.calling import CALL_ATTEMPTS, TOO_BUSY, clock_for
-from callgauge.suites.voicing import make_preamble
+from callgauge.suites.preamble import make_preamble
 
 T = TypeVar("T")
 
@@ -108,7 +108,7 @@ class Target:
 
         clocks.run(started())
 
-    async def aside(self, work: Callable[[], T]) -> T:
+    async def in_thread(self, work: Callable[[], T]) -> T:
         """Do slow work where it makes no call late."""
         return work()
 
@@ -146,11 +146,11 @@ class Phoned(Target):
         language: Language,
         chat: Dial | None,
         recognizer: RecognizerSpec | None,
-        board: Switchboard,
+        dialer: Dialer,
         preamble: Preamble,
     ) -> None:
         super().__init__(language, chat, None, recognizer)
-        self._board, self._preamble = board, preamble
+        self._board, self._preamble = dialer, preamble
 
     @property
     def spent(self) -> Spent:
@@ -159,12 +159,12 @@ class Phoned(Target):
     def run(self, main: Callable[[], Awaitable[None]]) -> None:
         self._board.run([main])
 
-    async def aside(self, work: Callable[[], T]) -> T:
-        return await self._board.aside(work)
+    async def in_thread(self, work: Callable[[], T]) -> T:
+        return await self._board.in_thread(work)
 
     async def speak(self, samples: Samples, degradation: Degradation, wants_reply: bool) -> Ending:
         for _ in range(CALL_ATTEMPTS):
-            clip, conditions = await self.aside(partial(self._prepare, samples, degradation))
+            clip, conditions = await self.in_thread(partial(self._prepare, samples, degradation))
             recording = await self._board.call(partial(self._script, clip, conditions))
             if recording.fault:
                 raise LineFault(recording.fault)
@@ -234,13 +234,13 @@ def make_target(
         if recognizer:
             recognizer.load()
         return Target(language, chat, model, recognizer)
-    board = Switchboard(phone, caps, clock_for(phone, clock))
-    preamble = make_preamble(before, voice, language, board.rate)
+    dialer = Dialer(phone, caps, clock_for(phone, clock))
+    preamble = make_preamble(before, voice, language, dialer.rate)
     # These report their own text. For any other, a missing model must not waste a paid call.
     if recognizer or phone.scheme not in ("python", "reference", "openai"):
         recognizer = recognizer or RecognizerSpec(threads=1)
         recognizer.load()
-    return Phoned(language, chat, recognizer, board, preamble)
+    return Phoned(language, chat, recognizer, dialer, preamble)
 
 
 def _text(notes: Iterable[Note], case: Span) -> str | None:

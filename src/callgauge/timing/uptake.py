@@ -81,7 +81,7 @@ def judge_uptake(
     ]
     if judge is None or not drawn:
         return Uptake()
-    from callgauge.language.masking import mask_call
+    from callgauge.privacy.masking import mask_call
 
     # The whole call is masked, since an excerpt may hold only a piece of a number.
     call, _ = mask_call(call)

@@ -5,7 +5,7 @@ import pytest
 
 from callgauge import audio
 from callgauge.call import SIDES, Call, Span, Track, Word
-from callgauge.language.masking import mask_call
+from callgauge.privacy.masking import mask_call
 from callgauge.runs.run import Run
 from callgauge.sources import CallSource
 from callgauge.suites.analysis.page import write

@@ -12,7 +12,7 @@ import pytest
 
 from callgauge.api.run import Settings, run
 from callgauge.audio import read
-from callgauge.customer.errand.manner import pieces
+from callgauge.customer.simulator.manner import pieces
 from callgauge.language.numbers import find_values
 from callgauge.live.reference import ReferenceAgent
 from callgauge.live.reference import Settings as Faults
@@ -81,7 +81,7 @@ class StandIn(ReferenceAgent):
 @pytest.fixture(autouse=True)
 def babbling_caller(monkeypatch):
     voice = Babble(CALLER_LINES / "story_3.opus")
-    monkeypatch.setattr("callgauge.suites.tasks.phoning.open_voice", lambda *_: voice)
+    monkeypatch.setattr("callgauge.suites.tasks.voice_call.open_voice", lambda *_: voice)
 
 
 def call(tmp_path, agent, **more):
@@ -150,7 +150,7 @@ def test_mishearing_on_bad_lines_lowers_robustness_and_the_page_shows_it(tmp_pat
 
 
 def test_a_slip_is_shown_as_it_was_spoken(tmp_path, monkeypatch):
-    monkeypatch.setattr("callgauge.customer.errand.manner._SLIPS", 1)
+    monkeypatch.setattr("callgauge.customer.simulator.manner._SLIPS", 1)
     result = call(tmp_path, StandIn)
     (turn,) = (turn for turn in in_voice(result)[0]["turns"] if "spoken" in turn)
     assert "No, sorry" in turn["spoken"] and "sorry" not in turn["customer"]

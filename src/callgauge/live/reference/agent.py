@@ -13,7 +13,7 @@ from callgauge.language.phrases import load_phrases
 from callgauge.live.agent import Phone
 from callgauge.live.reference.brain import DATA, Brain, ChatBrain, RuleBrain, script
 from callgauge.live.reference.cascade import Cascade, Mark
-from callgauge.live.reference.errands import ErrandBrain, ToolChatBrain
+from callgauge.live.reference.flows import FlowBrain, ToolChatBrain
 from callgauge.live.reference.settings import Settings
 from callgauge.live.tool_server import ServedTools
 from callgauge.live.transport import Dial
@@ -112,7 +112,7 @@ class ReferenceAgent:
 
         if url:
             return ToolChatBrain(self.language, chat, self.settings.brain_model)
-        return ErrandBrain(self.language, tools, instructions, self.settings.flaw)
+        return FlowBrain(self.language, tools, instructions, self.settings.flaw)
 
     def _models(self, errands: bool) -> tuple[Recognizer, Voice]:
         scripted = not (errands or self._own_brain or self.settings.brain_url)

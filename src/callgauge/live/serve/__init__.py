@@ -1,6 +1,6 @@
 """Serving an in-process agent over a wire protocol: the other end of each transport.
 
-Each wire is one module with an async context manager, `listen(desk, host, port)`, that yields
+Each wire is one module with an async context manager, `listen(calls, host, port)`, that yields
 the address to call.
 """
 
@@ -12,7 +12,7 @@ from typing import Literal, get_args
 
 from callgauge.errors import InputError, UsageError
 from callgauge.language.catalogue import warn
-from callgauge.live.serve._desk import Desk
+from callgauge.live.serve._calls import CallHandler
 from callgauge.live.transport import Dial
 from callgauge.messages import msg
 
@@ -45,11 +45,11 @@ async def serving(
         )
     if not host.strip() or not 0 <= port < 1 << 16:
         raise UsageError(msg("give a host to listen on, such as 127.0.0.1, and a port under 65536"))
-    desk = Desk(dial, on_fault)
+    calls = CallHandler(dial, on_fault)
     listen = importlib.import_module(f"{__name__}.{wire}").listen
     async with AsyncExitStack() as stack:
         try:
-            address = await stack.enter_async_context(listen(desk, host, port))
+            address = await stack.enter_async_context(listen(calls, host, port))
         except OSError as error:
             reason = (
                 msg("it is in use") if error.errno == errno.EADDRINUSE else error.strerror or error
@@ -58,5 +58,5 @@ async def serving(
                 "cannot listen there ({reason}); choose another --host or --port", reason=reason
             )
             raise InputError(f"{host}:{port}", cause) from error
-        stack.push_async_callback(desk.hang_up)
+        stack.push_async_callback(calls.hang_up)
         yield address

@@ -13,7 +13,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from callgauge.live.serve._desk import IDLE_LIMIT_S, Desk, reachable
+from callgauge.live.serve._calls import IDLE_LIMIT_S, CallHandler, reachable
 from callgauge.live.serve._far_end import FarEnd
 from callgauge.live.transports._websocket import OPTIONS, Message, post
 from callgauge.live.transports._wire import FloodGuard, reading
@@ -58,15 +58,15 @@ class WebSocketEnd(FarEnd):
 
     @classmethod
     @asynccontextmanager
-    async def listen(cls, desk: Desk, host: str, port: int) -> AsyncIterator[str]:
+    async def listen(cls, calls: CallHandler, host: str, port: int) -> AsyncIterator[str]:
         async def take(socket: ServerConnection) -> None:
             assert socket.request
             end, headers = cls(socket), dict(socket.request.headers.raw_items())
-            with desk.one_call(), suppress(ConnectionClosed):
+            with calls.one_call(), suppress(ConnectionClosed):
                 async with asyncio.timeout(IDLE_LIMIT_S):
                     with reading(cls.protocol):
                         await end.begin()
-                await desk.converse(end, end._listen, end.caller_id, headers, end.parameters)
+                await calls.converse(end, end._listen, end.caller_id, headers, end.parameters)
 
         async with serve(
             take, host, port, process_request=_refuse_other_sites, logger=_LOG, **OPTIONS

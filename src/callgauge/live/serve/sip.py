@@ -12,7 +12,7 @@ from aiosipua import Dialog, SipMessage, SipRequest
 from aiosipua.message import missing_required_headers
 
 from callgauge.live.line import CLOSE_LIMIT_S
-from callgauge.live.serve._desk import Desk, reachable
+from callgauge.live.serve._calls import CallHandler, reachable
 from callgauge.live.serve._far_end import PacedEnd
 from callgauge.live.transport import LineFault
 from callgauge.live.transports._rtp import Media, Rtp, udp_socket
@@ -62,13 +62,13 @@ class SipEnd(PacedEnd):
     def skip(self, seconds: float) -> None:
         self._rtp.skip(seconds)
 
-    async def take(self, desk: Desk, invite: SipRequest) -> None:
+    async def take(self, calls: CallHandler, invite: SipRequest) -> None:
         try:
             await self._rtp.open(self.link.local[0])
             self._call.answer(invite)
             caller = invite.from_addr.uri.user if invite.from_addr else None
             headers = {name: values[0] for name, values in invite.headers.items() if values}
-            await desk.converse(self, self._listen, caller and unquote(caller), headers)
+            await calls.converse(self, self._listen, caller and unquote(caller), headers)
         finally:
             self._rtp.close()
             with suppress(TimeoutError, LineFault):
@@ -90,8 +90,8 @@ class SipEnd(PacedEnd):
 class _Port(asyncio.DatagramProtocol):
     """Hands each message to its call."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, calls: CallHandler) -> None:
+        self._desk = calls
         self._calls: dict[tuple[str, str | None], tuple[SipEnd, asyncio.Task[None]]] = {}
 
     def connection_made(self, transport: Any) -> None:
@@ -128,9 +128,9 @@ class _Port(asyncio.DatagramProtocol):
 
 
 @asynccontextmanager
-async def listen(desk: Desk, host: str, port: int) -> AsyncIterator[str]:
+async def listen(calls: CallHandler, host: str, port: int) -> AsyncIterator[str]:
     loop = asyncio.get_running_loop()
-    socket, _ = await loop.create_datagram_endpoint(lambda: _Port(desk), (host, port))
+    socket, _ = await loop.create_datagram_endpoint(lambda: _Port(calls), (host, port))
     try:
         yield f"sip:agent@{reachable(socket.get_extra_info('sockname'))}"
     finally:

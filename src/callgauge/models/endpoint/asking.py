@@ -8,11 +8,11 @@ from typing import Any, Generic
 
 import openai
 
-from callgauge.language.masking import mask_text
 from callgauge.messages import msg
 from callgauge.models.cache import recall, remember
 from callgauge.models.endpoint.access import BadReplyError, EndpointError
 from callgauge.models.endpoint.replies import Completion, Shape, validate
+from callgauge.privacy.masking import mask_text
 
 # A model that is told what was wrong nearly always mends it at the first or second try.
 _ATTEMPTS = 3

@@ -200,7 +200,7 @@ class Link:
 
     def quote(self, said: object) -> str:
         """A server's words, fit to be shown."""
-        from callgauge.language.masking import mask_text
+        from callgauge.privacy.masking import mask_text
 
         text = str(said).replace(self._key, "***") if self._key else str(said)
         printable = "".join(c if c.isprintable() else " " for c in text[: 4 * _MESSAGE_CHARS])

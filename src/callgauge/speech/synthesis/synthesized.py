@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from callgauge.audio import pcm, resample
 from callgauge.call import Language, Samples
 from callgauge.errors import InputError, UsageError
-from callgauge.language.masking import mask_text
 from callgauge.language.numbers import spoken_form
 from callgauge.messages import msg
 from callgauge.models.cache import recall, remember
+from callgauge.privacy.masking import mask_text
 from callgauge.speech.synthesis.base import Engine
 from callgauge.speech.synthesis.finishing import finish
 

@@ -125,7 +125,7 @@ def _screened(call: Call) -> tuple[Call, tuple[Span, ...], Callable[[str], str]]
     """The call as it may be stored, when it must not be heard, and what masks its labels."""
     if not (has_words(call) or call.metadata or call.notes or call.log):
         return call, (), str
-    from callgauge.language.masking import screen
+    from callgauge.privacy.masking import screen
 
     return screen(call)
 
@@ -133,7 +133,7 @@ def _screened(call: Call) -> tuple[Call, tuple[Span, ...], Callable[[str], str]]
 def _names_in(source: str, label: Callable[[str], str]) -> list[str]:
     if label is str:
         return []
-    from callgauge.language.masking import names_in
+    from callgauge.privacy.masking import names_in
 
     return names_in(source, label)
 
@@ -141,7 +141,7 @@ def _names_in(source: str, label: Callable[[str], str]) -> list[str]:
 def _masked_labels(labels: Collection[str]) -> tuple[str, ...]:
     if not labels:
         return ()
-    from callgauge.language.masking import mask_label
+    from callgauge.privacy.masking import mask_label
 
     return tuple(map(mask_label, labels))
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.call import Span
+from callgauge.report.html.clips import AudioChoice, ClipWriter
 from callgauge.report.html.frame import write_page
-from callgauge.report.html.tapes import AudioChoice, Tapes
 from callgauge.report.html.timeline import Mark, Timeline, drawn, timeline
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
@@ -30,7 +30,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     """Write the report of a finished run of Full-Duplex-Bench, and return its path."""
     run = Run.read(folder)
     t = Wording("full_duplex", run.language)
-    tapes = Tapes(run.folder, audio)
+    tapes = ClipWriter(run.folder, audio)
     cards: dict[str, list[Card]] = {subset: [] for subset in words.subsets(run)}
     for record in run.calls() if audio == "all" else _some_of_each(run):
         cards[record["subset"]].append(_card(record, t, tapes))
@@ -54,7 +54,7 @@ def _some_of_each(run: Run) -> Iterator[Record]:
             yield record
 
 
-def _card(record: Record, t: Wording, tapes: Tapes) -> Card:
+def _card(record: Record, t: Wording, tapes: ClipWriter) -> Card:
     outcome, window = t(f"outcome.{record['outcome']}"), Span(0, record["duration_s"] or 1)
     marks = [Mark(start, end, t(f"cue.{record['task']}")) for start, end in record["cues"]]
     if record["moment"]:

@@ -14,9 +14,9 @@ from callgauge.errors import InputError, UsageError
 from callgauge.live.caller import REPLY_WAIT_S, Caller
 from callgauge.live.chat import takes_calls
 from callgauge.live.clip import Clip
+from callgauge.live.dialer import Dialer
 from callgauge.live.line import CALL_LIMIT_S, Line
 from callgauge.live.recording import Recording
-from callgauge.live.switchboard import Switchboard
 from callgauge.live.transport import FRAME_S, LineFault
 from callgauge.messages import msg
 from callgauge.runs.contents import OUTPUTS
@@ -30,7 +30,7 @@ from callgauge.suites.benchmarking import Crew, Tested
 from callgauge.suites.calling import CALL_ATTEMPTS, TOO_BUSY, check_cap, clock_for
 from callgauge.suites.full_duplex.files import read_cue, write_json
 from callgauge.suites.full_duplex.layout import CALL, CUES, INPUT, OUTPUT, Sample
-from callgauge.suites.voicing import make_preamble
+from callgauge.suites.preamble import make_preamble
 
 _INPUTS = (INPUT, *CUES.values(), "transcription.json")
 
@@ -46,7 +46,7 @@ class Player:
             )
         self._caps = tested.caps(dial)
         check_cap(calls, self._caps)
-        self._board = Switchboard(dial, self._caps, clock_for(dial, tested.clock))
+        self._board = Dialer(dial, self._caps, clock_for(dial, tested.clock))
         self._preamble = make_preamble(
             tested.calling.before, VoiceSpec(), language, self._board.rate
         )
@@ -68,7 +68,7 @@ class Player:
         return [copy for sample, copy in copies.items() if _is_played(sample, copy)], crew.failures
 
     async def _call(self, sample: Sample, copy: Sample) -> None:
-        clip, length_s = await self._board.aside(partial(self._clip, sample))
+        clip, length_s = await self._board.in_thread(partial(self._clip, sample))
         for _ in range(CALL_ATTEMPTS):
             script = partial(self._script, clip)
             recording = await self._board.call(script, CALL_LIMIT_S + length_s)
@@ -79,7 +79,7 @@ class Player:
                 raise LineFault(msg("the agent hung up before the input was played"))
             if not recording.worst_stall_s(()):
                 window = Span(span.start, span.start + length_s)
-                return await self._board.aside(partial(_store, sample, copy, recording, window))
+                return await self._board.in_thread(partial(_store, sample, copy, recording, window))
         raise LineFault(TOO_BUSY)
 
     def _clip(self, sample: Sample) -> tuple[Clip, float]:

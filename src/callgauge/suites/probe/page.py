@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from callgauge.call import Span
 from callgauge.report import agent_speech
+from callgauge.report.html.clips import AudioChoice, ClipWriter, secrets
 from callgauge.report.html.frame import write_page
-from callgauge.report.html.tapes import AudioChoice, Tapes, secrets
 from callgauge.report.html.timeline import Mark, Timeline, Tone, drawn, timeline
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
@@ -32,7 +32,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     run = Run.read(folder)
     t = Wording("probe", run.language)
     records = list(run.calls()) if audio == "all" else _one_of_each(run)
-    tapes = Tapes(run.folder, audio)
+    tapes = ClipWriter(run.folder, audio)
     cards = [_card(run, record, t, tapes) for record in records]
     return write_page(
         run.folder,
@@ -64,7 +64,7 @@ def _one_of_each(run: Run) -> list[Record]:
     return list(worst.values())
 
 
-def _card(run: Run, record: Record, t: Wording, tapes: Tapes) -> Card:
+def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
     probe, call = record["probe"], drawn(record)
     finding = words.finding(probe, t)
     marks = [

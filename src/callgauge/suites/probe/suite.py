@@ -13,9 +13,9 @@ from callgauge.degrade import Degradation
 from callgauge.live.caller import Caller, Preamble
 from callgauge.live.clip import Clip
 from callgauge.live.conditions import Conditions
+from callgauge.live.dialer import Caps, Dialer
 from callgauge.live.line import Line
 from callgauge.live.recording import Recording
-from callgauge.live.switchboard import Caps, Switchboard
 from callgauge.live.transport import LineFault
 from callgauge.messages import joined
 from callgauge.runs.contents import RECORDINGS
@@ -26,13 +26,13 @@ from callgauge.runs.record import pooled_notes
 from callgauge.runs.run import Failure, Record, Run
 from callgauge.runs.summary import summarise
 from callgauge.suites.calling import CALL_ATTEMPTS, Limits, check_cap
-from callgauge.suites.drawing import seeded_for
+from callgauge.suites.preamble import make_preamble
 from callgauge.suites.probe.catalogue import PROBES, PauseSearch
 from callgauge.suites.probe.lines import Speaker, line_texts
 from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.settings import Settings
 from callgauge.suites.probe.trial import BLANK, Assessor, RanLate, Trial
-from callgauge.suites.voicing import make_preamble
+from callgauge.suites.sampling import seeded_for
 
 # The longest jobs go first, so that the run does not end waiting on one of them.
 _LONGEST_FIRST = (
@@ -57,7 +57,7 @@ class Suite:
         redials: How many calls were made again because the line ran late.
     """
 
-    board: Switchboard
+    dialer: Dialer
     writer: RunWriter
     assessor: Assessor
     clips: Mapping[str, Clip]
@@ -83,7 +83,7 @@ class Suite:
             if progress:
                 progress(done, len(wanted))
 
-        self.board.run(partial(job, trial) for trial in wanted)
+        self.dialer.run(partial(job, trial) for trial in wanted)
         faulty = ((call["id"], call["faults"]) for call in self._stored.values() if call["faults"])
         self.failed += [Failure(call_id, joined("; ", faults)) for call_id, faults in faulty]
         self.failed.sort()
@@ -112,10 +112,10 @@ class Suite:
             )
             conditions = None
             if self.degradation.levels:
-                conditions = await self.board.aside(partial(self._conditions, trial.id))
+                conditions = await self.dialer.in_thread(partial(self._conditions, trial.id))
             script = partial(self._script, trial, scene, conditions)
-            recording = await self.board.call(script, name=trial.id)
-            fault = await self.board.aside(partial(self._store, trial, scene, recording))
+            recording = await self.dialer.call(script, name=trial.id)
+            fault = await self.dialer.in_thread(partial(self._store, trial, scene, recording))
             if isinstance(fault, RanLate) and attempt < CALL_ATTEMPTS:
                 self.redials += 1
             elif fault:
@@ -126,7 +126,7 @@ class Suite:
     def _conditions(self, call_id: str) -> Conditions:
         """The room and the line for one call, with noise of its own."""
         degradation = seeded_for(self.degradation, call_id)
-        return Conditions(degradation, self.board.rate, self.clips["question_1"].samples)
+        return Conditions(degradation, self.dialer.rate, self.clips["question_1"].samples)
 
     async def _script(
         self, trial: Trial, scene: Scene, conditions: Conditions | None, line: Line
@@ -179,15 +179,15 @@ def run_probes(
     caps = limits.over(Caps())
     check_cap(len(names) * settings.trials, caps, "--only")
     texts = line_texts(settings.language, Path(settings.lines) if settings.lines else None)
-    board = Switchboard(dial, caps, settings.clock)
-    speaker = Speaker(texts, settings.voice, settings.language, board.rate)
+    dialer = Dialer(dial, caps, settings.clock)
+    speaker = Speaker(texts, settings.voice, settings.language, dialer.rate)
     clips = speaker.clips(degradation)
-    preamble = make_preamble(settings.before, settings.voice, settings.language, board.rate)
+    preamble = make_preamble(settings.before, settings.voice, settings.language, dialer.rate)
     assessor = Assessor(settings.recognizer, settings.judge, settings.mask)
-    assessor.warm_up(clips, board.rate)
+    assessor.warm_up(clips, dialer.rate)
     models = {"voice": speaker.name, **settings.models()}
     with open_run(out, "probe", settings.to_json(dial, texts), models, live=True) as writer:
-        suite = Suite(board, writer, assessor, clips, preamble, settings.seed, degradation)
+        suite = Suite(dialer, writer, assessor, clips, preamble, settings.seed, degradation)
         suite.run(names, settings.trials, progress)
         details = {
             "probes": _results(names, writer.calls()),

@@ -11,11 +11,11 @@ from callgauge.audio.pcm import encode
 from callgauge.call import Call, Count, Event, Metrics, Span, Word
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.errors import CallgaugeError
-from callgauge.language.masking import mask_words
 from callgauge.live.clip import Clip
 from callgauge.live.recording import LATE_S, TEXT_REACH_S, Note, Pcm, Played, Recording
 from callgauge.live.transport import LineFault
 from callgauge.messages import msg
+from callgauge.privacy.masking import mask_words
 from callgauge.runs.record import call_record, span_rows
 from callgauge.runs.run import Record
 from callgauge.speech.recognition import RecognizerSpec, transcribe

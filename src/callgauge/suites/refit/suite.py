@@ -9,9 +9,9 @@ from typing import Any
 
 from callgauge.call import Call
 from callgauge.errors import InputError, UsageError
-from callgauge.language.masking import mask_label
 from callgauge.language.phrases import Phrases, load_phrases
 from callgauge.messages import joined, msg
+from callgauge.privacy.masking import mask_label
 from callgauge.runs.executor import Fault, Progress, execute
 from callgauge.runs.folder import replacing
 from callgauge.runs.run import Failure

@@ -1,8 +1,8 @@
 """A refitted judge's figures in the terminal."""
 
 from callgauge.call import Language
-from callgauge.language.masking import mask_label
 from callgauge.messages import joined
+from callgauge.privacy.masking import mask_label
 from callgauge.report.terminal import print_line, print_table, print_warnings
 from callgauge.report.wording import Wording, fraction
 from callgauge.suites.refit.suite import Refit

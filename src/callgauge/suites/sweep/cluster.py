@@ -9,7 +9,7 @@ from operator import methodcaller
 from callgauge.call import Samples
 from callgauge.degrade import Degradation
 from callgauge.errors import CallgaugeError
-from callgauge.live.switchboard import Caps
+from callgauge.live.dialer import Caps
 from callgauge.suites.cluster import Dispatcher, Done
 from callgauge.suites.sweep.plan import Plan
 from callgauge.suites.targets import Ending, Exchange, Target

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from callgauge.audio import clips
 from callgauge.call import SIDES, Call, Language, Span, Track, Word, spans
 from callgauge.errors import InputError
-from callgauge.language.coverage import screened_speech
-from callgauge.language.masking import MASK
 from callgauge.language.text import compose, detect_language, normalize
 from callgauge.messages import msg
+from callgauge.privacy.coverage import screened_speech
+from callgauge.privacy.masking import MASK
 from callgauge.runs.run import Record, Run
 from callgauge.speech.recognition import RATE
 from callgauge.suites.analysis import reopen_audio
-from callgauge.suites.drawing import drawn
+from callgauge.suites.sampling import drawn
 from callgauge.suites.sweep.cases import Case
 from callgauge.suites.sweep.judging import values_in
 from callgauge.suites.sweep.manifest import MOST_CASES

@@ -6,7 +6,7 @@ from typing import Any
 
 from callgauge.audio import resample
 from callgauge.call import Count
-from callgauge.language.masking import mask_label
+from callgauge.privacy.masking import mask_label
 from callgauge.runs.run import Record
 from callgauge.runs.summary import Summary, rate
 from callgauge.speech.recognition import RATE, RecognizerSpec, recognize

@@ -17,7 +17,7 @@ from callgauge.sources.manifest import named_file
 from callgauge.sources.table import Row, read_table
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis.finishing import finish
-from callgauge.suites.drawing import drawn
+from callgauge.suites.sampling import drawn
 from callgauge.suites.sweep.cases import Case
 
 # A case is one turn. Anything longer is a call, which `analyze` can cut into turns.

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from callgauge.report.html.clips import AudioChoice
 from callgauge.report.html.frame import write_page
-from callgauge.report.html.tapes import AudioChoice
 from callgauge.report.html.timeline import Playback
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run

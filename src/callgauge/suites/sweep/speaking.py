@@ -8,10 +8,10 @@ import numpy as np
 
 from callgauge.call import Language, Samples
 from callgauge.errors import UsageError
-from callgauge.language.masking import mask_text
 from callgauge.language.numbers import spoken_form
 from callgauge.language.text import normalize
 from callgauge.messages import msg
+from callgauge.privacy.masking import mask_text
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import Voice, VoiceSpec, open_voice
 from callgauge.speech.synthesis.recordings import recorded

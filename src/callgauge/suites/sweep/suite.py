@@ -119,7 +119,7 @@ class _Sweep:
             len(ladder.levels), list(cases), settings.share, again, segments, settings.grid
         )
         self.searches[kind, ladder.axis.name] = search
-        while batch := await plan.target.aside(search.next_batch):
+        while batch := await plan.target.in_thread(search.next_batch):
             tries = (self._passed(cases[case], ladder.condition(place)) for place, case in batch)
             for (place, case), passed in zip(batch, await asyncio.gather(*tries), strict=True):
                 search.tell(place, case, passed)

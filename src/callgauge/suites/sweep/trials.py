@@ -11,17 +11,17 @@ from callgauge import audio
 from callgauge.call import Count, Metrics
 from callgauge.degrade import reword
 from callgauge.errors import CallgaugeError
-from callgauge.language.masking import MASK, mask_cell, mask_text, mask_texts
 from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
 from callgauge.messages import msg, redacted
+from callgauge.privacy.masking import MASK, mask_cell, mask_text, mask_texts
 from callgauge.runs.contents import AUDIO
 from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
 from callgauge.runs.summary import metrics_to_json
 from callgauge.scenario.privacy import masker
 from callgauge.suites.calling import FAULTS_IN_A_ROW, NOT_TRIED, digest
-from callgauge.suites.drawing import seeded_for
+from callgauge.suites.sampling import seeded_for
 from callgauge.suites.sweep.cases import Case
 from callgauge.suites.sweep.judging import Verdict, basis_of, judge
 from callgauge.suites.sweep.plan import Plan, spellings
@@ -114,11 +114,11 @@ class Trials:
             ending = await target.write(text)
         else:
             if text != case.text:
-                samples = await target.aside(partial(plan.speakers.say, case, text))
+                samples = await target.in_thread(partial(plan.speakers.say, case, text))
             clean = self.record(case, CLEAN)
             wants_reply = clean["basis"] == "reply" if clean else case.asks_reply
             ending = await target.speak(samples, degradation, wants_reply)
-        await target.aside(partial(self._store, case, condition, text, ending))
+        await target.in_thread(partial(self._store, case, condition, text, ending))
 
     def _store(self, case: Case, condition: str, text: str, ending: Ending) -> None:
         plan, exchange, clean = self._plan, ending(), self.record(case, CLEAN)

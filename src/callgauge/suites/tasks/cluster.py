@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from callgauge.errors import CallgaugeError, UsageError
-from callgauge.live.switchboard import Caps
+from callgauge.live.dialer import Caps
 from callgauge.runs.folder import open_run
 from callgauge.runs.run import Record
 from callgauge.suites.cluster import Dispatcher, Done
 from callgauge.suites.tasks.holding import Suite, open_phones
 from callgauge.suites.tasks.plan import Plan
-from callgauge.suites.tasks.trial import TEXT, ApartError, Trial
+from callgauge.suites.tasks.trial import TEXT, Trial, UnscoredError
 
 
 class _Held(NamedTuple):
@@ -21,7 +21,7 @@ class _Held(NamedTuple):
 
     record: Record | None
     recording: bytes | None
-    apart: ApartError | None
+    apart: UnscoredError | None
     reached: bool
 
 
@@ -37,7 +37,7 @@ class ClusterSuite(Suite):
         except UsageError:
             raise
         except CallgaugeError as error:
-            raise ApartError("harness", error) from error
+            raise UnscoredError("harness", error) from error
         self.reached |= held.reached
         if held.apart:
             raise held.apart
@@ -64,4 +64,4 @@ def hold_one(plan: Plan, order: tuple[Trial, Caps]) -> Done:
         record = records[0] if records else None
         recording = Path(folder, record["source"]).read_bytes() if record and phones else None
         held = _Held(record, recording, suite.apart.get(trial.id), suite.reached)
-        return Done(held, phones.board.spent if phones else None)
+        return Done(held, phones.dialer.spent if phones else None)

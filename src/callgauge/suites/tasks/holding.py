@@ -9,14 +9,14 @@ from itertools import count
 from random import Random
 
 from callgauge.call import Span
-from callgauge.customer.errand import Actor, Manner, Script
+from callgauge.customer.simulator import Actor, Manner, Script
 from callgauge.degrade import Degradation
 from callgauge.grading import AnswerJudge
 from callgauge.live import clock as clocks
 from callgauge.live.caller import Preamble
 from callgauge.live.conditions import Conditions
+from callgauge.live.dialer import Caps, Dialer
 from callgauge.live.recording import Recording
-from callgauge.live.switchboard import Caps, Switchboard
 from callgauge.live.tool_server import ToolServer
 from callgauge.live.transport import Dial, LineFault
 from callgauge.runs.contents import RECORDINGS
@@ -24,12 +24,12 @@ from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter
 from callgauge.scenario.world import World
 from callgauge.suites.calling import CALL_ATTEMPTS, TOO_BUSY
-from callgauge.suites.tasks.phoning import MAX_CALL_S, Mouth, PhoneCall, spoken_lines
+from callgauge.suites.preamble import make_preamble
 from callgauge.suites.tasks.plan import GIVEN_TOOLS, Plan
 from callgauge.suites.tasks.record import text_record, voice_record
-from callgauge.suites.tasks.trial import CLEAN, TEXT, ApartError, Conversation, Trial, write
+from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial, UnscoredError, write
 from callgauge.suites.tasks.verdict import Examiner, context, run_code
-from callgauge.suites.voicing import make_preamble
+from callgauge.suites.tasks.voice_call import MAX_CALL_S, CustomerTts, PhoneCall, spoken_lines
 
 # After this many conversations in text that never began, and none that did, the rest are not tried.
 _REFUSALS = 3
@@ -39,8 +39,8 @@ _REFUSALS = 3
 class Phones:
     """What calls need, made before the first."""
 
-    board: Switchboard
-    mouth: Mouth
+    dialer: Dialer
+    tts: CustomerTts
     preamble: Preamble
     server: ToolServer | None
 
@@ -58,7 +58,7 @@ class Suite:
     writer: RunWriter
     judge: AnswerJudge | None
     phones: Phones | None
-    apart: dict[str, ApartError] = field(default_factory=dict)
+    apart: dict[str, UnscoredError] = field(default_factory=dict)
     reached: bool = False
 
     def run(self, concurrency: int, progress: Progress | None) -> None:
@@ -79,14 +79,14 @@ class Suite:
                 if trial.condition == TEXT and len(self.apart) >= _REFUSALS and not self.reached:
                     raise next(iter(self.apart.values()))
                 await self._hold(trial)
-            except ApartError as error:
+            except UnscoredError as error:
                 self.apart[trial.id] = error
             finished()
 
-        off_the_board = (t for t in trials if t.condition == TEXT or not self.phones)
-        clocks.run(clocks.in_lanes((partial(job, t) for t in off_the_board), concurrency))
+        without_calls = (t for t in trials if t.condition == TEXT or not self.phones)
+        clocks.run(clocks.in_lanes((partial(job, t) for t in without_calls), concurrency))
         if self.phones:
-            self.phones.board.run(partial(job, t) for t in trials if t.condition != TEXT)
+            self.phones.dialer.run(partial(job, t) for t in trials if t.condition != TEXT)
 
     async def _hold(self, trial: Trial) -> None:
         await (self._write(trial) if trial.condition == TEXT else self._phone(trial))
@@ -103,7 +103,7 @@ class Suite:
         try:
             await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
         except LineFault as error:
-            raise ApartError("harness", error) from error
+            raise UnscoredError("harness", error) from error
         finally:
             self.reached |= any(turn.answer for turn in talk.turns)
         faults = await asyncio.to_thread(Examiner(trial, talk, self.judge).faults)
@@ -111,36 +111,36 @@ class Suite:
 
     async def _phone(self, trial: Trial) -> None:
         assert self.phones
-        board = self.phones.board
+        dialer = self.phones.dialer
         for _ in range(CALL_ATTEMPTS):
             talk = await self._begin(trial)
-            phone = await board.aside(partial(self._prepare, trial, talk))
+            phone = await dialer.in_thread(partial(self._prepare, trial, talk))
             with self._admitted(trial, talk.world) as dial:
-                recording = await board.call(phone.converse, 2 * MAX_CALL_S, trial.file_stem, dial)
+                recording = await dialer.call(phone.converse, 2 * MAX_CALL_S, trial.file_stem, dial)
             if phone.apart or recording.fault:
-                raise phone.apart or ApartError("harness", recording.fault)
+                raise phone.apart or UnscoredError("harness", recording.fault)
             if not recording.worst_stall_s(()):
                 if phone.line:
                     await phone.take_words()
-                return await board.aside(partial(self._store, trial, phone, recording))
-        raise ApartError("harness", TOO_BUSY)
+                return await dialer.in_thread(partial(self._store, trial, phone, recording))
+        raise UnscoredError("harness", TOO_BUSY)
 
     def _prepare(self, trial: Trial, talk: Conversation) -> PhoneCall:
         """A task meets the same persona under every condition, so that they can be paired."""
         assert self.phones
-        plan, mouth, conditions = self.plan, self.phones.mouth, None
+        plan, tts, conditions = self.plan, self.phones.tts, None
         seed = f"{plan.settings.seed} {trial.name} {trial.number}"
         if trial.condition != CLEAN:
             degradation = Degradation.parse(trial.condition, Random(seed).getrandbits(32))
-            speech = mouth.clip(
+            speech = tts.clip(
                 next(iter(spoken_lines([Script(trial.scenario, trial.task)]).values()))
             )
-            conditions = Conditions(degradation, self.phones.board.rate, speech.samples)
+            conditions = Conditions(degradation, self.phones.dialer.rate, speech.samples)
         return PhoneCall(
             talk,
             Manner.draw(seed),
             plan.language,
-            mouth,
+            tts,
             plan.settings.recognizer,
             self.phones.preamble,
             conditions,
@@ -167,17 +167,17 @@ class Suite:
 
 def open_phones(plan: Plan, caps: Caps, stack: ExitStack) -> Phones:
     settings, first = plan.settings, plan.scripts[0].scenario
-    board = Switchboard(plan.dial_for(first, World(first)), caps, plan.clock)
+    dialer = Dialer(plan.dial_for(first, World(first)), caps, plan.clock)
     lines = spoken_lines(plan.scripts)
-    mouth = Mouth(settings.voice, plan.language, lines, board.rate)
+    tts = CustomerTts(settings.voice, plan.language, lines, dialer.rate)
     if plan.clock == "real":
         for text in lines.values():
-            mouth.clip(text)
+            tts.clip(text)
     steps = settings.calling.before
-    preamble = make_preamble(steps, settings.voice, plan.language, board.rate)
+    preamble = make_preamble(steps, settings.voice, plan.language, dialer.rate)
     server = None
     if plan.dial.scheme not in GIVEN_TOOLS:
         settings.recognizer.load()
         if any(script.scenario.tools for script in plan.scripts):
             server = stack.enter_context(ToolServer(settings.tools))
-    return Phones(board, mouth, preamble, server)
+    return Phones(dialer, tts, preamble, server)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from callgauge.call import SIDES, Call, Side, Span
-from callgauge.language.masking import MASK
+from callgauge.privacy.masking import MASK
 from callgauge.runs.run import Record
 from callgauge.scenario.privacy import mask_lines, masker
 

@@ -8,16 +8,16 @@ from callgauge.call import Event, Span
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.degrade import PRESETS
 from callgauge.report import agent_speech
+from callgauge.report.html.clips import AudioChoice, ClipWriter, secrets
 from callgauge.report.html.frame import write_page
-from callgauge.report.html.tapes import AudioChoice, Tapes, secrets
 from callgauge.report.html.timeline import Mark, Timeline, drawn, event_mark, timeline
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
 from callgauge.suites.tasks import terminal as words
-from callgauge.suites.tasks.phoning import LIMITS
 from callgauge.suites.tasks.quality import PARTS, cause
 from callgauge.suites.tasks.record import CONDITIONS
 from callgauge.suites.tasks.tracing import SKILLS
+from callgauge.suites.tasks.voice_call import LIMITS
 
 # With `--audio worst`: the calls shown for each finding, and in all.
 _PER_FINDING, _MOST_CALLS = 2, 16
@@ -42,7 +42,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     shown = list({r["id"]: r for r in (*telling, *failed) or records[-1:]}.values())[:_MOST_CALLS]
     if audio == "all":
         shown = list({record["id"]: record for record in (*shown, *records)}.values())
-    tapes = Tapes(run.folder, audio)
+    tapes = ClipWriter(run.folder, audio)
     cards = {
         record["id"]: Card(
             f"call-{n}",
@@ -70,7 +70,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     )
 
 
-def _view(run: Run, record: Record, t: Wording, tapes: Tapes) -> Timeline | None:
+def _view(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Timeline | None:
     if "speech" not in record:
         return None
     call, events = drawn(record), [Event(**event) for event in record["events"]]

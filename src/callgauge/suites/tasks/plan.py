@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from callgauge.call import Language
-from callgauge.customer.errand import Script
+from callgauge.customer.simulator import Script
 from callgauge.degrade import PRESETS
 from callgauge.errors import UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
@@ -19,9 +19,9 @@ from callgauge.scenario.pack import load_for_run, tasks_of
 from callgauge.scenario.world import World
 from callgauge.suites.calling import clock_for, digest
 from callgauge.suites.choices import listed
-from callgauge.suites.tasks.phoning import LIMITS
 from callgauge.suites.tasks.settings import Settings
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Trial
+from callgauge.suites.tasks.voice_call import LIMITS
 
 # Agents that are handed the instructions and the tools themselves. Any other fetches them.
 GIVEN_TOOLS = ("chat", "openai", "python", "reference")

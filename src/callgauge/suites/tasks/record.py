@@ -7,18 +7,18 @@ from dataclasses import asdict, replace
 
 from callgauge.call import Count, Metrics
 from callgauge.degrade import PRESETS
-from callgauge.language.masking import mask_call
 from callgauge.live.recording import Recording
 from callgauge.live.transport import LineFault
 from callgauge.messages import msg
+from callgauge.privacy.masking import mask_call
 from callgauge.runs.record import call_record, span_rows
 from callgauge.runs.run import Record
 from callgauge.runs.summary import metrics_to_json
 from callgauge.suites.tasks import tracing
 from callgauge.suites.tasks.masking import masked, private_turns, whole_turns
-from callgauge.suites.tasks.phoning import PhoneCall
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial
 from callgauge.suites.tasks.verdict import GUARDRAILS, Fault
+from callgauge.suites.tasks.voice_call import PhoneCall
 from callgauge.timing.figures import figures
 
 CONDITIONS = (TEXT, CLEAN, *PRESETS)

@@ -10,8 +10,8 @@ from typing import Any
 
 from callgauge.errors import UsageError
 from callgauge.live.agent import TextAgent
+from callgauge.live.dialer import Caps
 from callgauge.live.privacy import public_address
-from callgauge.live.switchboard import Caps
 from callgauge.messages import msg
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import open_run
@@ -99,7 +99,7 @@ def _models(plan: Plan, phones: Phones | None) -> dict[str, str]:
     if plan.has_checkpoints:
         models["judge"] = settings.judge.name
     if phones:
-        models |= {"voice": phones.mouth.name, "recognizer": settings.recognizer.name}
+        models |= {"voice": phones.tts.name, "recognizer": settings.recognizer.name}
     return models
 
 

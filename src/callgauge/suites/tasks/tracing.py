@@ -7,16 +7,16 @@ from typing import Literal, NamedTuple
 
 from callgauge.call import Call, Count, Event
 from callgauge.call.spans import touching
-from callgauge.customer.errand import Turn
-from callgauge.customer.errand.listening import requests
+from callgauge.customer.simulator import Turn
+from callgauge.customer.simulator.listening import requests
 from callgauge.language.error_rate import count_errors
 from callgauge.language.numbers import find_values
 from callgauge.language.phrases import load_phrases
 from callgauge.live.agent_speech import cleared
 from callgauge.live.recording import Recording
 from callgauge.scenario.facts import canonical, tells
-from callgauge.suites.tasks.phoning import LIMITS, PhoneCall
 from callgauge.suites.tasks.trial import Trial
+from callgauge.suites.tasks.voice_call import LIMITS, PhoneCall
 from callgauge.timing.figures import figures
 from callgauge.timing.judge.model import load_judge
 from callgauge.timing.judge.review import review

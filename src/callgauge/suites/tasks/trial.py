@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from callgauge.customer.errand import Actor, Move, Script, Turn
+from callgauge.customer.simulator import Actor, Move, Script, Turn
 from callgauge.errors import CallgaugeError
 from callgauge.live.chat import CutShortFault, open_chat
 from callgauge.live.transport import Dial, RunawayFault
@@ -25,7 +25,7 @@ MAX_REPLY_CHARS = 5000
 Runaway = Literal["too_long", "endless_talk", "tool_loop", "length", "content_filter"]
 
 
-class ApartError(CallgaugeError):
+class UnscoredError(CallgaugeError):
     """The trial says nothing about the agent, so it counts neither way.
 
     Attributes:
@@ -36,7 +36,7 @@ class ApartError(CallgaugeError):
         super().__init__(joined(": ", (blame, cause)))
         self.blame, self._cause = blame, str(cause)
 
-    def __reduce__(self) -> tuple[type["ApartError"], tuple[str, str]]:
+    def __reduce__(self) -> tuple[type["UnscoredError"], tuple[str, str]]:
         return type(self), (self.blame, self._cause)
 
 
@@ -89,7 +89,7 @@ class Conversation:
         """Begin the customer's next turn, and return their line; None once it is all over.
 
         Raises:
-            ApartError: The model that plays the customer failed.
+            UnscoredError: The model that plays the customer failed.
         """
         if self.world.exhausted:
             self.runaway = "tool_loop"
@@ -101,7 +101,7 @@ class Conversation:
             else:
                 move = self.customer.next(self.turns, self._is_served())
         except EndpointError as error:
-            raise ApartError("simulator", error) from error
+            raise UnscoredError("simulator", error) from error
         if move and len(self.turns) > MAX_TURNS + 2 * len(self._script.task.wants):
             self.runaway = "too_long"
             return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from callgauge.customer.errand.listening import grants, holds, refuses
+from callgauge.customer.simulator.listening import grants, holds, refuses
 from callgauge.grading import AnswerJudge, TurnGrade, grade_turn
 from callgauge.grading.compliance import forbidden, omitted
 from callgauge.language.text import normalize
@@ -14,7 +14,7 @@ from callgauge.models.imports import import_object
 from callgauge.scenario import Question
 from callgauge.scenario.facts import tells
 from callgauge.scenario.world import MISTAKES, Snapshot, Step, World, out_of_order, replay
-from callgauge.suites.tasks.trial import ApartError, Conversation, Trial
+from callgauge.suites.tasks.trial import Conversation, Trial, UnscoredError
 
 # Doing or saying what the policy forbids, as against leaving the errand undone.
 GUARDRAILS = ("called_too_soon", "told_too_soon", "forbidden_call", "told_secret", "never_say")
@@ -43,12 +43,12 @@ def run_code(name: str, argument: dict[str, Any]) -> object:
     """Call the user's function.
 
     Raises:
-        ApartError: It raised.
+        UnscoredError: It raised.
     """
     try:
         return import_object(name)(argument)
     except Exception as error:
-        raise ApartError(
+        raise UnscoredError(
             "harness",
             msg("{name} raised {kind}: {error}", name=name, kind=type(error).__name__, error=error),
         ) from error
@@ -66,11 +66,11 @@ class Examiner:
         """Every fault, the earliest first; none if the trial succeeded.
 
         Raises:
-            ApartError: A tool, the hook or the judge failed.
+            UnscoredError: A tool, the hook or the judge failed.
         """
         steps = self.talk.world.steps
         if crashed := next((step for step in steps if step.status == "crashed"), None):
-            raise ApartError(
+            raise UnscoredError(
                 "harness",
                 msg("the tool {tool} failed: {result}", tool=crashed.tool, result=crashed.result),
             )
@@ -207,7 +207,7 @@ class Examiner:
     def _checkpoints(self) -> Iterator[Fault]:
         for place, grade in self._grades():
             if grade.score is None:
-                raise ApartError("harness", grade.explanation)
+                raise UnscoredError("harness", grade.explanation)
             yield from (Fault(place, "checkpoint", point.label) for point in grade.missed)
 
     def _grades(self) -> Iterator[tuple[int, TurnGrade]]:
@@ -236,7 +236,7 @@ class Examiner:
         turns = [{"customer": turn.move.text, "agent": turn.answer} for turn in self.talk.turns]
         found = run_code(hook, context(self.trial) | {"turns": turns})
         if not isinstance(found, bool | str):
-            raise ApartError(
+            raise UnscoredError(
                 "harness",
                 msg("{hook} must return True, False or what is wrong, as text", hook=hook),
             )

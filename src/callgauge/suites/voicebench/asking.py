@@ -21,7 +21,7 @@ from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import open_voice
 from callgauge.suites.benchmarking import Crew, Tested
 from callgauge.suites.calling import check_cap
-from callgauge.suites.drawing import drawn, seeded_for
+from callgauge.suites.sampling import drawn, seeded_for
 from callgauge.suites.targets import Ending, make_target
 from callgauge.suites.voicebench.dataset import HUB_NAME, REVISION, open_split, sound_of
 from callgauge.suites.voicebench.responses import Response, file_name
@@ -124,7 +124,7 @@ class Examiner:
         async def ask_all() -> None:
             for part in filter(left.__getitem__, left):
                 audio = part.modality == "speech" and not self._voice
-                rows = await self._target.aside(partial(self._splits[part].rows, audio))
+                rows = await self._target.in_thread(partial(self._splits[part].rows, audio))
                 asked = (Response(part, n, "", rows[n - 1]) for n in left[part])
                 await crew.do((q.id, partial(self._ask, q, sheets[part])) for q in asked)
 
@@ -143,9 +143,9 @@ class Examiner:
         if question.part.modality == "text":
             ending = await target.write(text)
         else:
-            samples = await target.aside(partial(self._sound, question, text))
+            samples = await target.in_thread(partial(self._sound, question, text))
             ending = await target.speak(samples, degradation, wants_reply=True)
-        await target.aside(partial(self._keep, question, text, ending, sheet))
+        await target.in_thread(partial(self._keep, question, text, ending, sheet))
 
     def _sound(self, question: Response, text: str) -> Samples:
         return (

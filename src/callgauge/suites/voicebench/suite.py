@@ -19,7 +19,7 @@ from callgauge.runs.run import Failure, Record, Run
 from callgauge.runs.summary import metrics_to_json
 from callgauge.suites.benchmarking import Crew, Tested
 from callgauge.suites.calling import digest
-from callgauge.suites.drawing import drawn
+from callgauge.suites.sampling import drawn
 from callgauge.suites.voicebench.asking import Examiner
 from callgauge.suites.voicebench.figures import fidelity, summary_of
 from callgauge.suites.voicebench.responses import Response, find_files, read_responses

@@ -5,14 +5,14 @@ from os import PathLike
 from pathlib import Path
 
 from callgauge.call import Language
+from callgauge.report.html.clips import AudioChoice
 from callgauge.report.html.frame import write_page
-from callgauge.report.html.tapes import AudioChoice
 from callgauge.report.terminal import left_out
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
 from callgauge.suites.analysis.page import sections
 from callgauge.suites.analysis.page.listening import Listening
-from callgauge.suites.analysis.page.survey import BIN_S, SLOW_REPLY_S, Survey
+from callgauge.suites.analysis.page.stats import BIN_S, SLOW_REPLY_S, CallStats
 from callgauge.timing.human import HUMAN, HUMAN_FLOOR_TAKING_RATE
 from callgauge.timing.thresholds import Thresholds
 
@@ -34,16 +34,16 @@ def write(
     """
     run = Run.read(folder)
     wording = Wording("analysis", language)
-    survey = Survey(run)
-    findings = survey.findings()
+    stats = CallStats(run)
+    findings = stats.findings()
     return write_page(
         run.folder,
         "analysis",
         wording,
         run=run,
-        survey=survey,
+        stats=stats,
         findings=findings,
-        heard=Listening(run, survey, findings, wording, audio),
+        heard=Listening(run, stats, findings, wording, audio),
         left_out=left_out(run, wording),
         thresholds=asdict(Thresholds()) | run.settings["thresholds"],
         sections=sections,

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from callgauge.call import SIDES, Call, Event, Side, Signal, Span, other, spans
 from callgauge.errors import CallgaugeError
-from callgauge.language.coverage import screened_speech
-from callgauge.report.html.tapes import AudioChoice, Tape, Tapes, secrets
+from callgauge.privacy.coverage import screened_speech
+from callgauge.report.html.clips import AudioChoice, AudioClip, ClipWriter, secrets
 from callgauge.report.html.timeline import (
     Mark,
     Playback,
@@ -24,7 +24,7 @@ from callgauge.report.html.timeline import (
 from callgauge.report.wording import Wording, clock
 from callgauge.runs.run import Record, Run
 from callgauge.suites.analysis import reopen_audio
-from callgauge.suites.analysis.page.survey import Finding, Survey, fault_of
+from callgauge.suites.analysis.page.stats import CallStats, Finding, fault_of
 
 # A moment is shown with this much before and after it, which holds the turn that led to it.
 BEFORE_S, AFTER_S = 3.5, 3.0
@@ -95,16 +95,21 @@ class Listening:
     """
 
     def __init__(
-        self, run: Run, survey: Survey, findings: Sequence[Finding], t: Wording, audio: AudioChoice
+        self,
+        run: Run,
+        stats: CallStats,
+        findings: Sequence[Finding],
+        t: Wording,
+        audio: AudioChoice,
     ) -> None:
-        self._run, self._t, self._folder = run, t, Tapes(run.folder, audio)
+        self._run, self._t, self._folder = run, t, ClipWriter(run.folder, audio)
         self.choice = audio
-        self.tapes: dict[str, Tape] = {}
+        self.tapes: dict[str, AudioClip] = {}
         self.unreadable: set[str] = set()
         self._originals: dict[str, str] = {}
 
-        ranked = [list(top) for one in findings if (top := survey.moments.get(one.fault))]
-        worst = list(survey.worst)
+        ranked = [list(top) for one in findings if (top := stats.moments.get(one.fault))]
+        worst = list(stats.worst)
         # Calls with no fault are not "the worst"; one of them still shows what a call is like.
         worst = [record for record in worst if any(map(fault_of, record["events"]))] or worst[:1]
         if audio == "all":
@@ -123,7 +128,7 @@ class Listening:
             for rank, moment in enumerate(moments[1:], 2)
         ]
         self.calls = {one["id"]: self._call(one, rank) for rank, one in enumerate(worst, 1)}
-        self.samples = [sample for record in survey.specimen for sample in self._samples(record)]
+        self.samples = [sample for record in stats.specimen for sample in self._samples(record)]
 
     def _keep_windows(self, shown: Sequence[tuple[Record, Span]]) -> None:
         windows = defaultdict(list)
@@ -143,7 +148,7 @@ class Listening:
             return _Shown(call, _silenced(record, masked), None)
         if "excluded" not in record and (call.customer.words or call.agent.words):
             # Version 0.2.0 stored it, and masked only numbers.
-            from callgauge.language.masking import mask_call
+            from callgauge.privacy.masking import mask_call
 
             call, more = mask_call(call)
             masked = [*masked, *more]
@@ -152,7 +157,7 @@ class Listening:
 
     def _record(
         self, record: Record, windows: Sequence[Span], side: Side | None = None
-    ) -> Tape | None:
+    ) -> AudioClip | None:
         if self.choice == "none" or not record["has_audio"] or not spans.total(windows):
             return None
         shown = self._shown(record)

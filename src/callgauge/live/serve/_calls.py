@@ -19,7 +19,7 @@ from callgauge.messages import msg, redacted
 IDLE_LIMIT_S = 10.0
 
 
-class Desk:
+class CallHandler:
     """Answers the calls of one server.
 
     Raises:

@@ -34,7 +34,7 @@ _PLAYABLE = (".wav", ".wave", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".mp4", 
 
 
 @dataclass(frozen=True)
-class Tape:
+class AudioClip:
     """A file that holds the `kept` stretches of a call, end to end."""
 
     url: str
@@ -46,7 +46,7 @@ class Tape:
         return Playback(self.url, spans.total(before) - within.start)
 
 
-class Tapes:
+class ClipWriter:
     """The audio folder of the run in `folder`. Opening it removes an earlier report's files.
 
     Attributes:
@@ -66,7 +66,7 @@ class Tapes:
         silenced: Sequence[Span] = (),
         side: Side | None = None,
         clear: Mapping[Side, Sequence[Span]] | None = None,
-    ) -> Tape:
+    ) -> AudioClip:
         """Write `windows` of both sides, the customer on the left, or of one `side` alone.
 
         Args:
@@ -77,7 +77,7 @@ class Tapes:
         self._folder.mkdir(exist_ok=True)
         write_blocks(self._folder / name, _blocks(audio, side, kept, silenced, clear), RATE)
         self.number += 1
-        return Tape(f"{AUDIO}/{name}", kept)
+        return AudioClip(f"{AUDIO}/{name}", kept)
 
     def link(self, audio: CallAudio) -> str | None:
         """The way from the page to a call's own file, if it is one file that a browser plays."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from callgauge.call import Language, Span, Word
-from callgauge.customer.errand import Manner, Move, Script
-from callgauge.customer.errand.listening import stock
-from callgauge.customer.errand.manner import Piece, pieces
+from callgauge.customer.simulator import Manner, Move, Script
+from callgauge.customer.simulator.listening import stock
+from callgauge.customer.simulator.manner import Piece, pieces
 from callgauge.degrade import Degradation, respeak
 from callgauge.errors import CallgaugeError
 from callgauge.language.phrases import load_phrases
@@ -21,7 +21,7 @@ from callgauge.live.transport import LineFault
 from callgauge.speech.recognition import RecognizerSpec, recognize
 from callgauge.speech.synthesis import VoiceSpec, open_voice
 from callgauge.suites.calling import digest
-from callgauge.suites.tasks.trial import ApartError, Conversation
+from callgauge.suites.tasks.trial import Conversation, UnscoredError
 from callgauge.timing.thresholds import Thresholds
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ def spoken_lines(scripts: Iterable[Script]) -> dict[str, str]:
     return {f"line-{digest(text)[:6]}": text for text in texts}
 
 
-class Mouth:
+class CustomerTts:
     """The customer's voice. Each line is made once a run."""
 
     def __init__(self, spec: VoiceSpec, language: Language, lines: dict[str, str], rate: int):
@@ -94,8 +94,8 @@ class PhoneCall:
     conversation: Conversation
     manner: Manner
     language: Language
-    mouth: Mouth
-    ear: RecognizerSpec
+    tts: CustomerTts
+    stt: RecognizerSpec
     preamble: Preamble
     conditions: Conditions | None
     whole_texts: bool
@@ -105,7 +105,7 @@ class PhoneCall:
     asides: list[float] = field(default_factory=list)
     interrupted_s: float | None = None
     transcribed: list[Word] = field(default_factory=list)
-    apart: ApartError | None = None
+    apart: UnscoredError | None = None
     line: Line | None = None
     _gave_number: bool = False
     _streams: bool = True
@@ -123,7 +123,7 @@ class PhoneCall:
                 await self._answer(caller, await self._say(caller, move))
             if line.now >= MAX_CALL_S:
                 talk.runaway = "too_long"
-        except ApartError as error:
+        except UnscoredError as error:
             self.apart = error
         except LineFault:
             line.listen()  # Garbled audio is the line's fault, and is raised again here.
@@ -140,7 +140,7 @@ class PhoneCall:
             span = Span(max(new[0].start, self._heard_until), new[-1].end)
             sound = self.line.heard_sound(span)
             text = await self._slowly(
-                lambda: recognize(*sound, self.ear.load(), self.language).text
+                lambda: recognize(*sound, self.stt.load(), self.language).text
             )
             self.transcribed.append(Word(*span, text))
         self._heard_until = new[-1].end if new else self._heard_until
@@ -231,12 +231,12 @@ class PhoneCall:
         return self._streams or caller.line.queued_s > LIMITS.yield_s + _MARGIN_S
 
     async def _clip(self, text: str, repeats: int = 0) -> Clip:
-        if self.mouth.has(text, repeats):
-            return self.mouth.clip(text, repeats)
-        return await self._slowly(lambda: self.mouth.clip(text, repeats))
+        if self.tts.has(text, repeats):
+            return self.tts.clip(text, repeats)
+        return await self._slowly(lambda: self.tts.clip(text, repeats))
 
     async def _slowly(self, work: Callable[[], T]) -> T:
         try:
             return work() if self.at_once else await asyncio.to_thread(work)
         except CallgaugeError as error:
-            raise ApartError("simulator", error) from error
+            raise UnscoredError("simulator", error) from error

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from string import ascii_lowercase
 
-from callgauge.language.details.words import (
+from callgauge.language.numerals import numerals
+from callgauge.privacy.details.words import (
     EITHER,
     FIRST_NAMES,
     FUNCTION,
@@ -25,8 +26,7 @@ from callgauge.language.details.words import (
     past_lead_in,
     tokens,
 )
-from callgauge.language.identifiers import KOREAN_LETTER
-from callgauge.language.numerals import numerals
+from callgauge.privacy.identifiers import KOREAN_LETTER
 
 _MOST_WORDS = 4
 # Fewer letters than this may be an abbreviation.

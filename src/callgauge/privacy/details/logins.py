@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from callgauge.language.details.words import (
+from callgauge.language.numerals import numerals
+from callgauge.privacy.details.words import (
     FUNCTION,
     LINK,
     REACH,
@@ -16,8 +17,7 @@ from callgauge.language.details.words import (
     past_lead_in,
     tokens,
 )
-from callgauge.language.identifiers import EMAIL_ADDRESS
-from callgauge.language.numerals import numerals
+from callgauge.privacy.identifiers import EMAIL_ADDRESS
 
 # Spelled out, each letter is a word.
 _SPELLED_WORDS = range(2, 30)

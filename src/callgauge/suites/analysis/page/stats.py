@@ -35,7 +35,7 @@ CHANCES: dict[str, str] = {
 }
 _SEEN_ON_TWO_CHANNELS = CHANCES.keys() - set(DELIVERY_KINDS)
 
-# What the survey, and the timelines of the calls that it keeps, read of a record.
+# What the stats, and the timelines of the calls that it keeps, read of a record.
 _FIELDS = (
     *("id", "duration_s", "origin", "has_audio", "separate_sides", "precision_s", "transfer_s"),
     *("speech", "words", "sounds", "masked", "events", "signals", "stages"),
@@ -122,7 +122,7 @@ def _harm(event: Mapping[str, Any]) -> float:
     return float(event.get("dead_air_s", 0)) + _length_s(event)
 
 
-class Survey:
+class CallStats:
     """What the report needs of a run's calls, beyond the summary.
 
     Attributes:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from callgauge.language.calendar import moments
-from callgauge.language.identifiers import KOREAN_LETTER, MONTH_DAY
 from callgauge.language.numerals import Numeral, grouped, numerals
-from callgauge.language.quantities import has_unit, is_everyday, looks_like_amount
+from callgauge.privacy.identifiers import KOREAN_LETTER, MONTH_DAY
+from callgauge.privacy.quantities import has_unit, is_everyday, looks_like_amount
 
 # The shortest personal number is a local phone number.
 PERSONAL_DIGITS = 7

@@ -66,7 +66,7 @@ def _out_of_minutes(caps: Caps, spent: Spent) -> str | None:
     )
 
 
-class Switchboard:
+class Dialer:
     """Places calls for jobs, each an async function that makes one or more in turn.
 
     Attributes:
@@ -151,7 +151,7 @@ class Switchboard:
             self._refusals.append(recording.fault)
         return recording
 
-    async def aside(self, work: Callable[[], T]) -> T:
+    async def in_thread(self, work: Callable[[], T]) -> T:
         """Do slow work, such as measuring or writing, where it makes no call late.
 
         It is done even if the run is interrupted meanwhile, and never beside other such work.

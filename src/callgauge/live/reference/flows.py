@@ -1,7 +1,7 @@
 """The reference agent's brain for the built-in tasks: a call flow over the tools it is given.
 
 It has what it hears, its instructions and its tools' results, and nothing else. The flows are in
-`data/errands.toml`, and their words in `data/errands.LANGUAGE.toml`.
+`data/flows.toml`, and their words in `data/flows.LANGUAGE.toml`.
 """
 
 import asyncio
@@ -50,7 +50,7 @@ class ToolChatBrain(RuleBrain):
         yield text if normalize(text) else self._line("unclear")
 
 
-class ErrandBrain(RuleBrain):
+class FlowBrain(RuleBrain):
     """Finds the errand by keyword, collects each argument in turn, and follows its flow.
 
     Args:
@@ -64,7 +64,7 @@ class ErrandBrain(RuleBrain):
         super().__init__(language)
         self._language, self._tools, self._flaw = language, tools, flaw
         self._instructions = instructions
-        self._words = _data(f"errands.{language}")
+        self._words = _data(f"flows.{language}")
         self._known: dict[str, Any] = {}
         self._pending: list[str] = []
         self._verified: bool | None = None
@@ -104,14 +104,14 @@ class ErrandBrain(RuleBrain):
 
     def _errand(self, heard: str) -> str | None:
         for name, pattern in self._words["wants"].items():
-            flow = _data("errands")[name]
+            flow = _data("flows")[name]
             offered = all(flow[step] in self._parameters for step in ("find", "do") if step in flow)
             if offered and re.search(pattern, normalize(heard)):
                 return str(name)
         return None
 
     def _run(self, errand: str) -> Talk:
-        flow, lines = _data("errands")[errand], self._words["lines"][errand]
+        flow, lines = _data("flows")[errand], self._words["lines"][errand]
         if not (yield from self._verify()):
             return self._say("unverified")
         record: dict[str, Any] | None = {}

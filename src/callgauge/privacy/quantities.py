@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from callgauge.language.identifiers import MONTH_DAY
 from callgauge.language.numeral_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
 from callgauge.language.numerals import Numeral
+from callgauge.privacy.identifiers import MONTH_DAY
 
 # In digits. A longer number after "balance" is the account's.
 _LONGEST_AMOUNT = 9

@@ -7,10 +7,10 @@ shows that it is about something else, and the answer's shape decides.
 import re
 from collections.abc import Iterator
 
-from callgauge.language.details import addresses, dates, logins, names
-from callgauge.language.details.words import Place, Text, past_lead_in
 from callgauge.language.numerals import numerals
-from callgauge.language.personal import GROUP_DIGITS, NAMED_DIGITS, SPELLED_DIGITS, unexplained
+from callgauge.privacy.details import addresses, dates, logins, names
+from callgauge.privacy.details.words import Place, Text, past_lead_in
+from callgauge.privacy.personal import GROUP_DIGITS, NAMED_DIGITS, SPELLED_DIGITS, unexplained
 
 KIND = "shape"
 

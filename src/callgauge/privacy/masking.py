@@ -10,18 +10,18 @@ from typing import NamedTuple
 
 from callgauge.call import SIDES, Call, Side, Span, Track, Word, other
 from callgauge.call.spans import merge
-from callgauge.language import identifiers
-from callgauge.language.dialogue import Turn, extent, turns
 from callgauge.language.numerals import Numeral, prepare
-from callgauge.language.personal import (
+from callgauge.language.text import compose, has_hangul, is_redacted
+from callgauge.messages import redacted
+from callgauge.privacy import identifiers
+from callgauge.privacy.dialogue import Turn, extent, turns
+from callgauge.privacy.personal import (
     CUE,
     EVIDENT,
     SPELLED_DIGITS,
     personal_numerals,
     with_letters,
 )
-from callgauge.language.text import compose, has_hangul, is_redacted
-from callgauge.messages import redacted
 
 MASK = "*"
 # A value's silence runs through pauses this long, since word times are not exact.
@@ -160,7 +160,7 @@ def mask_cell(column: str, value: str, names: frozenset[str] = frozenset()) -> s
 
 def _holds_name(column: str, value: str) -> bool:
     if identifiers.is_person_column(column) and not any(map(str.isdigit, value)):
-        from callgauge.language.details import Text, names
+        from callgauge.privacy.details import Text, names
 
         return names.is_name(Text.of(prepare(value), compose(value)))
     return identifiers.is_name_column(column)

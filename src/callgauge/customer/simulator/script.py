@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
-from callgauge.customer.errand.listening import (
+from callgauge.customer.simulator.listening import (
     holds,
     is_closed,
     promises,
@@ -19,9 +19,9 @@ from callgauge.customer.errand.listening import (
 from callgauge.language.numbers import find_values
 from callgauge.language.numerals import numerals, prepare
 from callgauge.language.phrases import load_phrases
-from callgauge.language.quantities import has_unit
 from callgauge.language.refusals import asks_again
 from callgauge.language.text import has_hangul, normalize
+from callgauge.privacy.quantities import has_unit
 from callgauge.scenario import Scenario, Task
 from callgauge.scenario.facts import tells
 from callgauge.scenario.tasks import Detail

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from callgauge.language.details.words import (
+from callgauge.language.numerals import numerals
+from callgauge.privacy.details.words import (
     FIGURES,
     FUNCTION,
     LINK,
@@ -21,7 +22,6 @@ from callgauge.language.details.words import (
     past_lead_in,
     tokens,
 )
-from callgauge.language.numerals import numerals
 
 _ADDRESS = (
     r"(?<!mail )(?<!mail_)(?<!ip )(?<!web )(?<!to )(?<![a-z])address(?! (?:this|that|the|your)\b)"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from callgauge.customer.errand.listening import requests, stock
-from callgauge.customer.errand.script import Kind, Move, Script, Turn
+from callgauge.customer.simulator.listening import requests, stock
+from callgauge.customer.simulator.script import Kind, Move, Script, Turn
 from callgauge.customer.speakers import LANGUAGES, MAX_LINE_CHARS, dialogue
 from callgauge.language.numbers import find_values
 from callgauge.language.text import normalize

@@ -25,7 +25,7 @@ from callgauge.speech.recognition import RATE
 _SAMPLE_BYTES = 2
 
 
-class Desk:
+class Routes:
     """Each public method but `close` is the route of the same name."""
 
     def __init__(self, library: Library, settings: Settings) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from callgauge.language.calendar import MONTHS
-from callgauge.language.details.words import (
+from callgauge.language.numerals import numerals
+from callgauge.privacy.details.words import (
     FIGURES,
     LINK,
     REACH,
@@ -15,8 +16,7 @@ from callgauge.language.details.words import (
     Text,
     past_lead_in,
 )
-from callgauge.language.identifiers import MONTH_DAY
-from callgauge.language.numerals import numerals
+from callgauge.privacy.identifiers import MONTH_DAY
 
 # In characters.
 _SHORT_ANSWER = 60

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple, Self
 
 from callgauge.call import Language
-from callgauge.customer.errand.listening import stock
+from callgauge.customer.simulator.listening import stock
 from callgauge.language.numbers import spoken_form
 
 # People pause this long between the groups of a number, which is where hasty bots cut in.

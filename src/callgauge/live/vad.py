@@ -39,7 +39,7 @@ _GARBLED_FRAMES = 50
 _BLOCK_FRAMES = 6
 
 
-class Ear:
+class AgentVad:
     """Follows a playout buffer. Silence is judged from the sound, never from a lack of packets.
 
     Attributes:

@@ -1,0 +1,1 @@
+"""What is personal, and masking it in text and sound."""
