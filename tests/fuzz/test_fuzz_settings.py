@@ -61,7 +61,9 @@ def loaded(path):
     fuzz.assert_storable(load_scenario(path).model_dump())
 
 
-@pytest.mark.parametrize("name", ["starters/ko.yaml", "starters/en.csv", "domains/bookings-en.yaml"])
+@pytest.mark.parametrize(
+    "name", ["starters/ko.yaml", "starters/en.csv", "domains/bookings-en.yaml"]
+)
 def test_scenarios(tmp_path, name):
     source = PACKAGE / "scenario" / name
     text = source.read_text("utf-8-sig")

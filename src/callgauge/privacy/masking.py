@@ -171,7 +171,7 @@ def _mask_phrase(label: str, names: frozenset[str]) -> str:
     # Most cells are one word, a date or a number, and need none of what is slow to load.
     if not (names or re.search(r"[^\W\d_]\S{0,30}[ _:=]|[가-힣]{4}", label := compose(label))):
         return mask_label(label)
-    from callgauge.language import details
+    from callgauge.privacy import details
 
     written = (composed := compose(label)).replace("_", " ")
     places = details.in_label(details.Text.of(prepare(written), written), names)
@@ -196,7 +196,7 @@ def _screen_words(
     known = [compose(name) for name in known]
     if not (call.customer.words or call.agent.words or known):
         return call, (), frozenset()
-    from callgauge.language import details
+    from callgauge.privacy import details
 
     joined = {side: _Joined(words) for side, words in _on_a_clock(call).items()}
     spoken = turns(call)
