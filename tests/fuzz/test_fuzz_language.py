@@ -2,8 +2,9 @@
 
 import pytest
 
-from callgauge.language import masking, numbers, refusals, spoken, trouble
+from callgauge.language import numbers, refusals, spoken, trouble
 from callgauge.language.phrases import load_phrases
+from callgauge.privacy import masking
 from tests.fuzz import mutation as fuzz
 
 WORDS = (

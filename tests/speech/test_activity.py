@@ -6,7 +6,8 @@ from scipy.signal import resample_poly
 
 from callgauge import audio, sources
 from callgauge.call import Call, spans
-from callgauge.speech.activity import SameChannelsError
+from callgauge.sample import RECORDING
+from callgauge.speech.activity import SameChannelsError, detect
 from callgauge.speech.network import Listener
 from callgauge.timing.measure import measure
 from tests.speech.laying import (
@@ -216,3 +217,16 @@ def test_a_live_stream_is_heard_alike_in_any_pieces():
     pieces = [p for piece in np.array_split(sound, 301) for p in listener.feed(piece)]
     np.testing.assert_allclose(pieces, whole, atol=1e-3)
     assert max(whole[:120]) < 0.5 < min(whole[130:140])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_scrap_of_a_call_is_read(seed):
+    rng = np.random.default_rng(seed)
+    rows, rate = audio.read(RECORDING, 8000)
+    length = int(rate * rng.choice([0.01, 0.3, 2, 8]))
+    scrap = np.stack([np.roll(row, rng.integers(len(row)))[:length] for row in rows])
+    scrap[seed % 2, : rng.integers(length)] = 0
+    scrap[seed % 2] += np.roll(scrap[1 - seed % 2], rng.integers(4000)) * rng.choice([0, 0.3])
+    heard = detect(audio.ArrayAudio(*scrap, rate))
+    spoken = heard.customer.speech + heard.agent.speech
+    assert all(0 <= start < end <= heard.duration_s for start, end in spoken)

@@ -1,10 +1,13 @@
 """Small operations on a value for each frame."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from callgauge.speech.spectrum import Floats
 
+Value = TypeVar("Value", np.float32, np.bool_)
 Mask = NDArray[np.bool_]
 # Rows of (first frame, one past the last), sorted and disjoint.
 Runs = NDArray[np.intp]
@@ -50,7 +53,7 @@ def pool(values: Floats, size: int) -> Floats:
 
 def smooth(values: Floats, size: int) -> Floats:
     """A centred moving mean."""
-    if _LONGEST_QUICK < size < len(values):
+    if size > min(_LONGEST_QUICK, len(values)):
         padded = np.zeros(len(values) + size - 1, np.float32)
         padded[size // 2 :][: len(values)] = values / np.float32(size)
         mean = np.zeros(len(values), np.float32)
@@ -61,7 +64,7 @@ def smooth(values: Floats, size: int) -> Floats:
     return np.asarray(np.convolve(values, np.full(size, 1 / size, np.float32), "same"), np.float32)
 
 
-def spread(values: Floats, before: int, after: int) -> Floats:
+def spread(values: NDArray[Value], before: int, after: int) -> NDArray[Value]:
     """Let each value reach some frames before and after itself, the greatest winning."""
     wide = values.copy()
     for shift in range(1, before + 1):

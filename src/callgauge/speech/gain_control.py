@@ -44,7 +44,7 @@ def levelling(channel: Channel, voiced: Mask) -> Floats | None:
     ramp = _RISE_DB * np.arange(len(floor_db))
     floor_db = smooth(np.minimum.accumulate(floor_db - ramp) + ramp, 5)
     usual_db = quantile(floor_db[voiced], 0.5)
-    if quantile(floor_db[::BLOCK][lifted], 0.5) < usual_db + decibels(np.float32(_LIFTED)):
+    if quantile(floor_db[::BLOCK][lifted], 0.5) < usual_db + 10 * np.log10(_LIFTED):
         return None
     # A noise that merely comes and goes does not give way just as someone begins to speak.
     starts = runs(voiced, frames(1.5))[:, :1]
