@@ -32,7 +32,7 @@ def _levels_db(samples):
     return 10 * np.log10(power / power.max() + 1e-12)
 
 
-def _extent(samples, under_db):
+def extent(samples, under_db):
     """The first and last samples of sound that is within `under_db` of the peak."""
     loud = np.flatnonzero(_levels_db(samples) > -under_db)
     return loud[0] * TICK, (loud[-1] + 1) * TICK
@@ -54,7 +54,7 @@ class Script:
 
     def prepared(self, samples):
         samples = samples * self.gain / np.sqrt(uniform_filter1d(samples**2, RATE // 10).max())
-        return samples[slice(*_extent(samples, self.trim_db))] if self.trim_db else samples
+        return samples[slice(*extent(samples, self.trim_db))] if self.trim_db else samples
 
     def line(self):
         line = self.lines.pop()
@@ -62,7 +62,7 @@ class Script:
 
     def say(self, samples, text, pause_s=0.0, row=1):
         """Speak `pause_s` after the last sound, and return when this one starts and ends."""
-        first, last = _extent(samples, 35)
+        first, last = extent(samples, 35)
         at = max(round((self.now + pause_s) * RATE) - first, 0)
         self.sides[row, at : at + len(samples)] += samples
         start, self.now = (at + first) / RATE, (at + last) / RATE
@@ -105,7 +105,7 @@ class Script:
     def lost_packets(self):
         """Some 15% of 20 ms packets are lost, in bursts."""
         samples, text = self.line()
-        samples, at = samples.copy(), _extent(samples, 25)[0]
+        samples, at = samples.copy(), extent(samples, 25)[0]
         while (at := at + 160 * self.rng.integers(8, 25)) < len(samples):
             lost = 160 * self.rng.integers(1, 5)
             samples[at : at + lost] = 0
@@ -115,7 +115,7 @@ class Script:
     def underruns(self):
         """The audio comes too slowly, so playout waits again and again."""
         samples, text = self.line()
-        first, last = _extent(samples, 25)
+        first, last = extent(samples, 25)
         step = min(round(self.rng.uniform(0.25, 1.0) * RATE), (last - first) // 5)
         hole = silence(self.rng.uniform(0.06, 0.6))
         chunks = np.split(samples, range(first + step, last, step))
@@ -131,16 +131,16 @@ class Script:
         self.fault = "agent_repeat", *self.say(again, line.text, self.rng.uniform(0.3, 2.0))
 
 
-def _coded(sides, codec):
+def coded(sound, codec):
     if codec == "G711":
-        return np.stack([g711.decode(g711.encode(side)) for side in sides])
+        return g711.decode(g711.encode(sound))
     if codec == "PCM":
-        return sides
+        return sound
     file = io.BytesIO()
     form = {"format": "OGG", "subtype": "OPUS"} if codec == "OPUS" else {"format": "MP3"}
-    soundfile.write(file, sides[1], RATE, **form)
+    soundfile.write(file, sound, RATE, **form)
     file.seek(0)
-    return np.stack([sides[0], soundfile.read(file, dtype="float32")[0][: sides.shape[1]]])
+    return soundfile.read(file, dtype="float32")[0][: len(sound)]
 
 
 def build(voice, plant, seed):
@@ -156,4 +156,5 @@ def build(voice, plant, seed):
     if noise_db := NOISES_DB[rng.integers(len(NOISES_DB))]:
         sides += rng.normal(0, 10 ** (noise_db / 20), sides.shape)
     codec = CODECS[rng.integers(len(CODECS))]
-    return Built(_coded(sides, codec), script.words, script.fault, codec)
+    sides[1] = coded(sides[1], codec)
+    return Built(sides, script.words, script.fault, codec)

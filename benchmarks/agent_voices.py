@@ -63,11 +63,14 @@ def _render(name, text, take):
     return np.load(path)
 
 
-def piper(name):
-    """Agents' turns from booking dialogues; each voice has its own."""
+def piper(name, to_train=False):
+    """Agents' turns from booking dialogues. Each voice has its own, and others to train on."""
     turns = (turn for turns in dialogues("sgd") for turn in turns if turn["role"] == "agent")
     texts = list(dict.fromkeys(t["text"] for t in turns if 7 <= len(t["text"].split()) <= 16))
-    chosen = texts[list(PIPER).index(name) :: 20][:LINES]
+    first = list(PIPER).index(name)
+    if to_train:
+        return [Line(_render(name, text, 0)) for text in texts[first + 3 :: 10][: 3 * LINES]]
+    chosen = texts[first::20][:LINES]
     return [
         Line(_render(name, text, 0), text, _render(name, text, 1) if n % 2 else None)
         for n, text in enumerate(chosen)
@@ -106,6 +109,13 @@ def _read_aloud(corpus):
     return [Line(samples, text.lower()) for text, samples in lines.items()]
 
 
+def prompts(asterisk, name):
+    """The whole sentences among one of Asterisk's sets of studio prompts."""
+    paths = sorted((asterisk / "sounds" / name).glob("*.wav"))
+    said = (audio.read(path, RATE)[0][0] for path in paths if "monkeys" not in path.name)
+    return [Line(samples) for samples in said if 2.2 < len(samples) / RATE < 8]
+
+
 VOICES = {
     **{name: partial(piper, name) for name in PIPER},
     "clinic bot": partial(_from_calls, "clinic-bot-calls/*.mp3", 0),
@@ -115,7 +125,6 @@ VOICES = {
     "Korean readers": partial(_read_aloud, "deeply-korean-read"),
     "Korean talks": lambda: [Line(clip) for clip in clips("pansori-tedxkr", 1.8, 6.0)],
     "eSpeak, Korean": _espeak_korean,
-    # No threshold was chosen on these.
     "bank callers": partial(_from_calls, "harper-valley/calls/*.flac", 0),
 }
 

@@ -9,10 +9,11 @@ from callgauge.call import Span
 from callgauge.call.voice import Voice
 from callgauge.speech.breaks import find_breaks
 from callgauge.speech.channel import Channel
+from callgauge.speech.cuts import Edges, judged
 from callgauge.speech.frames import decibels, pool, quantile, to_mask
 from callgauge.speech.likeness import SLICE, find_repeats
 from callgauge.speech.spectrum import FRAME_S, Floats, frames
-from callgauge.speech.steps import Steps, find_steps
+from callgauge.speech.steps import find_steps
 
 # A voice's loud syllables are those at this quantile of its level.
 _LOUD = 0.95
@@ -26,20 +27,21 @@ class VoiceReader:
     def __init__(self) -> None:
         self._levels: list[Floats] = []
         self._slices: list[Floats] = []
-        self._starts: list[Steps] = []
-        self._ends: list[Steps] = []
+        self._starts: list[Edges] = []
+        self._ends: list[Edges] = []
         self._end_s = 0.0
 
     def add(self, channel: Channel, start_s: float, own: Span) -> None:
         """Take in a window that begins at `start_s`, keeping what lies in its `own` part."""
-        level_db = decibels(channel.bands.sum(axis=0))
-        peak_db = quantile(level_db, 0.99)
-        for outward, found in ((-1, self._starts), (1, self._ends)):
-            steps = find_steps(channel, level_db, peak_db, outward)
-            at_s = np.maximum(steps.at_s, 0) + start_s
-            found.append(steps._replace(at_s=at_s).where((at_s >= own.start) & (at_s < own.end)))
+        starts, ends = find_steps(channel)
+        for edges, found in (
+            (judged(starts, "start"), self._starts),
+            (judged(ends, "end"), self._ends),
+        ):
+            at_s = np.maximum(edges.at_s, 0) + start_s
+            found.append(edges._replace(at_s=at_s).where((at_s >= own.start) & (at_s < own.end)))
         kept = slice(frames(own.start - start_s), frames(own.end - start_s))
-        self._levels.append(level_db[kept])
+        self._levels.append(decibels(channel.total[kept]))
         self._slices.append(pool(channel.bands[:, kept], SLICE))
         self._end_s = own.end
 
@@ -53,15 +55,14 @@ class VoiceReader:
             return Voice()
         loud_db = np.float32(quantile(level_db[spoken], _LOUD))
         starts, ends = (
-            Steps._make(map(np.concatenate, zip(*found, strict=True)))
+            Edges._make(map(np.concatenate, zip(*found, strict=True)))
             for found in (self._starts, self._ends)
         )
-        starts, ends = (s._replace(level_db=s.level_db - loud_db) for s in (starts, ends))
         slices = np.concatenate(self._slices, axis=1)
         repeats = find_repeats(
             decibels(slices.T) - loud_db, decibels(slices.sum(axis=0)) - loud_db, speech
         )
-        voice = Voice(*find_breaks(starts, ends, level_db - loud_db, speech), tuple(repeats))
+        voice = Voice(*find_breaks(starts, ends, speech), tuple(repeats))
         last_db = level_db[-2:].max() - loud_db
         if self._end_s - speech[-1].end > _END_S or last_db < _FADING_DB:
             return voice

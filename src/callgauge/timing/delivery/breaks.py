@@ -56,7 +56,7 @@ def broken_speech(scene: Scene, choppy: Sequence[Event]) -> Iterator[Event]:
     """Stalls, and utterances that lack their start or their end."""
     # Lost packets take the ends of utterances too, and that is one fault.
     lossy = spans.merge((e.start_s - _BETWEEN_S, e.end_s + _BETWEEN_S) for e in choppy)
-    usual = _is_punctuated(scene.said)
+    usual = 2 * _stopped_turns(scene) >= len(scene.turns) - 1 and _stopped_turns(scene) > 0
     before: Stretch | None = None
     resumes = False
     for part, following in zip_longest(scene.said, scene.said[1:]):
@@ -115,11 +115,12 @@ def _stall(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) ->
     if spoke := scene.customer_between(part.end, following.start):
         # A customer who takes the turn has heard a whole sentence. One who prods has not.
         prods = phrases.is_hello(scene.customer_text(part.end, following.start))
-        resumes = (broken and clipped) or (runs_on and (broken or prods)) or (spliced and prods)
+        resumes = spliced or (broken and clipped) or (runs_on and (broken or clipped or prods))
     else:
         anew = following.text and ending_of_words(part.text, phrases) == "finished"
         soon = following.start - part.end <= _RESUMES_S
-        resumes = spliced or runs_on or (broken and (clipped or (soon and not anew)))
+        resumes = spliced or runs_on or (broken and clipped)
+        resumes |= (broken or clipped) and soon and not anew
     end_s = spoke[0].start if spoke else following.start
     stalls = resumes and end_s - part.end >= scene.limits.stall_s
     return Event("stall", part.end, end_s) if stalls else None
@@ -156,10 +157,9 @@ def _is_unfinished(scene: Scene, text: str, punctuated: bool) -> bool:
     return ending == "broken" or punctuated
 
 
-def _is_punctuated(said: Sequence[Stretch]) -> bool:
-    """Whether this transcript ends sentences with a stop, as far as the agent's words show."""
-    texts = [part.text.rstrip() for part in said if part.text]
-    return 2 * sum(text.endswith((".", "?", "!")) for text in texts) >= len(texts) > 0
+def _stopped_turns(scene: Scene) -> int:
+    """How many of the agent's turns the transcript ends with a full stop."""
+    return sum(turn[-1].text.rstrip().endswith((".", "?", "!")) for turn in scene.turns)
 
 
 def _ends_the_call(scene: Scene, part: Stretch, punctuated: bool) -> bool:
@@ -175,8 +175,7 @@ def _ends_the_call(scene: Scene, part: Stretch, punctuated: bool) -> bool:
         return False
     # A live agent's words are those that it meant to say, and the caller may have hung up.
     if _is_unfinished(scene, part.text, punctuated) and not scene.voice.from_pickup:
-        reach_s = limits.reaction_s if call.agent.voice else limits.hold_s
-        soon = call.duration_s - part.end <= reach_s
+        soon = call.duration_s - part.end <= limits.hold_s
         return soon or ending_of_words(part.text, scene.phrases) == "broken"
     if scene.voice.at_end == "over" or part.end - part.start < _BYE_S:
         return False
