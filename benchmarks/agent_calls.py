@@ -93,6 +93,14 @@ class Script:
         stopped = self.say(*head)[1]
         self.fault = "stall", stopped, self.say(*tail, self.rng.uniform(1.7, 6))[0]
 
+    def prodded_stall(self):
+        """The agent goes on only once the customer has spoken."""
+        head, tail = self.split()
+        stopped = self.say(*head)[1]
+        prod = self.prepared(lines("learners")[self.rng.integers(100)].samples)
+        self.fault = "stall", stopped, self.say(prod, "Hello?", self.rng.uniform(4, 15), row=0)[0]
+        self.say(*tail, 0.4)
+
     def cut_end(self):
         self.fault = "cut_short", *self.say(*self.split()[0])
 

@@ -1,10 +1,11 @@
 """Faults planted in the agent's own speech: how many are found, and how many are not there.
 
     python -m benchmarks.agent_speech [sound] [words] [real] [--calls N] [--seed N]
+                                      [--asterisk DIR]
 
 `sound` builds calls in each voice, `words` lays written dialogues on a timeline, and `real` lists
 every event in the recorded calls. Piper's voices are downloaded, and their speech is cached;
-`espeak-ng` must be installed.
+`espeak-ng` must be installed. DIR holds Asterisk's `sounds`, and adds two of its voices.
 """
 
 import argparse
@@ -13,10 +14,11 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 from itertools import product
+from pathlib import Path
 
 from benchmarks import DATA, agent_texts
 from benchmarks.agent_calls import build
-from benchmarks.agent_voices import RATE, VOICES
+from benchmarks.agent_voices import RATE, TRAINED, VOICES, prompts
 from callgauge.audio import ArrayAudio
 from callgauge.call import Call, Word
 from callgauge.call.events import DELIVERY_KINDS
@@ -24,7 +26,16 @@ from callgauge.sources import CallSource, load
 from callgauge.speech.activity import detect
 from callgauge.timing.measure import measure
 
-PLANTS = ("stall", "lost_packets", "underruns", "repeat", "cut_end", "cut_start", "hang_up")
+PLANTS = (
+    "stall",
+    "prodded_stall",
+    "lost_packets",
+    "underruns",
+    "repeat",
+    "cut_end",
+    "cut_start",
+    "hang_up",
+)
 
 
 def faults(call):
@@ -54,7 +65,8 @@ def sound(calls, seed):
         heard = detect(ArrayAudio(*built.sides, RATE))
         call = Call("", heard.duration_s, heard.customer, heard.agent)
         line = "MP3 or Opus" if built.codec in ("MP3", "OPUS") else "PCM or G.711"
-        readings = [(call, (voice, f"all, {line}", "all"))]
+        heard_by = "all heard in training" if voice in TRAINED else "all held out"
+        readings = [(call, (voice, heard_by, f"all, {line}", "all"))]
         if built.words[1]:
             readings.append((with_words(call, *built.words), ("all that have words, with them",)))
         for shown, rows in readings:
@@ -113,7 +125,10 @@ def main():
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--calls", type=int, default=10)
     parser.add_argument("--seed", type=int, default=2000)
+    parser.add_argument("--asterisk", type=Path)
     options = parser.parse_args()
+    for name in ("en_US_f_Allison", "fr_CA_f_June") if options.asterisk else ():
+        VOICES[name] = partial(prompts, options.asterisk, name)
     for part in options.parts:
         parts[part](options.calls, options.seed)
 

@@ -112,8 +112,8 @@ def _read_aloud(corpus):
 def prompts(asterisk, name):
     """The whole sentences among one of Asterisk's sets of studio prompts."""
     paths = sorted((asterisk / "sounds" / name).glob("*.wav"))
-    said = (audio.read(path, RATE)[0][0] for path in paths if "monkeys" not in path.name)
-    return [Line(samples) for samples in said if 2.2 < len(samples) / RATE < 8]
+    whole = (path for path in paths if 2.2 < path.stat().st_size / (2 * RATE) < 8)
+    return [Line(audio.read(path, RATE)[0][0]) for path in whole]
 
 
 VOICES = {
@@ -127,6 +127,8 @@ VOICES = {
     "eSpeak, Korean": _espeak_korean,
     "bank callers": partial(_from_calls, "harper-valley/calls/*.flac", 0),
 }
+# `scripts/train_cuts.py` learns from these, and from other lines in the two Piper voices.
+TRAINED = ("ljspeech", "john", "bank agents", "learners", "eSpeak, Korean")
 
 
 @cache

@@ -43,7 +43,9 @@ def faded(sound, samples):
 
 def gated(sound, under_db, hold, fade):
     power = uniform_filter1d(sound**2, 80)
-    is_open = maximum_filter1d(power > power.max() / 10 ** (under_db / 10), hold, origin=hold // 2 - 40)
+    is_open = maximum_filter1d(
+        power > power.max() / 10 ** (under_db / 10), hold, origin=hold // 2 - 40
+    )
     return sound * uniform_filter1d(is_open.astype(np.float32), fade)
 
 

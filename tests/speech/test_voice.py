@@ -32,7 +32,7 @@ GREETING, ASKED, REPLY = cut(1, 0.5, 3.41), cut(0, 4.01, 7.745), cut(1, 19.429, 
 DEPOT = cut(1, 13.219, 16.809)
 # A moment in a vowel of the reply.
 VOWEL = round(2.78 * RATE)
-# Without its last word, the reply ends as softly as some synthesisers' whole sentences do.
+# Without its last word, the reply ends in a soft sound.
 CLIPPED = REPLY[: -round(0.45 * RATE)]
 
 
@@ -65,7 +65,7 @@ def lossy(every_s, lost_s):
         ([lossy(4, 0.02)], []),
         ([REPLY[:VOWEL], gap(3), REPLY[VOWEL:]], ["stall"]),
         ([REPLY[:VOWEL]], ["cut_short end"]),
-        ([CLIPPED], []),
+        ([CLIPPED], ["cut_short end"]),
         ([CLIPPED, gap(7), CLIPPED], ["cut_short end"] * 2),
         ([REPLY[VOWEL:]], ["cut_short start"]),
         (holed(0.4, 0.25), ["choppy"]),
@@ -78,6 +78,12 @@ def lossy(every_s, lost_s):
 )
 def test_a_reply_shows_its_fault_in_the_sound(reply, found):
     assert kinds(*reply) == found
+
+
+def test_stalls_are_found_at_most_moments_of_a_sentence():
+    moments = np.arange(1.0, 6.0, 0.37) * RATE
+    found = [kinds(REPLY[:at], gap(2.5), REPLY[at:]) for at in moments.astype(int)]
+    assert found.count(["stall"]) >= 0.8 * len(found)
 
 
 @pytest.mark.parametrize("lead_s", [1, 102, 214])

@@ -41,6 +41,8 @@ def twice(first, pause_s, second, **how):
         ("You can join our premium", "plan for nine dollars.", OPENING),
         ("For faster delivery,", "you can join our plan.", OPENING),
         ("I have sent the", "Friday code to your phone.", OPENING),
+        ("Your parcel has left Santa", "Clara this morning.", OPENING),
+        ("That is booked. They", "will call you.", OPENING),
         ("the balance of your account is", "ninety dollars", OPENING),
         ("고객님의 택배는", "내일 도착합니다", KOREAN),
         ("고객님의 배송 예정", "날짜는 내일입니다.", KOREAN),
@@ -58,7 +60,7 @@ def test_a_silence_in_mid_sentence_is_a_stall(first, second, opening):
         ("Let me check that for you,", "your parcel is at our depot."),
         ("I am looking up the order in our system now.", DEPOT),
         ("Your code is four one", "nine two."),
-        ("It will come on Friday. Would", "you like a text?"),
+        ("It will come on Friday", "Would you like a text?"),
         ("i sure can", "give me one moment"),
         ("it arrives at nine am", "is there anything else i can help you with"),
         (QUESTION, "Are you still there?"),
@@ -69,6 +71,13 @@ def test_a_silence_in_mid_sentence_is_a_stall(first, second, opening):
 )
 def test_an_ordinary_pause_is_no_fault(first, second):
     assert twice(first, 2.2, second) == []
+
+
+def test_a_word_that_a_recogniser_timed_too_early_is_no_stall():
+    call = talk(("A", 1, "It will come on Friday."), ("A", 2.2, "you like a text?"))
+    *before, first, second = call.agent.words
+    words = (*before, first._replace(end=8.8), Word(8.8, 9, "Would"), second)
+    assert faults(replace(call, agent=replace(call.agent, words=words))) == []
 
 
 def test_a_stall_ends_where_the_customer_prods():
@@ -89,6 +98,7 @@ def test_a_stop_for_the_customer_or_for_a_noise_is_no_stall():
     [
         (QUESTION, DEPOT, OPENING),
         (DEPOT, "I'm sorry to hear that, the parcel is delayed.", OPENING),
+        (DEPOT, "Would you like to join our premium plan today?", OPENING),
         (DEPOT, "We have refunded the delivery charge to your card.", OPENING),
         ("주문 번호가 어떻게 되시나요?", "택배는 금요일에 다시 배송됩니다.", KOREAN),
     ],

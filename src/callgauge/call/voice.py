@@ -7,11 +7,11 @@ from callgauge.call.spans import Span
 
 
 class Hole(NamedTuple):
-    """A silence with a broken word on either side. It is `spliced` if that is one sound."""
+    """A silence that may lie within a word. `odds` are the log-odds that it does."""
 
     start: float
     end: float
-    spliced: bool
+    odds: float
 
 
 class Likeness(NamedTuple):
@@ -28,7 +28,7 @@ class Voice:
     Attributes:
         broken_starts: When speech began in mid-word.
         broken_ends: When it stopped in mid-word.
-        holes: Where its sound dropped out.
+        holes: Where its sound may have dropped out.
         repeats: What was said twice running.
         at_end: How the speech stands as the recording ends.
         from_pickup: Whether the recording is known to start with the call, as a live one does.

@@ -33,6 +33,11 @@ _OPENS = (
     r"|wait|hold|your pat)|thank you for (?!calling|wait|hold|your pat)|id be (?:happy|glad))"
     r"|^(?:네|예) (?:고객님 )?(?:알겠습니다|물론)|^(?:알겠습니다|물론입니다|죄송합니다|불편을 드려)"
 )
+_OPENS_SENTENCE = (
+    r"^(?:i|we|you|your|our|my|the|there|here|an?|wh\w+|how|is|are|do|does|did|can|could|would|will"
+    r"|shall|may|have|let|to|for|in|on|at|as|now|well|yes|no|ok|okay|alright|all|great|perfect"
+    r"|thanks?|sorry|unfortunately|one)(?:s|m|d|ll|re|ve)?\b"
+)
 _REFERS_BACK = r"^(?:its?|th(?:at|is|ey|ese|ose|en)\w{0,2}|he|she)\b|^(?:그|이 |해당)"
 _LANGUAGES = (
     r"\b(?:language|english|ingl[eé]s|korean|spanish|espa[nñ]ol|french|fran[cç]ais|german|deutsch"
@@ -65,6 +70,11 @@ def goes_on(text: str) -> bool:
 def opens_reply(text: str) -> bool:
     """Whether `text` begins as a reply to the customer does: "sure", "I'm sorry to hear that"."""
     return _holds(_OPENS, text)
+
+
+def opens_sentence(text: str) -> bool:
+    """Whether `text` begins with a word that has a capital only at the start of a sentence."""
+    return _holds(_OPENS_SENTENCE, text)
 
 
 def refers_back(text: str) -> bool:

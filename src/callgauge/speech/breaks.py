@@ -9,16 +9,19 @@ from callgauge.call import Span, spans
 from callgauge.call.voice import Hole
 from callgauge.speech.cuts import Edges, splice_odds
 
-# A step this close to the edge of speech is that edge.
-_NEAR_S = 0.1
+# A step this close to the edge of speech is that edge. One that close may be its soft fringe.
+_NEAR_S, _FRINGE_S = 0.1, 0.3
 # Speech between longer silences is an utterance.
 _UTTERANCE_GAP_S = 1.4
 # Cuts are far rarer in calls than in training, so an edge by itself needs high odds.
-_START_ODDS, _END_ODDS = 3.0, 3.0
-# An end needs only these where most replies end so.
+_START_ODDS, _END_ODDS = 2.5, 1.8
+# It needs this much more in a voice that is trimmed or gated: one whose utterances mostly end
+# with more than those odds.
+_TRIMMED_COST, _TRIMMED_ODDS = 2.0, -8.0
+# An end needs only these where most replies end so, and the greeting does not.
 _USUAL_ODDS = 0.0
-# The odds that make a hole of a silence, and those that make it surely a splice.
-_HOLE_ODDS, _SPLICE_ODDS = 0.0, 1.0
+# A silence with lower odds than these is surely a pause.
+_HOLE_ODDS = -2.0
 
 
 def find_breaks(
@@ -26,26 +29,36 @@ def find_breaks(
 ) -> tuple[tuple[float, ...], tuple[float, ...], tuple[Hole, ...]]:
     """The broken starts, the broken ends, and the holes within words."""
     utterances = np.array(spans.merge(speech, _UTTERANCE_GAP_S))
-    near = np.add(utterances, (-_NEAR_S, _NEAR_S)).ravel()
+    near = np.add(utterances, (-_FRINGE_S, _FRINGE_S)).ravel()
     starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
-    # Each end is paired with the next start, if there is one.
-    following = np.searchsorted(starts.at_s, ends.at_s)
-    paired = following < len(starts.at_s)
-    before, after = ends.where(paired), starts.where(following[paired])
-    odds = splice_odds(before, after)
-    held = odds > _HOLE_ODDS
-    spliced = odds[held] > _SPLICE_ODDS
-    holes = map(Hole, _times(before.at_s[held]), _times(after.at_s[held]), spliced.tolist())
-    clipped = starts.paused & (starts.odds > _START_ODDS)
-    return _times(starts.at_s[clipped]), _broken_ends(ends, utterances[1:, 1]), tuple(holes)
+    last = _odds_at(ends, utterances[:, 1])
+    # Every reply may be cut, so a greeting that fades shows the habit too.
+    trimmed = min(last[0], np.median(last)) > _TRIMMED_ODDS
+    usual = np.count_nonzero(last[1:] > _USUAL_ODDS) > max((len(last) - 1) / 2, 1)
+    cost = _TRIMMED_COST * trimmed
+    clipped = starts.paused & (starts.odds > _START_ODDS + cost)
+    broken = ends.paused & (
+        ends.odds > (_USUAL_ODDS if usual and not trimmed else _END_ODDS + cost)
+    )
+    return _times(starts.at_s[clipped]), _times(ends.at_s[broken]), _holes(starts, ends)
 
 
-def _broken_ends(ends: Edges, replies_s: NDArray[np.float64]) -> tuple[float, ...]:
-    """When speech stopped in mid-word, given where the replies end."""
-    likely = ends.where(ends.paused & (ends.odds > _USUAL_ODDS))
-    first, stop = (np.searchsorted(likely.at_s, replies_s + by) for by in (-_NEAR_S, _NEAR_S))
-    usual = np.count_nonzero(stop > first) > max(len(replies_s) / 2, 1)
-    return _times(likely.at_s[usual | (likely.odds > _END_ODDS)])
+def _odds_at(ends: Edges, edges_s: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The odds of a cut at each edge of speech. Where it fades with no step, there are none."""
+    first, stop = (np.searchsorted(ends.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
+    return np.where(stop > first, np.append(ends.odds, 0)[stop - 1], -np.inf)
+
+
+def _holes(starts: Edges, ends: Edges) -> tuple[Hole, ...]:
+    """Each end is paired with the next start, or with a surer one just after a codec's pre-echo."""
+    first = np.searchsorted(starts.at_s, ends.at_s)
+    before, first = ends.where(first < len(starts.at_s)), first[first < len(starts.at_s)]
+    second = np.minimum(first + 1, len(starts.at_s) - 1)
+    surer = (starts.odds[second] > starts.odds[first]) & starts.paused[second] & before.paused
+    surer &= starts.at_s[second] - starts.at_s[first] < _NEAR_S
+    after = starts.where(np.where(surer, second, first))
+    found = np.column_stack([before.at_s, after.at_s, splice_odds(before, after)]).round(3)
+    return tuple(map(Hole._make, found[found[:, 2] > _HOLE_ODDS].tolist()))
 
 
 def _times(seconds: NDArray[np.float64]) -> tuple[float, ...]:

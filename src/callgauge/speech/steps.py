@@ -55,7 +55,9 @@ def find_steps(channel: Channel) -> tuple[Steps, Steps]:
     loud_db = quantile(level_db[level_db >= quantile(level_db, 0.998) - 25], 0.9)
     level_db -= loud_db
     habit = _habit(level_db)
-    return _steps(channel, level_db, loud_db, habit, -1), _steps(channel, level_db, loud_db, habit, 1)
+    return _steps(channel, level_db, loud_db, habit, -1), _steps(
+        channel, level_db, loud_db, habit, 1
+    )
 
 
 def _habit(level_db: Floats) -> Floats:

@@ -3,10 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
+from math import inf
+from operator import attrgetter
 from typing import Literal
 
 from callgauge.call import Event, Span, spans
+from callgauge.call.voice import Hole
 from callgauge.language import replies
 from callgauge.language.text import has_hangul, normalize, strip_tags
 from callgauge.timing.delivery.scene import Scene, begins_in_speech
@@ -16,8 +19,13 @@ from callgauge.timing.stretches import Stretch
 # Sound is choppy where so many dropouts, with no more speech than this between them, take so long
 # together. Any line loses a packet now and then.
 _DROPOUTS, _BETWEEN_S, _LOST_S = 3, 2.0, 0.08
-# Two are enough if each splits a word for this long.
-_SPLIT_S = 0.25
+# Two are enough if each lasts this long, they are that close, and one surely splits a word.
+_SPLIT_S, _SPLITS_S = 0.25, 4.5
+# The log-odds from which a hole is possible, likely and sure. The more often an agent falls silent
+# in that way with no fault, the higher the odds must be.
+_POSSIBLE, _LIKELY, _SURE = -1.0, 0.5, 2.5
+# The detector's speech may end this far from a hole, in a soft sound.
+_FRINGE_S = 0.3
 # Speech that follows a broken word within this is taken to go on with it. Later, it is a prompt.
 _RESUMES_S = 5.0
 # Less speech than this, as the call ends, is "bye".
@@ -31,32 +39,41 @@ _FIGURE = (
 
 def choppy_stretches(scene: Scene) -> Iterator[Event]:
     """Where the agent's sound keeps dropping out, and not for the customer's speaking."""
-    limits, voice = scene.limits, scene.voice
+    voice = scene.voice
     # A broken word may be followed by a start too soft to show.
     pauses = spans.gaps(scene.call.agent.speech)
     found = [pause for pause in pauses if is_near(voice.broken_ends, pause.start)]
-    found += [Span(hole.start, hole.end) for hole in voice.holes]
-    holes = spans.merge(hole for hole in found if hole.length < limits.stall_s)
-    own = [
-        hole
-        for hole in holes
-        if hole.end <= scene.end_s
-        and not scene.customer_between(hole.start - limits.false_barge_in_s / 2, hole.end)
-    ]
-    splits = spans.intersect([Span(h.start, h.end) for h in voice.holes if h.spliced], own)
-    splits = tuple(split for split in splits if split.length >= _SPLIT_S)
+    found += [Span(hole.start, hole.end) for hole in voice.holes if hole.odds > _LIKELY]
+    own = spans.merge(hole for hole in found if _is_dropout(scene, *hole))
+    choppy = []
     for stretch in spans.merge(own, _BETWEEN_S):
         within = spans.touching(own, *stretch)
-        dense = len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S
-        if dense or len(spans.touching(splits, *stretch)) > 1:
-            yield Event("choppy", *stretch)
+        if len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S:
+            choppy.append(stretch)
+    long = [h for h in voice.holes if h.end - h.start >= _SPLIT_S and _is_dropout(scene, *h[:2])]
+    choppy += [
+        Span(one.start, other.end)
+        for one, other in pairwise(long)
+        if 0 < other.start - one.end <= _SPLITS_S
+        and max(one.odds, other.odds) > _SURE
+        and not scene.customer_between(one.start, other.end)
+    ]
+    return (Event("choppy", *stretch) for stretch in spans.merge(choppy, _BETWEEN_S))
+
+
+def _is_dropout(scene: Scene, start: float, end: float) -> bool:
+    """Whether a silence is too short for a stall, and the customer is not its cause."""
+    limits = scene.limits
+    if end - start >= limits.stall_s or end > scene.end_s:
+        return False
+    return not scene.customer_between(start - limits.false_barge_in_s / 2, end)
 
 
 def broken_speech(scene: Scene, choppy: Sequence[Event]) -> Iterator[Event]:
     """Stalls, and utterances that lack their start or their end."""
     # Lost packets take the ends of utterances too, and that is one fault.
     lossy = spans.merge((e.start_s - _BETWEEN_S, e.end_s + _BETWEEN_S) for e in choppy)
-    usual = 2 * _stopped_turns(scene) >= len(scene.turns) - 1 and _stopped_turns(scene) > 0
+    usual = 2 * scene.stopped_turns >= max(len(scene.turns) - 1, 1)
     before: Stretch | None = None
     resumes = False
     for part, following in zip_longest(scene.said, scene.said[1:]):
@@ -104,62 +121,75 @@ def _stall(scene: Scene, part: Stretch, following: Stretch, punctuated: bool) ->
         is_near(voice.broken_ends, part.end),
         is_near(voice.broken_starts, following.start),
     )
-    nearest = bisect_left(voice.holes, (part.end - EDGE_S,))
-    spliced = any(
-        hole.spliced
-        and hole.start <= part.end + EDGE_S
-        and abs(hole.end - following.start) <= EDGE_S
-        for hole in voice.holes[nearest : nearest + 2]
-    )
-    runs_on = _words_run_on(scene, part.text, following.text, punctuated)
+    odds = _hole_odds(voice.holes, part.end, following.start)
+    runs_on = _words_run_on(scene, part, following.text, punctuated)
     if spoke := scene.customer_between(part.end, following.start):
         # A customer who takes the turn has heard a whole sentence. One who prods has not.
         prods = phrases.is_hello(scene.customer_text(part.end, following.start))
-        resumes = spliced or (broken and clipped) or (runs_on and (broken or clipped or prods))
+        waited = spoke[0].start - part.end >= scene.limits.no_response_s
+        resumes = odds > (_LIKELY if prods or waited else _SURE) or (broken and clipped)
+        resumes |= runs_on and (broken or clipped or prods or odds > _POSSIBLE)
     else:
         anew = following.text and ending_of_words(part.text, phrases) == "finished"
         soon = following.start - part.end <= _RESUMES_S
-        resumes = spliced or runs_on or (broken and clipped)
+        resumes = (
+            odds > (_LIKELY if anew or not soon else _POSSIBLE) or runs_on or (broken and clipped)
+        )
         resumes |= (broken or clipped) and soon and not anew
     end_s = spoke[0].start if spoke else following.start
     stalls = resumes and end_s - part.end >= scene.limits.stall_s
     return Event("stall", part.end, end_s) if stalls else None
 
 
-def _words_run_on(scene: Scene, text: str, following: str, punctuated: bool) -> bool:
-    if not (following and _is_unfinished(scene, text, punctuated)):
+def _hole_odds(holes: Sequence[Hole], start: float, end: float) -> float:
+    """The log-odds that a silence in the speech lies within a word."""
+    first, stop = (bisect_left(holes, (start + by,)) for by in (-EDGE_S, _FRINGE_S))
+    fitting = (hole for hole in holes[first:stop] if -_FRINGE_S <= hole.end - end <= EDGE_S)
+    return max((hole.odds for hole in fitting), default=-inf)
+
+
+def _words_run_on(scene: Scene, part: Stretch, following: str, punctuated: bool) -> bool:
+    text, phrases, stray = part.text, scene.phrases, _stray_words(scene, part)
+    if not (following and _is_unfinished(scene, text, punctuated, stray)):
         return False
     first, *rest = sentences(following)
     last_word, next_words = normalize(text).split()[-1], normalize(first).split()
-    if not next_words or (rest and len(next_words) <= _STRAY_WORDS):
+    if not next_words or (rest and len(next_words) <= stray):
         return False
     if re.fullmatch(_FIGURE, last_word) and re.fullmatch(_FIGURE, next_words[0]):
         return False
-    if scene.phrases.is_hello(first):
+    if phrases.is_hello(first):
         return False
-    return ending_of_words(text, scene.phrases) == "broken" or not (
-        first[0].isupper() or (has_hangul(text) and text.endswith(","))
-    )
+    if ending_of_words(text, phrases) == "broken":
+        return True
+    if first[0].isupper():
+        # A name, if the transcript leaves out no other stop and no sentence would begin so.
+        opens = replies.opens_reply(first) or replies.goes_on(first) or replies.refers_back(first)
+        is_name = not (opens or replies.opens_sentence(first))
+        return is_name and text[-1].isalnum() and scene.stopped_turns >= max(len(scene.turns), 2)
+    return not (has_hangul(text) and text.endswith(","))
 
 
-def _is_unfinished(scene: Scene, text: str, punctuated: bool) -> bool:
+def _stray_words(scene: Scene, part: Stretch) -> int:
+    """How many words may lie on the wrong side of the silence: none, if phrases are timed whole."""
+    words = scene.call.agent.words
+    last = bisect_left(words, part.end, key=attrgetter("start")) - 1
+    return 0 if last >= 0 and " " in words[last].text else _STRAY_WORDS
+
+
+def _is_unfinished(scene: Scene, text: str, punctuated: bool, stray: int) -> bool:
     """Whether words stop short: by their grammar, or for want of the usual full stop."""
     ending = ending_of_words(text, scene.phrases)
     if not text or ending == "finished":
         return False
     last = last_sentence(text)
     pauses = strip_tags(text).rstrip().endswith((",", "...", ":"))
-    fewest = _STRAY_WORDS + (pauses or len(sentences(text)) > 1)
+    fewest = stray + 1 if len(sentences(text)) > 1 and not pauses else _STRAY_WORDS + pauses
     if len(last.split()) < fewest or scene.phrases.is_backchannel(last):
         return False
     if pauses and (replies.promises_more(last) or replies.opens_reply(last)):
         return False
     return ending == "broken" or punctuated
-
-
-def _stopped_turns(scene: Scene) -> int:
-    """How many of the agent's turns the transcript ends with a full stop."""
-    return sum(turn[-1].text.rstrip().endswith((".", "?", "!")) for turn in scene.turns)
 
 
 def _ends_the_call(scene: Scene, part: Stretch, punctuated: bool) -> bool:
@@ -174,7 +204,7 @@ def _ends_the_call(scene: Scene, part: Stretch, punctuated: bool) -> bool:
     if any(map(scene.phrases.is_goodbye, closing)):
         return False
     # A live agent's words are those that it meant to say, and the caller may have hung up.
-    if _is_unfinished(scene, part.text, punctuated) and not scene.voice.from_pickup:
+    if _is_unfinished(scene, part.text, punctuated, 0) and not scene.voice.from_pickup:
         soon = call.duration_s - part.end <= limits.hold_s
         return soon or ending_of_words(part.text, scene.phrases) == "broken"
     if scene.voice.at_end == "over" or part.end - part.start < _BYE_S:

@@ -65,6 +65,11 @@ class Scene:
         return self.call.agent.voice or Voice()
 
     @cached_property
+    def stopped_turns(self) -> int:
+        """How many of the agent's turns the transcript ends with a full stop."""
+        return sum(turn[-1].text.rstrip().endswith((".", "?", "!")) for turn in self.turns)
+
+    @cached_property
     def heard(self) -> tuple[Span, ...]:
         return units(self.call.customer, self.limits, self.call.duration_s)
 

@@ -134,7 +134,7 @@ def double_replies(scene: Scene, found: Sequence[Event]) -> list[Event]:
             continue
         if _answers_anew(scene, first.text, second.text, pause_s):
             events.append(Event("double_reply", second.start, second.end))
-        elif pause_s > max(limits.hold_s, 2 * habit_s) and _stand_apart(
+        elif pause_s > max(limits.hold_s, habit_s + limits.phrase_gap_s) and _stand_apart(
             scene, first.text, second.text
         ):
             events.append(Event("double_reply", second.start, second.end, certain=False))
@@ -175,14 +175,10 @@ def _answers_anew(scene: Scene, first: str, second: str, pause_s: float) -> bool
 
 
 def _stand_apart(scene: Scene, first: str, second: str) -> bool:
-    """Whether each is a whole statement that would do as the answer by itself."""
+    """Whether each is whole, and would do as the answer by itself."""
     if min(_size(first), _size(second)) < _WHOLE_WORDS or scene.phrases.is_question(first):
         return False
-    return not (
-        replies.opens_reply(last_sentence(first))
-        or replies.refers_back(second)
-        or scene.phrases.is_question(sentences(second)[0])
-    )
+    return not (replies.opens_reply(last_sentence(first)) or replies.refers_back(second))
 
 
 def _size(text: str) -> int:
