@@ -6,6 +6,7 @@ voices of `benchmarks/agent_speech.py` stay unheard.
 """
 
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -115,10 +116,7 @@ def example(rng, said):
 def fit(rng, rows, right, widths, rounds):
     """AdamW on the cross-entropy, with noise on the input."""
     sizes = (rows.shape[1], *widths, 1)
-    weights = [
-        rng.normal(0, 1 / a**0.5, (a + 1, b)).astype(np.float32)
-        for a, b in zip(sizes, sizes[1:], strict=False)
-    ]
+    weights = [rng.normal(0, 1 / a**0.5, (a + 1, b)).astype(np.float32) for a, b in pairwise(sizes)]
     means, squares = ([np.zeros_like(matrix) for matrix in weights] for _ in range(2))
     noise = 0.06 * rng.standard_normal((20 * BATCH, sizes[0]), np.float32)
     centre = rows.mean(axis=0)

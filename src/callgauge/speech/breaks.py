@@ -18,8 +18,8 @@ _START_ODDS, _END_ODDS = 2.5, 1.8
 # It needs this much more in a voice that is trimmed or gated: one whose utterances mostly end
 # with more than those odds.
 _TRIMMED_COST, _TRIMMED_ODDS = 2.0, -8.0
-# An end needs only these where most replies end so, and the greeting does not.
-_USUAL_ODDS = 0.0
+# An end needs only these, and so much more than the greeting's, where most replies end so.
+_USUAL_ODDS, _OVER_GREETING = 0.5, 1.5
 # A silence with lower odds than these is surely a pause.
 _HOLE_ODDS = -2.0
 
@@ -32,14 +32,12 @@ def find_breaks(
     near = np.add(utterances, (-_FRINGE_S, _FRINGE_S)).ravel()
     starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
     last = _odds_at(ends, utterances[:, 1])
-    # Every reply may be cut, so a greeting that fades shows the habit too.
-    trimmed = min(last[0], np.median(last)) > _TRIMMED_ODDS
-    usual = np.count_nonzero(last[1:] > _USUAL_ODDS) > max((len(last) - 1) / 2, 1)
-    cost = _TRIMMED_COST * trimmed
+    cost = _TRIMMED_COST * (min(last[0], np.median(last)) > _TRIMMED_ODDS)
+    # Every reply may be cut, and then only the greeting shows how this voice ends.
+    least = max(_USUAL_ODDS, last[0] + _OVER_GREETING)
+    usual = np.count_nonzero(last[1:] > least) > max((len(last) - 1) / 2, 1)
+    broken = ends.paused & (ends.odds > min(least if usual else np.inf, _END_ODDS + cost))
     clipped = starts.paused & (starts.odds > _START_ODDS + cost)
-    broken = ends.paused & (
-        ends.odds > (_USUAL_ODDS if usual and not trimmed else _END_ODDS + cost)
-    )
     return _times(starts.at_s[clipped]), _times(ends.at_s[broken]), _holes(starts, ends)
 
 

@@ -34,7 +34,7 @@ class Edges(NamedTuple):
 
 
 def layers(rows: Floats, weights: list[Floats]) -> list[Floats]:
-    """The input and each layer's output. The last is the log-odds; a matrix's last row, its bias."""
+    """The input and each layer's output. The last is the log-odds. Last rows are biases."""
     outputs = [rows]
     for matrix in weights[:-1]:
         outputs.append(np.maximum(outputs[-1] @ matrix[:-1] + matrix[-1], 0))

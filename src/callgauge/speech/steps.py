@@ -65,7 +65,7 @@ def _habit(level_db: Floats) -> Floats:
     noise_db = quantile(level_db, 0.1)
     found = runs(level_db > max(_HABIT_DB, noise_db + _OVER_NOISE_DB), _BRIDGE)
     found = found[found[:, 1] - found[:, 0] > _BRIDGE // 2]
-    edges_db = level_db[found + (1, -3)] if len(found) > 1 else np.full((1, 2), _HABIT_DB)
+    edges_db = level_db[np.add(found, (1, -3))] if len(found) > 1 else np.full((1, 2), _HABIT_DB)
     ranks = (np.array([0, 0.25, 0.5]) * (len(edges_db) - 1)).astype(np.intp)
     return np.append(np.sort(edges_db, axis=0)[ranks], noise_db).astype(np.float32)
 

@@ -166,7 +166,9 @@ def _words_run_on(scene: Scene, part: Stretch, following: str, punctuated: bool)
         # A name, if the transcript leaves out no other stop and no sentence would begin so.
         opens = replies.opens_reply(first) or replies.goes_on(first) or replies.refers_back(first)
         is_name = not (opens or replies.opens_sentence(first))
-        return is_name and text[-1].isalnum() and scene.stopped_turns >= max(len(scene.turns), 2)
+        return (
+            is_name and text[-1].isalnum() and scene.stopped_turns >= max(len(scene.turns) - 1, 2)
+        )
     return not (has_hangul(text) and text.endswith(","))
 
 
