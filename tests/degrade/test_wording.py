@@ -1,8 +1,8 @@
 import pytest
 
 from callgauge.degrade import Degradation, WordAxis, all_axes, reword
-from callgauge.degrade.script import wording
 from callgauge.language.numbers import find_values
+from callgauge.locales import lists
 
 WORD_AXES = [axis for axis in all_axes().values() if isinstance(axis, WordAxis)]
 CASES = [
@@ -44,7 +44,7 @@ def said(text, *specs, values=(), seed=0):
 def test_repair_says_a_wrong_value_first_and_keeps_the_right_one(text, values, wrong):
     result = said(text, "repair=1", values=values)
     assert result.retracted == (wrong,)
-    markers = wording()["en" if text.isascii() else "ko"]["repair"]
+    markers = lists("degrade", "en" if text.isascii() else "ko")["repair"]
     assert text in [result.text.replace(f"{wrong}, {marker} ", "") for marker in markers]
 
 

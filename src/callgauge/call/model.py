@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 from callgauge.call.log import BotLog
 from callgauge.call.spans import Span
 from callgauge.call.voice import Voice
+from callgauge.locales import Language as Language
 from callgauge.messages import msg
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Side = Literal["customer", "agent"]
-Language = Literal["ko", "en"]
 SoundKind = Literal["noise", "echo", "dtmf", "ring", "music", "beep", "redacted"]
 ExclusionKind = Literal["unreliable_audio", "machine", "never_connected"]
 Samples: TypeAlias = "NDArray[np.float32]"

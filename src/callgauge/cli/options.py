@@ -1,10 +1,11 @@
 """The single options that commands share, so that each has one name and one meaning."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
+from callgauge import locales
 from callgauge.cli.streams import json_alone
 
 
@@ -32,12 +33,12 @@ Junit = Annotated[
     Option("--junit", metavar="FILE", help="Write what passed and failed as JUnit XML."),
 ]
 Language = Annotated[
-    Literal["ko", "en"] | None,
+    locales.Language | None,
     Option("--language", help="The language spoken, and that of the summary and report."),
 ]
-Spoken = Annotated[Literal["ko", "en"] | None, Option("--language", help="The language spoken.")]
+Spoken = Annotated[locales.Language | None, Option("--language", help="The language spoken.")]
 Shown = Annotated[
-    Literal["ko", "en"] | None, Option("--language", help="The language of what is printed.")
+    locales.Language | None, Option("--language", help="The language of what is printed.")
 ]
 Workers = Annotated[
     int | None,

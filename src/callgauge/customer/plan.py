@@ -5,26 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
+from callgauge.locales import lists
 from callgauge.scenario import Question, Scenario
-
-_STOCK: dict[str, dict[str, tuple[str, ...]]] = {
-    "back": {
-        "en": ("Going back a moment.", "About what you said before.", "Hang on, one more thing."),
-        "ko": (
-            "아까 그 얘기 말인데요.",
-            "잠깐만요, 하나만 다시 여쭐게요.",
-            "아, 그리고 아까 그거요.",
-        ),
-    },
-    "wait": {
-        "en": ("Oh, wait, before I go.", "Actually, don't hang up yet."),
-        "ko": ("아, 잠깐만요. 끊기 전에 하나만요.", "아 참, 하나만 더요."),
-    },
-    "goodbye": {
-        "en": ("All right. That's all, thank you.", "Okay, I think that covers it. Goodbye."),
-        "ko": ("네, 알겠습니다. 수고하세요.", "네, 이제 됐어요. 감사합니다."),
-    },
-}
 
 
 @dataclass(frozen=True)
@@ -74,7 +56,7 @@ def next_cue(
     chance = Random(f"{seed} {len(history)}")
 
     def stock(name: str) -> str:
-        return chance.choice(_STOCK[name][scenario.language])
+        return str(chance.choice(lists("customer", scenario.language)["stock"][name]))
 
     is_leaving = bool(history) and history[-1].cue.kind == "closing"
     for question, line in _open_points(scenario, history):

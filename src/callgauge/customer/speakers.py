@@ -6,14 +6,13 @@ from typing import Protocol
 
 from callgauge.call import Language
 from callgauge.customer.plan import Cue, Exchange
+from callgauge.locales import lists
 from callgauge.messages import msg
 from callgauge.models.endpoint import BadReplyError, Endpoint, Message
 from callgauge.scenario import Scenario
 
 # Two or three spoken sentences are well under this; a model that writes more has left its part.
 MAX_LINE_CHARS = 1000
-LANGUAGES = {"ko": "spoken Korean", "en": "spoken English"}
-_PICKS_UP = {"ko": "(상담원이 전화를 받는다.)", "en": "(The agent picks up.)"}
 _PART = """You are a customer on the phone to a company. The user is the company's agent.
 Who you are: {persona}
 What you want: {goal}
@@ -77,7 +76,7 @@ def _messages(scenario: Scenario, cue: Cue, history: Sequence[Exchange]) -> list
     part = _PART.format(
         persona=scenario.customer.persona or "an ordinary customer",
         goal=scenario.customer.goal or "clear answers to your questions",
-        language=LANGUAGES[scenario.language],
+        language=lists("customer", scenario.language)["speaks"],
         move=_MOVES[cue.kind],
         text=cue.text,
     )
@@ -92,7 +91,7 @@ def dialogue(
     # Many chat templates insist that the user speaks first, and that the two sides alternate.
     messages: list[Message] = [
         {"role": "system", "content": part},
-        {"role": "user", "content": greeting or _PICKS_UP[language]},
+        {"role": "user", "content": greeting or lists("customer", language)["picks_up"]},
     ]
     for said, answer in lines:
         messages.append({"role": "assistant", "content": said})

@@ -1,18 +1,17 @@
 """A text as the wording axes see it: words that may change, and values that may not."""
 
 import re
-import tomllib
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from callgauge.call import Language
 from callgauge.language.numbers import find_values, mentions
 from callgauge.language.numeral_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
 from callgauge.language.text import compose
+from callgauge.locales import all_lists, lists
 
 _COUNTER = re.compile(rf" ?(?:{SINO_COUNTER}|{NATIVE_COUNTER}|번)(?={PARTICLE})")
 _WORD = re.compile(r"\S+")
@@ -73,12 +72,7 @@ class Script:
 
     def phrases(self, axis: str) -> Any:
         """What the data file lists for an axis, in this text's language."""
-        return wording()[self.language][axis]
-
-
-@cache
-def wording() -> Mapping[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / "wording.toml").read_text("utf-8"))
+        return lists("degrade", self.language)[axis]
 
 
 def gives(said: str, value: str) -> bool:
@@ -104,7 +98,7 @@ def slips(word: str, rules: Sequence[Sequence[str]], by_letter: bool) -> list[st
 @cache
 def named_value() -> re.Pattern[str]:
     """A month, a weekday or the like. "May" and "March" are months only with their capitals."""
-    words = sorted(" ".join(wording()["named_series"]).split(), key=len, reverse=True)
+    words = sorted(" ".join(all_lists("degrade")["named_series"]).split(), key=len, reverse=True)
     spellings = (word if word in ("May", "March") else f"(?i:{word})" for word in words)
     return re.compile(rf"(?<!\w)(?:{'|'.join(spellings)})(?![A-Za-z])(?<!May(?= I\b))")
 

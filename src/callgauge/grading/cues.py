@@ -1,28 +1,21 @@
-"""How Korean and English mark what a sentence does. The patterns are in `cues.toml`."""
+"""What marks a sentence as a question, an offer and so on, from each language's `cues.toml`."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 
 from callgauge.call import Language
 from callgauge.language.numbers import find_values
+from callgauge.locales import LANGUAGES, lists
 
 
-@cache
-def entries(name: str, language: Language) -> tuple[str, ...]:
-    """One list of the file, as it is written there."""
-    return tuple(_tables()[name][language])
-
-
-@cache
-def _tables() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+def entries(name: str, language: Language) -> list[str]:
+    """One list of a language's file, as it is written there."""
+    return list(lists("cues", language)[name])
 
 
 def source(name: str, language: Language) -> str:
     """A cue's pattern in one language, to build into a larger one."""
-    pattern = "|".join(entries(name, language))
+    pattern = "|".join(entries(name, language)) or "(?!)"
     if language == "ko":
         return pattern.replace(" ", " ?")
     return pattern.replace("n’t", "n’?t").replace("’", "['’]")
@@ -30,8 +23,9 @@ def source(name: str, language: Language) -> str:
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    """A cue's pattern for both languages."""
-    return re.compile(rf"\b(?:{source(name, 'en')})|{source(name, 'ko')}", re.IGNORECASE)
+    """A cue's pattern for all languages. A Korean one may start inside a word."""
+    spaced = "|".join(source(name, language) for language in LANGUAGES if language != "ko")
+    return re.compile(rf"\b(?:{spaced})|{source(name, 'ko')}", re.IGNORECASE)
 
 
 def has(text: str, *names: str) -> bool:

@@ -13,9 +13,9 @@ from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 from typing import Any
 
+from callgauge.locales import FOLDER
 from callgauge.messages import Message, msg
 
-FOLDER = Path(__file__).parent
 COMPILED = "messages.mo"
 SINGULAR = "_one"
 

@@ -1,14 +1,15 @@
-"""Whether words are Korean, English or neither. Names, figures and loanwords tell nothing."""
+"""Which of our languages words are in, if any. Names, figures and loanwords tell nothing."""
 
 import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
 
 from callgauge.language.text import compose, strip_tags
+from callgauge.locales import LANGUAGES, own_lists
 
-Spoken = Literal["ko", "en", "other"]
+# A language's code, or "other" for one that has no folder or no `identify.toml`.
+Spoken = str
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _ADDRESS = re.compile(r"(?<!\S)\S+?(?:@|://)\S+|\bwww\.\S+")
@@ -34,8 +35,10 @@ def language_of(text: str, fewest: int = 2) -> Spoken | None:
     plain = strip_tags(text)
     words = [word.replace("’", "'") for word in _WORD.findall(plain)]
     names = _names(text)
-    own, *others = _function_words().values()
-    english = sum(word in own for word in words)
+    ours, others = _function_words()
+    language = max(ours, key=lambda code: sum(word in ours[code] for word in words))
+    own = ours[language]
+    hits = sum(word in own for word in words)
     telling = [word for word in words if word not in own and word not in names]
     different = set(telling)
     foreign = max(
@@ -44,14 +47,14 @@ def language_of(text: str, fewest: int = 2) -> Spoken | None:
     )
     foreign += len(_OTHER_SCRIPT.findall(plain)) // _LETTERS_A_WORD
     korean = len(_HANGUL.findall(plain))
-    if korean >= max(fewest, english, foreign):
+    if korean >= max(fewest, hits, foreign):
         return "ko"
     # Other languages use some of English's shortest words too: a, no, in, is, me.
-    if foreign >= max(fewest, english):
+    if foreign >= max(fewest, hits):
         return "other"
-    if len(different) >= _LONG and english < _SCARCE * len(words):
-        return "other" if _is_foreign(" ".join(telling)) else None
-    return "en" if english >= fewest and english > foreign else None
+    if len(different) >= _LONG and hits < _SCARCE * len(words):
+        return "other" if _is_foreign(" ".join(telling), language) else None
+    return language if hits >= fewest and hits > foreign else None
 
 
 def _names(text: str) -> set[str]:
@@ -62,18 +65,20 @@ def _names(text: str) -> set[str]:
 
 
 @cache
-def _function_words() -> dict[str, frozenset[str]]:
-    """Each language's, English first."""
-    lists = tomllib.loads((Path(__file__).parent / "data/function_words.toml").read_text("utf-8"))
-    return {language: frozenset(words.split()) for language, words in lists.items()}
+def _function_words() -> tuple[dict[str, frozenset[str]], list[frozenset[str]]]:
+    """Those of each of our languages that lists them, and those of other languages."""
+    listed = {code: own_lists("identify", code).get("function", "") for code in LANGUAGES}
+    ours = {code: frozenset(words.split()) for code, words in listed.items() if words}
+    others = tomllib.loads(Path(__file__).with_name("function_words.toml").read_text("utf-8"))
+    return ours, [frozenset(words.split()) for code, words in others.items() if code not in ours]
 
 
-def _is_foreign(text: str) -> bool:
+def _is_foreign(text: str, language: str) -> bool:
     """Ask the slow identifier, which knows 55 languages."""
     from langdetect import DetectorFactory, LangDetectException, detect_langs
 
     DetectorFactory.seed = 0
     try:
-        return all(guess.lang != "en" for guess in detect_langs(text))
+        return all(guess.lang != language for guess in detect_langs(text))
     except LangDetectException:
         return False

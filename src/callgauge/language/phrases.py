@@ -1,15 +1,13 @@
-"""What an utterance does in a call, told from phrase lists in Korean and English."""
+"""What an utterance does in a call, told from each language's phrase lists."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from pathlib import Path
 
 from callgauge.language.text import normalize, strip_tags
+from callgauge.locales import all_lists
 
-_DATA = Path(__file__).parent / "data"
 # Nothing made of stock phrases alone runs longer than this many characters.
 _MAX_TILED = 120
 # A question is asked at the end of a turn, so only this many last characters are read.
@@ -113,10 +111,7 @@ class Phrases:
 @cache
 def load_phrases() -> Phrases:
     """The built-in lists."""
-    lists, patterns = (
-        tomllib.loads((_DATA / name).read_text("utf-8"))
-        for name in ("phrases.toml", "patterns.toml")
-    )
+    lists, patterns = all_lists("phrases"), all_lists("patterns")
     return Phrases(
         {name: tuple(map(_plain, phrases)) for name, phrases in lists.items()},
         {name: tuple(expressions) for name, expressions in patterns.items()},

@@ -1,11 +1,10 @@
-"""Whether a reply refuses, told from its wording in Korean and English."""
+"""Whether a reply refuses, told from its wording."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 
 from callgauge.language.text import normalize
+from callgauge.locales import all_lists
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
@@ -33,5 +32,5 @@ def _declines(sentence: str) -> bool:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    lists = tomllib.loads((Path(__file__).parent / "data" / "refusals.toml").read_text("utf-8"))
+    lists = all_lists("refusals")
     return {name: re.compile("|".join(patterns)) for name, patterns in lists.items()}

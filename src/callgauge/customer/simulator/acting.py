@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from callgauge.customer.simulator.listening import requests, stock
 from callgauge.customer.simulator.script import Kind, Move, Script, Turn
-from callgauge.customer.speakers import LANGUAGES, MAX_LINE_CHARS, dialogue
+from callgauge.customer.speakers import MAX_LINE_CHARS, dialogue
 from callgauge.language.numbers import find_values
 from callgauge.language.text import normalize
+from callgauge.locales import lists
 from callgauge.messages import msg
 from callgauge.models.endpoint import BadReplyError, Endpoint, Message
 from callgauge.scenario.facts import tells
@@ -75,7 +76,7 @@ class Actor:
             wants="\n".join(f"- {want}" for want in task.wants),
             knows="\n".join(f"- {n}: {value}" for n, value in task.knows.items()) or "- nothing",
             insists=task.insists and f"If you are refused, say once: {task.insists}\n",
-            language=LANGUAGES[scenario.language],
+            language=lists("customer", scenario.language)["speaks"],
         )
         lines = ((turn.move.text, turn.answer) for turn in turns[1:])
         return dialogue(part, scenario.language, turns[0].answer, lines)

@@ -1,10 +1,7 @@
 """What a customer on an errand makes of the agent's turn."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
 
 from callgauge.call import Language
 from callgauge.grading.passages import sentences
@@ -12,6 +9,7 @@ from callgauge.language.numbers import find_values
 from callgauge.language.phrases import load_phrases
 from callgauge.language.refusals import is_refusal
 from callgauge.language.text import normalize
+from callgauge.locales import all_lists, lists
 
 _LIST = re.compile(r".*:\W*\n")
 
@@ -22,11 +20,11 @@ def stock(name: str, language: Language) -> str:
 
 
 def stock_lines(language: Language) -> dict[str, str]:
-    return dict(_words()["says"][language])
+    return dict(lists("customer", language)["says"])
 
 
 def holds(name: str, text: str) -> bool:
-    """Whether a sentence of `text` matches one of the patterns under `name` in words.toml."""
+    """Whether a sentence of `text` matches one of the patterns under `name` in customer.toml."""
     return any(map(_pattern(name).search, _normal_sentences(text)))
 
 
@@ -93,10 +91,5 @@ def _normal_sentences(text: str) -> tuple[str, ...]:
 
 
 @cache
-def _words() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-
-
-@cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(_words()["hears"][name]))
+    return re.compile("|".join(all_lists("customer")["hears"][name]))

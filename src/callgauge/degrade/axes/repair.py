@@ -7,10 +7,11 @@ from dataclasses import replace
 from numpy.random import Generator
 
 from callgauge.degrade.axis import Stage, WordAxis
-from callgauge.degrade.script import Script, Token, gives, named_value, slips, wording
+from callgauge.degrade.script import Script, Token, gives, named_value, slips
 from callgauge.language.numbers import find_values
 from callgauge.language.numeral_words import atoms
 from callgauge.language.numerals import prepare
+from callgauge.locales import all_lists
 from callgauge.messages import msg
 
 # How far from the right value a wrong one is, in the order tried.
@@ -55,12 +56,16 @@ def _neighbours(right: str, kinds: Sequence[str], script: Script) -> Iterator[st
         return (right[:start] + word + right[end:] for word in words)
 
     for name in named_value().finditer(right):
-        yield from swapped(*name.span(), _along(name[0], wording()["named_series"]))
+        yield from swapped(*name.span(), _along(name[0], all_lists("degrade")["named_series"]))
     numbers = list(atoms(prepare(right))) if kinds else []
     # The slip is at the end of a string of digits, and at the start of any other value.
     for start, end, role, _, _ in numbers[::-1] if kinds == ["digits"] else numbers:
         word = right[start:end]
-        near = _near_numerals(word) if role == "figures" else _along(word, wording()["series"])
+        near = (
+            _near_numerals(word)
+            if role == "figures"
+            else _along(word, all_lists("degrade")["series"])
+        )
         yield from swapped(start, end, near)
     if numbers and numbers[0].role in ("small", "big") and script.language == "ko":
         yield from swapped(numbers[0].start, numbers[0].start, iter("이삼사오"))

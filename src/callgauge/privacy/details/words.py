@@ -1,15 +1,15 @@
 """The words of a turn, and which of them are too ordinary to be part of a personal detail."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import NamedTuple
+
+from callgauge.locales import all_lists
 
 Place = tuple[int, int]
 
-_LISTS = tomllib.loads((Path(__file__).parents[1] / "data/ordinary.toml").read_text("utf-8"))
+_LISTS = all_lists("privacy")
 FUNCTION = frozenset(_LISTS["function"].split())
 EITHER = frozenset(_LISTS["either"].split())
 FIRST_NAMES = frozenset(_LISTS["first_names"].split())
