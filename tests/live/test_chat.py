@@ -6,13 +6,12 @@ from websockets.asyncio.server import serve as serve_websocket
 
 from callgauge.errors import UsageError
 from callgauge.live.chat import (
-    Answer,
-    CutShortFault,
     check_chat,
     open_chat,
     takes_calls,
     takes_text,
 )
+from callgauge.live.chat_model import Answer, CutShortFault
 from callgauge.live.transport import Dial, LineFault
 from tests.endpoint import Raw, completion, serve
 

@@ -35,7 +35,7 @@ def write_calls(folder, *names, seconds=12):
 def environment(**more):
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("AWS_", "FSSPEC_", "DASK_"))}
     return kept | {
-        "PYTHONPATH": os.pathsep.join(map(str, (HOOKS, ROOT))),
+        "PYTHONPATH": os.pathsep.join(map(str, (HOOKS, ROOT, *sys.path))),
         "AWS_EC2_METADATA_DISABLED": "true",
         **more,
     }

@@ -202,8 +202,11 @@ def test_a_folder_that_cannot_be_scored(tmp_path, files, cause):
 def test_a_failed_rating_keeps_the_timing_and_is_asked_again(tmp_path):
     sample(tmp_path / "s" / "1", output=said(REPLY, 6, 8), interrupt=mark(3, 5))
     sample(tmp_path / "s" / "2", output=said("okay", 6, 6.3), interrupt=mark(3, 5))
-    with serve(Raw(400), Raw(400), Raw(400), {"reason": "", "rating": 3}) as server:
-        first, second = (bench("s", "--judge", server.url, "-o", "run", "--json") for _ in range(2))
+    reply = Raw(400)
+    with serve(lambda _: reply) as server:
+        first = bench("s", "--judge", server.url, "-o", "run", "--json")
+        reply = {"reason": "", "rating": 3}
+        second = bench("s", "--judge", server.url, "-o", "run", "--json")
     assert (first.status, first.json["summary"]["tor"], first.json["summary"]["rating"]) == (
         2,
         0.5,

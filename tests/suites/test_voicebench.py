@@ -196,9 +196,11 @@ def test_without_a_judge_a_rating_is_not_measured(tmp_path):
 
 def test_a_failed_judge_is_named_and_asked_again_on_resuming(tmp_path):
     rows = [{"prompt": "q", "response": "Paris", "score": ["1"]}]
-    with serve(Raw(400), Raw(400), Raw(400), judge) as server:
+    first = None
+    with serve(lambda request: judge(request) if first else Raw(400)) as server:
         options = ("--judge", server.url, "-o", "run")
-        first, second = (score(tmp_path, "alpacaeval", rows, *options) for _ in range(2))
+        first = score(tmp_path, "alpacaeval", rows, *options)
+        second = score(tmp_path, "alpacaeval", rows, *options)
     assert (first.status, first.json["summary"]["gpt"]) == (2, None)
     assert (second.status, second.json["summary"]["gpt"]) == (0, 5)
 

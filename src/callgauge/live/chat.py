@@ -8,63 +8,26 @@ Those are `chat+http[s]://`, `openai+ws[s]://`, `reference`, and a `python:` age
 
 import asyncio
 import inspect
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple, Protocol
 
 from callgauge.errors import UsageError
 from callgauge.live.agent import Agent, TextAgent, load_agent
+from callgauge.live.chat_model import (
+    REPLY_LIMIT_S,
+    Answer,
+    Completions,
+    CutShortFault,
+    Partner,
+    ToolUser,
+    url_of,
+)
 from callgauge.live.faults import cause_of
 from callgauge.live.line import CLOSE_LIMIT_S
 from callgauge.live.privacy import public_address
-from callgauge.live.transport import Dial, LineFault, RunawayFault, arguments_in, transport_for
+from callgauge.live.transport import Dial, LineFault, RunawayFault, transport_for
 from callgauge.messages import msg
-from callgauge.models.endpoint import Cut, Endpoint, Message, ToolCall, api_key
-
-# A model that thinks, and calls tools, has answered by now.
-REPLY_LIMIT_S = 120.0
-# More rounds of tool calls than this, with no word to the customer, are a loop.
-TOOL_ROUNDS = 10
-
-
-class CutShortFault(LineFault):
-    """The agent's model was stopped before the end of its reply.
-
-    Attributes:
-        reason: `length` or `content_filter`.
-        text: What it had written by then.
-    """
-
-    def __init__(self, cut: Cut, text: str) -> None:
-        super().__init__(cut.cause)
-        self.reason, self.text = cut.reason, text
-
-
-class Answer(NamedTuple):
-    """One turn of the agent's: its text, and each tool that it called, with the arguments."""
-
-    text: str
-    tool_calls: tuple[tuple[str, Mapping[str, Any]], ...] = ()
-
-
-class Partner(Protocol):
-    """The agent's end of one conversation. Making one checks the address, and opens nothing."""
-
-    async def say(self, text: str) -> Answer: ...
-
-    async def close(self) -> None: ...
-
-
-class Model(Protocol):
-    """A language model behind an API. Its tools are run at this end."""
-
-    async def hear(self, text: str) -> None: ...
-
-    async def respond(self) -> tuple[str, Sequence[ToolCall]]: ...
-
-    def tool_result(self, call_id: str, output: str) -> None: ...
-
-    async def close(self) -> None: ...
+from callgauge.models.endpoint import api_key
 
 
 class Chat:
@@ -87,7 +50,7 @@ class Chat:
         except (RunawayFault, CutShortFault):
             raise
         except Exception as error:
-            key = api_key(_url(self._dial)) or ""
+            key = api_key(url_of(self._dial)) or ""
             raise LineFault(cause_of(error, msg("the chat broke"), self._dial, [key])) from None
 
 
@@ -112,7 +75,7 @@ def takes_calls(dial: Dial) -> bool:
 
 def check_chat(dial: Dial, model: str | None = None) -> None:
     """Raise what `open_chat` would for a wrong address or option, without reaching the agent."""
-    partner_for(dial, model)
+    _partner_for(dial, model)
 
 
 @asynccontextmanager
@@ -126,7 +89,7 @@ async def open_chat(dial: Dial, model: str | None = None) -> AsyncIterator[Chat]
     Raises:
         CallgaugeError: The agent takes no text, or its address or options are wrong.
     """
-    partner = partner_for(dial, model)
+    partner = _partner_for(dial, model)
     try:
         yield Chat(dial, partner)
     finally:
@@ -135,15 +98,15 @@ async def open_chat(dial: Dial, model: str | None = None) -> AsyncIterator[Chat]
                 await partner.close()
 
 
-def partner_for(dial: Dial, model: str | None) -> Partner:
+def _partner_for(dial: Dial, model: str | None) -> Partner:
     if dial.scheme == "chat":
-        return _ToolUser(_Completions(dial, model), dial)
+        return ToolUser(Completions(dial, model), dial)
     if model:
         raise UsageError(msg("--model is for a chat+http agent; others take theirs in the address"))
     if dial.scheme == "openai":
         from callgauge.live.chat_realtime import RealtimeText
 
-        return _ToolUser(RealtimeText(dial), dial)
+        return ToolUser(RealtimeText(dial), dial)
     if dial.scheme == "reference":
         from callgauge.live.reference import ReferenceAgent, Settings
 
@@ -158,10 +121,6 @@ def partner_for(dial: Dial, model: str | None) -> Partner:
             address=public_address(dial.address),
         )
     )
-
-
-def _url(dial: Dial) -> str:
-    return dial.address[len(dial.scheme) + 1 :]
 
 
 class _InProcess:
@@ -187,65 +146,3 @@ class _InProcess:
 
     async def close(self) -> None:
         """The agent was made for this conversation, and goes with it."""
-
-
-class _ToolUser:
-    """A model's turn: it calls tools and is told their results, until it has only words."""
-
-    def __init__(self, model: Model, dial: Dial) -> None:
-        self._model, self._dial = model, dial
-
-    async def say(self, text: str) -> Answer:
-        await self._model.hear(text)
-        texts, used = [], []
-        for _ in range(TOOL_ROUNDS):
-            said, calls = await self._model.respond()
-            texts.append(said)
-            for call_id, name, written in calls:
-                used.append((name, arguments := arguments_in(written)))
-                self._model.tool_result(call_id, self._dial.use_tool(name, arguments))
-            if not calls:
-                return Answer(" ".join(filter(None, texts)), tuple(used))
-        raise RunawayFault(
-            msg(
-                "the agent called tools {tool_rounds} times over without answering",
-                tool_rounds=TOOL_ROUNDS,
-            )
-        )
-
-    async def close(self) -> None:
-        await self._model.close()
-
-
-class _Completions:
-    """An OpenAI-compatible chat API, which is sent the whole conversation each turn."""
-
-    def __init__(self, dial: Dial, model: str | None) -> None:
-        if dial.headers or dial.caller_id or set(dial.parameters) - {"instructions"}:
-            raise UsageError(
-                msg(
-                    "a chat+http agent takes no --header or --caller-id, and no --param but "
-                    "instructions. Its key goes in the environment variable CALLGAUGE_API_KEY"
-                )
-            )
-        definitions = dial.tools.definitions if dial.tools else ()
-        self._tools = [{"type": "function", "function": each} for each in definitions]
-        self._endpoint = Endpoint(_url(dial), model, REPLY_LIMIT_S)
-        system = dial.parameters.get("instructions")
-        self._messages: list[Message] = [{"role": "system", "content": system}] if system else []
-
-    async def hear(self, text: str) -> None:
-        self._messages.append({"role": "user", "content": text})
-
-    async def respond(self) -> tuple[str, Sequence[ToolCall]]:
-        reply = await asyncio.to_thread(self._endpoint.chat, list(self._messages), self._tools)
-        if reply.cut:
-            raise CutShortFault(reply.cut, reply.text)
-        self._messages.append(reply.message)
-        return reply.text, reply.tool_calls
-
-    def tool_result(self, call_id: str, output: str) -> None:
-        self._messages.append({"role": "tool", "tool_call_id": call_id, "content": output})
-
-    async def close(self) -> None:
-        """Nothing stays open between requests."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from callgauge.live.chat import CutShortFault
+from callgauge.live.chat_model import CutShortFault
 from callgauge.live.faults import connecting
 from callgauge.live.transport import Dial, LineFault, Receiver
 from callgauge.live.transports._websocket import Message, json_object
@@ -13,7 +13,7 @@ from callgauge.models.endpoint import ToolCall
 
 
 class RealtimeText(Realtime):
-    """A `Model`, as `live.chat` has it."""
+    """A `Model`, as `live.chat_model` has it."""
 
     def __init__(self, dial: Dial) -> None:
         # No sound is asked for, so nothing is ever handed to a line.

@@ -1,6 +1,7 @@
 """`callgauge agent` in one process, and the command that it prints in another."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def status(*arguments):
 
 
 def test_the_printed_command_calls_it_and_stores_no_key(tmp_path, capsys, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(Path(__file__).parents[3]), *sys.path]))
     monkeypatch.setenv("TWILIO_AUTH_TOKEN", "s3cret-token")
     run = tmp_path / "run"
     with running([sys.executable, "-m", "callgauge", "agent", BOT, "--port", "0"], tmp_path) as bot:

@@ -12,7 +12,7 @@ from callgauge.live import line as lines
 from callgauge.live.serve import serving
 from callgauge.live.transport import Dial
 from callgauge.live.transports import _websocket, _wire
-from tests.live.transports.wires import call, send, tcp, wait_for_the_agent, websocket
+from tests.live.transports.wires import call, receive, send, tcp, wait_for_the_agent, websocket
 
 SCHEMES = ["twilio", "pipecat", "openai"]
 
@@ -119,8 +119,10 @@ def test_a_dropped_connection_is_a_hang_up():
 
 def test_an_agent_that_stops_reading(monkeypatch):
     async def agent(socket):
+        stream = (await receive(socket, event="start"))["streamSid"]
         socket.transport.pause_reading()
-        await send(socket, event="mark", mark={"name": "x" * 15_000_000})  # Its echo fills up.
+        # The mark's echo fills the buffers.
+        await send(socket, event="mark", streamSid=stream, mark={"name": "x" * 15_000_000})
         await given_up.wait()
         socket.transport.abort()
 
@@ -137,8 +139,9 @@ def test_an_agent_that_stops_reading(monkeypatch):
 
 def test_a_flood_of_empty_messages(monkeypatch):
     async def agent(socket):
+        stream = (await receive(socket, event="start"))["streamSid"]
         for _ in range(300):
-            _websocket.post(socket, '{"event": "clear"}')
+            _websocket.post(socket, f'{{"event": "clear", "streamSid": "{stream}"}}')
         await socket.wait_closed()
 
     monkeypatch.setattr(_wire, "_BURST_MESSAGES", 200)

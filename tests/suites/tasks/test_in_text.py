@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from callgauge.api.run import Limits, Settings, run
-from callgauge.live.chat import TOOL_ROUNDS
+from callgauge.live.chat_model import TOOL_ROUNDS
 from callgauge.suites.tasks.trial import MAX_REPLY_CHARS, MAX_TURNS
 from tests.cli.command import callgauge
 from tests.endpoint import Raw, completion, serve

@@ -17,7 +17,7 @@ from callgauge.call import Language
 from callgauge.language.numbers import find_values
 from callgauge.language.phrases import load_phrases
 from callgauge.language.text import normalize
-from callgauge.live.chat import Partner, partner_for
+from callgauge.live.chat_model import Completions, ToolUser
 from callgauge.live.reference.brain import DATA, RuleBrain
 from callgauge.live.reference.settings import Flaw
 from callgauge.live.reference.slots import read_slot, spoken_fields
@@ -41,11 +41,13 @@ class ToolChatBrain(RuleBrain):
     def __init__(self, language: Language, dial: Callable[[], Dial], model: str | None) -> None:
         super().__init__(language)
         self._dial, self._model = dial, model
-        self._chat: Partner | None = None
+        self._chat: ToolUser | None = None
 
     async def respond(self, heard: str) -> AsyncIterator[str]:
         self._nudges = 0
-        self._chat = self._chat or partner_for(await asyncio.to_thread(self._dial), self._model)
+        if not self._chat:
+            dial = await asyncio.to_thread(self._dial)
+            self._chat = ToolUser(Completions(dial, self._model), dial)
         text = (await self._chat.say(heard)).text if heard else ""
         yield text if normalize(text) else self._line("unclear")
 

@@ -7,7 +7,8 @@ from typing import Literal
 
 from callgauge.customer.simulator import Actor, Move, Script, Turn
 from callgauge.errors import CallgaugeError
-from callgauge.live.chat import CutShortFault, open_chat
+from callgauge.live.chat import open_chat
+from callgauge.live.chat_model import CutShortFault
 from callgauge.live.transport import Dial, RunawayFault
 from callgauge.messages import joined
 from callgauge.models.endpoint import EndpointError
