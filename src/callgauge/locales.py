@@ -44,6 +44,15 @@ def all_lists(name: str) -> dict[str, Any]:
     return merged
 
 
+@cache
+def any_of(name: str, key: str) -> str:
+    """Every language's regular expressions at a dotted key of `NAME.toml`, as one."""
+    found: Any = all_lists(name)
+    for step in key.split("."):
+        found = found[step]
+    return "|".join(found)
+
+
 def _merge(first: Any, second: Any, join: bool) -> Any:
     if isinstance(first, dict):
         return first | {key: _merge(first.get(key), value, join) for key, value in second.items()}

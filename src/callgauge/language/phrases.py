@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from callgauge.language.text import normalize, strip_tags
 from callgauge.locales import all_lists
@@ -25,12 +25,18 @@ class Phrases:
     """Phrase lists, and the questions that they answer. Get one from `load_phrases`.
 
     Attributes:
-        lists: Each list's phrases, normalised.
-        patterns: Regular expressions over normalised text, for wording too free to list.
+        extra: A user's own phrases, each after the name of its list.
     """
 
-    lists: Mapping[str, tuple[str, ...]] = field(repr=False)
-    patterns: Mapping[str, tuple[str, ...]] = field(repr=False)
+    extra: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+
+    @cached_property
+    def lists(self) -> Mapping[str, tuple[str, ...]]:
+        """Each list's phrases, normalised. They are read when first needed."""
+        lists = {name: tuple(map(_plain, each)) for name, each in all_lists("phrases").items()}
+        for name, phrase in self.extra:
+            lists[name] += (_plain(phrase),)
+        return lists
 
     def is_backchannel(self, text: str) -> bool:
         """Whether all of `text` only acknowledges: "네, 네", "uh-huh"."""
@@ -111,20 +117,13 @@ class Phrases:
 @cache
 def load_phrases() -> Phrases:
     """The built-in lists."""
-    lists, patterns = all_lists("phrases"), all_lists("patterns")
-    return Phrases(
-        {name: tuple(map(_plain, phrases)) for name, phrases in lists.items()},
-        {name: tuple(expressions) for name, expressions in patterns.items()},
-    )
+    return Phrases()
 
 
 @cache
 def extended(extra: tuple[tuple[str, str], ...]) -> Phrases:
     """The built-in lists with more phrases, each given after the name of its list."""
-    lists = dict(load_phrases().lists)
-    for name, phrase in extra:
-        lists[name] += (_plain(phrase),)
-    return Phrases(lists, load_phrases().patterns)
+    return Phrases(extra)
 
 
 @lru_cache(maxsize=4096)
@@ -138,7 +137,7 @@ def _compile(phrases: Phrases, name: str) -> re.Pattern[str]:
     english = "|".join(phrase.replace(" ", " ?") for phrase in literals if phrase.isascii())
     # Korean is spaced as the writer pleases, and takes particles without a space.
     korean = [" ?".join(phrase.replace(" ", "")) for phrase in literals if not phrase.isascii()]
-    choices = [*phrases.patterns.get(name, ()), *korean]
+    choices = [*all_lists("patterns").get(name, ()), *korean]
     if english:
         choices.append(rf"\b(?:{english})\b")
     return re.compile("|".join(choices) or "(?!)")

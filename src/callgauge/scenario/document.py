@@ -18,6 +18,7 @@ from callgauge.language.text import compose, detect_language, has_hangul, normal
 from callgauge.scenario import lists
 from callgauge.scenario.faults import ScenarioError, fault, is_worded
 from callgauge.scenario.model import Scenario, json_schema
+from callgauge.sources.names import LANGUAGE_NAMES
 from callgauge.sources.text import read_text
 
 # Fifty times the largest built-in scenario. The count of values also bounds YAML's aliases.
@@ -38,10 +39,6 @@ _LISTS = (*lists.FORBIDDEN, *lists.PRESCRIBED, *lists.SENTENCES)
 # Under these, the author chooses the keys.
 _FREE_KEYS = frozenset(("arguments", "details", "has", "knows", "parameters", "set"))
 
-_LANGUAGES: dict[str, Language] = {
-    **dict.fromkeys(("ko", "korean", "한국어"), "ko"),
-    **dict.fromkeys(("en", "english", "영어"), "en"),
-}
 
 Place = tuple[str | int, ...]
 
@@ -216,7 +213,7 @@ def validate(document: Document) -> Scenario:
     """
     data = {"id": document.path.stem, "language": _spoken(document), **document.data}
     data.pop("$schema", None)
-    if language := _LANGUAGES.get(normalize(str(data["language"]))):
+    if language := LANGUAGE_NAMES.get(normalize(str(data["language"]))):
         document.language = data["language"] = language
     faults = list(_duplicate_ids(document, data.get("questions"), ("questions",)))
     faults += _duplicate_ids(document, data.get("tasks"), ("tasks",))

@@ -8,15 +8,11 @@ import yaml
 from callgauge.call import Language, Side
 from callgauge.language.catalogue import worded
 from callgauge.language.text import normalize
+from callgauge.locales import any_of
 from callgauge.messages import N_
 from callgauge.scenario.privacy import mask_lines
 
-_ASKS = re.compile(
-    r"\?|^(?:\w+ ){0,2}(?:how|what|when|where|why|who|which|can|could|do|does|is|are|will|would)\b"
-    r"|\bi(?:['’]d| would)? (?:like|want|need|was wondering|wonder)\b|calling (?:to|about|because)"
-    r"|나요|가요|까요|니까\b|[을는은인]지|싶[어은습]|[는은인한]데요|주세요|려고|궁금|어떻게|언제|얼마|왜",
-    re.IGNORECASE,
-)
+_ASKS = re.compile(rf"\?|{any_of('scenario', 'asks')}", re.IGNORECASE)
 # Fewer letters than this are "네?" or "Sorry?".
 _FEWEST_LETTERS = 6
 _NOTE = N_("""\

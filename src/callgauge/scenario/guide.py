@@ -10,13 +10,15 @@ from markdown_it.tree import SyntaxTreeNode
 
 from callgauge.errors import InputError
 from callgauge.language.text import compose
+from callgauge.locales import any_of
 from callgauge.messages import msg
 from callgauge.scenario.document import read_source
 from callgauge.scenario.facts import canonical
 from callgauge.scenario.faults import ScenarioError, fault
 from callgauge.scenario.model import Question, Scenario
 
-_NUMBERING = re.compile(r"^\s*(?:(?:Q|질문|Question)\s*)?\d+\s*[.):]\s*", re.IGNORECASE)
+_QUESTION = any_of("scenario", "numbering")
+_NUMBERING = re.compile(rf"^\s*(?:(?:{_QUESTION})\s*)?\d+\s*[.):]\s*", re.IGNORECASE)
 # Markdown sees no list in "-item" or "• item".
 _LOOSE_BULLET = re.compile(r"^( *)(?:-(?![-\s\d>]|$)|[–•·ㆍ] *)", re.MULTILINE)
 

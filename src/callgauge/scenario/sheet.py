@@ -7,43 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from callgauge.language.text import compose, has_hangul
+from callgauge.locales import all_lists
 from callgauge.scenario.document import Document, Place
 from callgauge.scenario.lists import read_list
 from callgauge.sources.headings import nearest, spelling
 from callgauge.sources.table import SHEET_SUFFIXES, Row, is_unicode_text, read_table
 
+_Columns = Mapping[Any, list[str]]
+_WORDS = all_lists("scenario")
+
+
+def _columns(table: str, *parent: str) -> dict[Place, list[str]]:
+    return {(*parent, key): headings for key, headings in _WORDS[table].items()}
+
+
 # Where each column's value goes, and the headings that it is known by. A place is relative to the
 # checkpoint, the question or the scenario.
-_CHECKPOINT = {
-    ("id",): ("checkpoint_id", "id", "체크포인트_id"),
-    ("label",): ("label", "항목"),
-    ("content",): ("content", "checkpoint", "내용", "체크포인트"),
-    ("required",): ("required", "필수"),
-    ("why",): ("why", "이유"),
-    ("follow_up",): ("follow_up", "되묻기"),
-}
-_QUESTION = {
-    ("id",): ("question_id", "질문_id"),
-    ("ask",): ("question", "ask", "질문"),
-    ("alternatives",): ("alternatives", "다른_표현"),
-    ("hints",): ("hints", "hint", "힌트"),
-    ("example",): ("example", "예시_답변"),
-}
-_SCENARIO = {
-    ("title",): ("title", "제목"),
-    ("language",): ("language", "언어"),
-    ("briefing",): ("briefing", "상황"),
-    ("customer", "persona"): ("persona", "고객"),
-    ("customer", "goal"): ("goal", "고객_목표"),
-    ("compliance", "never_say"): (
-        *("never_say", "do_not_say", "forbidden", "forbidden_words", "banned_words"),
-        *("금지_표현", "금지어", "금칙어", "금지_단어", "금지_문구", "금지_멘트"),
-    ),
-    ("compliance", "must_say"): (
-        *("must_say", "disclosures"),
-        *("필수_고지", "필수_고지_사항", "필수_안내", "필수_문구", "필수_멘트"),
-    ),
-}
+_CHECKPOINT, _QUESTION, _SCENARIO = map(_columns, ("checkpoint", "question", "scenario"))
+_SCENARIO |= _columns("customer", "customer") | _columns("compliance", "compliance")
 _HEADINGS = [
     name
     for part in (_QUESTION, _CHECKPOINT, _SCENARIO)
@@ -51,22 +32,11 @@ _HEADINGS = [
     for name in names
 ]
 _SPELLINGS = {spelling(name): name for name in _HEADINGS}
-# A heading with such a word is not taken for the author's notes where the sheet lacks that list.
-_RULE_WORDS = {
-    "never_say": re.compile(
-        r"금[지칙기]|면_?안|말아야|never|forbid|banned|prohibit|not_say|n.t_say"
-    ),
-    "must_say": re.compile(r"고지|(필수|의무)_?(안내|표현|발화|문)|must_|disclos|mandatory_"),
-}
+_RULE_WORDS = {key: re.compile("|".join(words)) for key, words in _WORDS["patterns"].items()}
 _CELL_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|NULL!|NUM!|ERROR!)")
 # The cells of these columns hold lists.
 _LISTS = ("alternatives", "hints", "never_say", "must_say")
-_PINS = {
-    **dict.fromkeys(("예", "네", "필수", "o", "○", "required"), "yes"),
-    **dict.fromkeys(("아니요", "아니오", "선택", "optional"), "no"),
-}
-
-_Columns = Mapping[Any, tuple[str, ...]]
+_PINS = {word: answer for answer in ("yes", "no") for word in _WORDS[answer]}
 
 
 def is_sheet(path: Path) -> bool:

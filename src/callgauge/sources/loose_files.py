@@ -15,7 +15,7 @@ from callgauge.sources.transcripts.entries import Entry
 from callgauge.sources.transcripts.model import TYPED_SUFFIXES
 
 # Files that tell of a folder's calls, and may well quote one.
-_DOCUMENT = re.compile(r"(read.?me|licen[cs]e|change.?log|notes?|memo|todo)(?![a-z])|메모|설명")
+_DOCUMENT = re.compile(names.pattern("document"))
 _UNTIMED = msg(
     "a conversation with no times, which is of none of the recordings. Name the file to measure it"
 )

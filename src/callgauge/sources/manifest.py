@@ -14,7 +14,7 @@ from callgauge.sources.manifest_columns import COLUMNS, FILES, HEADER, check_hea
 from callgauge.sources.source import CallSource, ReadOptions
 from callgauge.sources.table import NoHeaderError, Row, is_unicode_text, read_table
 
-_NO_TRANSFER = re.compile(r"[0:.]+|[nx]|no|false|아니[요오]", re.IGNORECASE)
+_NO_TRANSFER = re.compile(f"[0:.]+|{names.pattern('no')}", re.IGNORECASE)
 _STRETCH = re.compile(r"([\d.,]+?)\s*[-–~]\s*([\d.,]+)")
 
 

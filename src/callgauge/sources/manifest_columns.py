@@ -14,45 +14,9 @@ from callgauge.sources import kinds, names
 from callgauge.sources.headings import nearest, spelling
 from callgauge.sources.table import Row
 
-
-def _file_columns(side: str) -> tuple[str, ...]:
-    return tuple(f"{side}_{kind}" for kind in ("audio", "file", "path", "wav"))
-
-
-# Each column, then the other names that it goes by.
-COLUMNS = {
-    "audio": (
-        *("file", "path", "recording", "filename", "file_name", "file_path", "wav"),
-        *_file_columns("audio")[1:],
-        *("파일", "파일명", "녹취", "녹취파일", "녹취_파일"),
-    ),
-    "customer_audio": (*_file_columns("customer")[1:], "고객_파일"),
-    "agent_audio": (*_file_columns("agent")[1:], "상담사_파일"),
-    "transcript": ("transcript_file", "transcript_path"),
-    "log": ("log_file", "log_path"),
-    "id": ("call_id",),
-    "customer": ("customer_side",),
-    "customer_channel": (),
-    "agent_channel": (),
-    "offset_s": ("offset", "agent_offset_s", "agent_offset"),
-    "offset_ms": ("agent_offset_ms",),
-    "encoding": (),
-    "language": ("lang", "언어"),
-    "transfer_s": (),
-    "uninterruptible": ("uninterruptible_s", "not_interruptible"),
-}
-# Names that the user's own columns may have too.
-_LOOSE = {
-    "audio": ("녹음", "녹음_파일", "음성_파일", "파일_경로", "파일_이름", "녹취_파일명"),
-    "agent_audio": ("상담원_파일", "봇_파일"),
-    "transcript": ("녹취록", "전사", "전사_파일"),
-    "log": ("로그", "로그_파일"),
-    "customer_channel": ("고객", "고객_채널", "고객_위치", "customer_ch", "caller_channel"),
-    "agent_channel": ("상담사_채널", "상담원_채널", "봇_채널", "agent_ch", "bot_channel"),
-    "offset_s": ("오프셋", "offset_sec", "offset_seconds"),
-    "encoding": ("인코딩",),
-    "transfer_s": ("전환_시각", "전환_시점", "transfer_sec", "transfer_seconds"),
-}
+# Each column with the other names that it goes by, and names that the user's own may have too.
+COLUMNS: dict[str, list[str]] = names.WORDS["manifest"]
+_LOOSE: dict[str, list[str]] = names.WORDS["loose"]
 FILES = ("audio", "customer_audio", "agent_audio", "transcript", "log")
 HEADER = [n for column in FILES[:4] for n in (column, *COLUMNS[column], *_LOOSE.get(column, ()))]
 
@@ -60,8 +24,9 @@ _MEANINGS = {name: column for column, others in COLUMNS.items() for name in (*ot
 _ALL = _MEANINGS | {name: column for column, others in _LOOSE.items() for name in others}
 _SPELLINGS = {spelling(name): column for name, column in _ALL.items()}
 
-_SIDE = r"(left|right|[lr]|왼쪽|오른쪽|[좌우]측?) ?(ch|channel|채널)?"
-_CHANNEL = rf"{_SIDE}|(ch|channel|채널)?\W?\d{{1,2}} ?(번|ch|채널)?"
+_LABEL = names.pattern("channel")
+_SIDE = rf"{names.pattern('side')} ?{_LABEL}?"
+_CHANNEL = rf"{_SIDE}|{_LABEL}?\W?\d{{1,2}} ?(번|ch|채널)?"
 _NUMBER = r"[-+]?\d[\d.,]* ?(m?s|초)?"
 # What a cell of each column looks like. A column that is not here is known only by its names.
 _CELLS = {
@@ -76,7 +41,7 @@ _CELLS = {
     "transfer_s": rf"(?!\d$){_NUMBER}|\d+:\d\d",
 }
 # What people and exports put in a cell that has nothing to say.
-_NOTHING = re.compile(r"[-–—.]+|#?n/?a|none|null|nan|(해당 ?)?없음", re.IGNORECASE)
+_NOTHING = re.compile(f"[-–—.]+|{names.pattern('nothing')}", re.IGNORECASE)
 
 
 def renamed(row: Row) -> Row:
@@ -146,4 +111,4 @@ def _gives_side(name: str, cell: str) -> bool:
     if not re.fullmatch(_SIDE, cell):
         return False
     of_person = any(map(names.role, re.split(r"[\W_]+", name))) or re.search("고객|상담", name)
-    return bool(re.search("side|channel|채널|방향|위치", name) or (of_person and cell not in "lr"))
+    return bool(re.search(names.pattern("side_heading"), name) or (of_person and cell not in "lr"))

@@ -6,45 +6,35 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from callgauge.call import Language, Side
+from callgauge.call import SIDES, Language, Side
+from callgauge.locales import LANGUAGES, all_lists, any_of
 
 POSITIONS = ("left", "right")
 
-_ROLES: dict[Side, tuple[str, ...]] = {
-    "customer": ("customer", "cust", "caller", "user", "client", "고객", "고객님", "사용자"),
-    "agent": ("agent", "bot", "assistant", "operator", "상담사", "상담원", "봇", "콜봇"),
-}
-_SIDES = {name: side for side, names in _ROLES.items() for name in names}
-# What transcripts call a speaker, besides. In a file's name these would say too little.
-_SPEAKERS: dict[Side, str] = {
-    "customer": "human|callee|guest|visitor|patient|member|prospect|shopper|subscriber|passenger|"
-    "손님|내담자|민원인|문의자|회원|회원님|환자|가입자|이용자|유저",
-    "agent": "ai|gpt|model|chatbot|voicebot|ivr|system|rep|representative|csr|support|advisor|"
-    "adviser|counselor|counsellor|receptionist|staff|supervisor|챗봇|보이스봇|상담|직원|안내원|"
-    "에이전트|어시스턴트|매니저|팀장|관리자",
-}
-SPEAKERS = _SIDES | {name: side for side, names in _SPEAKERS.items() for name in names.split("|")}
+WORDS = all_lists("sources")
+_SIDES: dict[str, Side] = {name: side for side in SIDES for name in WORDS["roles"][side]}
+SPEAKERS = _SIDES | {name: side for side in SIDES for name in WORDS["speakers"][side]}
+SYSTEM = frozenset(WORDS["system"])
+
+
+def pattern(name: str) -> str:
+    """One of the `patterns` of every language's `sources.toml`, to build into a larger one."""
+    return f"(?:{any_of('sources', f'patterns.{name}')})"
+
+
 # Korean joins a title to a name: 김상담사, AI상담원, 홍길동고객님.
 _TITLE = re.compile(r"(상담사|상담원|상담직원|고객)님?$")
-_NUMBERED = re.compile(r"(speaker|spk|화자|참석자|발화자)[ _]?\w{1,3}", re.IGNORECASE)
+_NUMBERED = re.compile(rf"{pattern('numbered')}[ _]?\w{{1,3}}", re.IGNORECASE)
 # Endings that tell a recorder's two legs apart without saying who is on them. The first of each
 # pair is what the recorder received, which is the customer unless it ran on the agent's leg.
 _LEGS = (("in", "out"), ("rx", "tx"), POSITIONS, ("l", "r"))
 _LEG_ROWS = {name: row for pair in _LEGS for row, name in enumerate(pair)}
-_POSITIONS = {
-    "l": "left",
-    "왼쪽": "left",
-    "좌": "left",
-    "r": "right",
-    "오른쪽": "right",
-    "우": "right",
-}
-_LANGUAGES: dict[str, Language] = {
-    **dict.fromkeys(("ko", "kor", "korean", "한국어"), "ko"),
-    **dict.fromkeys(("en", "eng", "english", "영어"), "en"),
+_POSITIONS = {name: position for position in POSITIONS for name in WORDS[position]}
+LANGUAGE_NAMES: dict[str, Language] = {
+    name: code for code in LANGUAGES for name in (code, *WORDS["language_names"].get(code, ()))
 }
 _SEPARATORS = "-_. "
-_KIND = re.compile("recording|audio|transcription|transcript|녹취록|녹취|녹음|전사문|전사")
+_KIND = re.compile(pattern("kind"))
 
 
 class Half(NamedTuple):
@@ -111,7 +101,8 @@ def position(name: str) -> str:
 
 def language(name: str) -> Language | None:
     """The language that a code such as "ko-KR" or a name stands for, if callgauge knows it."""
-    return _LANGUAGES.get(re.split("[-_]", keyword(name))[0])
+    word = re.split("[-_]", keyword(name))[0]
+    return LANGUAGE_NAMES.get(WORDS["three_letter_codes"].get(word, word))
 
 
 def without_kind(stem: str) -> str:

@@ -8,44 +8,29 @@ from typing import NamedTuple
 from callgauge.sources import names
 from callgauge.sources.table import Row
 
+_WORDS: dict[str, list[str]] = names.WORDS["headings"]
 
-def _spelt(headings: str, *endings: str) -> tuple[str, ...]:
+
+def _spelt(headings: list[str], endings: Sequence[str] = ()) -> tuple[str, ...]:
     """The headings with each ending, as `column_name` gives them, with and without spaces."""
-    joined = [start + ending for start in headings.split("|") for ending in ("", *endings)]
+    joined = [start + ending for start in headings for ending in ("", *endings)]
     return (*joined, *"|".join(joined).replace("_", "").split("|"))
 
 
 _UNITS = [
-    f"{time}{unit}"
+    time + unit
     for time in ("", "_time", "_at", "_offset")
-    for unit in (
-        *("", "_s", "_sec", "_secs", "_seconds", "_ms", "_millis", "_milliseconds"),
-        *("_(s)", "_(sec)", "_(ms)", "_(초)"),
-    )
+    for unit in ("", *_WORDS["unit_endings"])
 ]
 # Each list has the likeliest heading first.
-_SPEAKER = _spelt(
-    "role|speaker|spk|sender|author|from|participant|who|side|party|person|화자|발화자|발언자|역할|"
-    "보낸_사람|발신자|작성자|direction",
-    *("_role", "_type", "_label", "_name", "_id", "_구분"),
+_SPEAKER = _spelt([*_WORDS["speaker"], "direction"], _WORDS["speaker_endings"])
+_TEXT = _spelt(_WORDS["text"] + _WORDS["unlikely_text"], _WORDS["text_endings"])
+_START, _MOMENT, _END, _LENGTH = (
+    _spelt(_WORDS[name], _UNITS) for name in ("start", "moment", "end", "length")
 )
-_TEXT = _spelt(
-    "text|content|message|utterance|transcript|transcription|msg|body|sentence|parts|value|"
-    "line|dialogue|내용|발화|발화문|발언|대사|대화|메시지|메세지|텍스트|문장|상담_내용|채팅|"
-    "plain_text|인식_결과|stt|stt_결과|전사",
-    *("_text", "_content", "_body", "_내용"),
-)
-_START = _spelt("start|begin|started|stime|시작|시작_시간|시작_시각", *_UNITS)
-_MOMENT = _spelt("time|timestamp|offset|created|sent|datetime|date|시간|시각|일시|날짜", *_UNITS)
-_END = _spelt("end|stop|ended|etime|종료|끝|종료_시간|종료_시각|끝_시간", *_UNITS)
-_LENGTH = _spelt("duration|길이", *_UNITS)
-_CALL = _spelt(
-    "conversation|conv|call|session|dialogue|dialog|chat|thread|ticket|interaction|contact|room|"
-    "case|대화|상담|통화|콜|세션|채팅|채팅방|접수|대화셋",
-    *("_id", "_no", "_number", "_번호", "_아이디", "_일련번호"),
-)
+_CALL = _spelt(_WORDS["call"], _WORDS["call_endings"])
 # These may as well be each turn's own.
-_PERHAPS_CALL = _spelt("id|번호|no|file|filename|file_name|recording|audio|파일|파일명")
+_PERHAPS_CALL = _spelt(_WORDS["number"] + _WORDS["file"])
 # Headings by which a table's header is told from a title above it.
 HEADINGS = (*_SPEAKER, *_TEXT, *names.SPEAKERS)
 # Enough rows to get past a system prompt and tool calls.
@@ -98,7 +83,7 @@ def side_columns(rows: Sequence[Row]) -> list[str]:
 
 def call_column(rows: Sequence[Row], a_row_each: bool = False) -> str:
     """The column that tells a table's conversations apart; "" where there is none."""
-    present = {name: None for name in _present(rows) if name not in ("대화", "채팅", "dialogue")}
+    present = {name: None for name in _present(rows) if name not in _WORDS["not_call"]}
     if a_row_each:
         return _first((*_CALL, *_PERHAPS_CALL), present)
     runs = (name for name in _PERHAPS_CALL if name in present and _has_runs(rows, name))

@@ -29,9 +29,7 @@ SUFFIXES = frozenset((*JSON_SUFFIXES, *TYPED_SUFFIXES, *table.SUFFIXES))
 _DEEPEST = 7
 # A list in whose first items there is no call is one of something else.
 _TRIED = 5
-_CONVERSATION = re.compile(
-    r"transcript|conversation|dialog|content|text|messages|turns|대화|내용|녹취"
-)
+_CONVERSATION = re.compile(names.pattern("conversation"))
 
 
 @dataclass(frozen=True, eq=False)

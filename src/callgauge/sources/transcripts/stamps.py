@@ -4,15 +4,16 @@ import re
 from typing import NamedTuple
 
 from callgauge.messages import msg
+from callgauge.sources import names
 from callgauge.sources.fields import MILLISECONDS, epoch_seconds
 from callgauge.sources.logs.raw import iso_seconds
 from callgauge.sources.table import Row
 
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):(\d\d(?:[.,]\d+)?)")
-_WITH_UNIT = re.compile(r"([\d.,]+) ?(ms|s|sec|초)")
+_WITH_UNIT = re.compile(rf"([\d.,]+) ?(ms|{names.pattern('seconds')})")
 _DATED = re.compile(r"(\d{4})[-./] ?(\d\d?)[-./] ?(\d\d?)\.?[ T](\d\d?)(:.*)")
 _IN_MILLISECONDS = re.compile(r"(ms|msec|millis|milliseconds)\W*$")
-_IN_SECONDS = re.compile(r"(_s|\(s|secs?|seconds|초)\W*$")
+_IN_SECONDS = re.compile(rf"{names.pattern('seconds_heading')}\W*$")
 # A number this large counts from 1970, and not from the call's start.
 _EPOCH_S = 1e9
 

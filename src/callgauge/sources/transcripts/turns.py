@@ -22,18 +22,11 @@ from callgauge.sources.transcripts.model import ROUGH_S, Transcript
 # The columns of the rows that `turn` makes.
 PLAIN = Columns("speaker", "text", "start", "end")
 # The roles of what the customer never hears.
-UNHEARD = frozenset(
-    (
-        *("system", "developer", "tool", "function", "event", "note", "시스템", "알림"),
-        *("tool_call", "tool_calls", "tool_result", "tool_call_result", "function_call"),
-    )
-)
+UNHEARD = names.SYSTEM.union(names.WORDS["unheard"])
 _PART_KEYS = ("text", "transcript", "content", "parts")
 _DEEPEST_PART = 4
 # A turn that only notes a sound. Any other tag, such as [PII] or [inaudible], stands for speech.
-_SOUND = re.compile(
-    r"(?i)( ?[\[(<](noise|music|silence|laugh|cough|잡음|소음|음악|침묵|웃음|기침)\w*[\])>])+"
-)
+_SOUND = re.compile(rf"(?i)( ?[\[(<]{names.pattern('sound')}\w*[\])>])+")
 # No call's first turn comes this many seconds in, so such times are those of the wall clock.
 _WALL_CLOCK_S = 3600
 _DAY_S = 86_400

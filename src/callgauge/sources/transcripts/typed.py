@@ -36,7 +36,7 @@ _UNSAID = re.compile(r"[\W_]*|[-=*]{3}.*|\[[^\]]*\]|\([^)]*\)")
 # What opens the notes under a conversation: a ruled line, a heading, or a summary's own label.
 _FOOTER = re.compile(
     r"(?i)[-=*_]{3}|#+ |transcribed by "
-    r"|\W*(summary|notes?|disposition|(상담|처리) ?(결과|요약)|요약|메모)\W*(:|$)"
+    rf"|\W*{names.pattern('footer')}\W*(:|$)"
 )
 # What comes along when text is copied: marks of no width, and a terminal's colours.
 _UNSEEN = re.compile("[\ufeff\u200b\u200e]|\x1b\\[[0-9;]*m")
@@ -157,7 +157,7 @@ def _speakers(lines: list[_Line]) -> dict[str, str]:
         spoken = {names.plain(line.name) for line in marked if line.times or is_sentence(line.text)}
         roles = names.speaker_roles(list(counts))
         others = sorted(
-            (spoken | roles.keys()) - usual - {"system", "시스템"},
+            (spoken | roles.keys()) - usual - names.SYSTEM,
             key=lambda name: (-counts[name], name not in roles, name),
         )
         wanted = others[: max(1, 2 - len(usual))]
@@ -165,7 +165,7 @@ def _speakers(lines: list[_Line]) -> dict[str, str]:
         held = sum(counts[name] for name in {*wanted, *usual})
         if usual or (held > 2 and held > len(marked) * 0.6 and held * 4 > _filled(lines)):
             usual.update(wanted)
-    usual |= {"system", "시스템"} & counts.keys()
+    usual |= names.SYSTEM & counts.keys()
     return {name: spelt[name] for name in usual}
 
 
