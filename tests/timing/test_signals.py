@@ -5,7 +5,7 @@ import pytest
 from callgauge.call import Call, Count, Span, Track, Word, spans
 from callgauge.language.phrases import load_phrases
 from callgauge.timing.measure import measure
-from callgauge.timing.signals import find_signals, signal_metrics
+from callgauge.timing.signals import find_signals
 
 GREETING = (0, 2, "무엇을 도와드릴까요?")
 ASKED = (3, 5, "카드 분실 신고 하려고요")
@@ -91,7 +91,8 @@ def test_signals_end_at_a_transfer():
 
 def test_rates_count_calls_and_need_words():
     call = call_of([ASKED, (9, 10, "여보세요?"), (14, 15, "여보세요?")], [GREETING])
-    counts = signal_metrics(call, find_signals(call, (), load_phrases())).counts
+    counts = measure(call, trouble=True).metrics.counts
     assert (counts["hello_rate"], counts["repeat_rate"]) == (Count(1, 1), Count(0, 1))
     wordless = replace(call, customer=Track((Span(3, 5),)))
-    assert set(signal_metrics(wordless, ()).counts.values()) == {Count(0, 0)}
+    assert "hello_rate" not in measure(wordless, trouble=True).metrics.counts
+    assert "hello_rate" not in measure(call, all_words=False, trouble=True).metrics.counts

@@ -1,23 +1,21 @@
-"""The figures of an agent's own speech, as `probe` and `run` show them."""
+"""The metrics that `probe` and `run` list: the agent's own speech, and any that are added."""
 
 from collections.abc import Iterator
 
-from callgauge.call.events import DELIVERY_KINDS
 from callgauge.report.wording import Wording, fraction
 from callgauge.runs.run import Run
 from callgauge.runs.summary import Rate
-
-_RATES = tuple(f"{kind}_rate" for kind in DELIVERY_KINDS)
-_TIMES = ("time_to_greeting_ms", "latency_growth_ms")
+from callgauge.timing.metrics import blank_metrics
 
 
 def rates(run: Run, t: Wording) -> list[tuple[str, str, Rate]]:
-    """Each fault's label, name and rate. A run of an earlier release has none."""
-    return [(t.label(name), name, run.rate(name)) for name in _RATES if name in run.summary]
+    """Each rate's label, name and rate. A run of an earlier release has none."""
+    names = blank_metrics(turn_taking=False).counts
+    return [(t.label(name), name, run.rate(name)) for name in names if name in run.summary]
 
 
 def times(run: Run) -> list[str]:
-    return [name for name in _TIMES if name in run.summary]
+    return [name for name in blank_metrics(turn_taking=False).samples if name in run.summary]
 
 
 def time_line(run: Run, name: str, t: Wording) -> str:

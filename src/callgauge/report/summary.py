@@ -8,7 +8,7 @@ from callgauge.report.terminal import print_line, print_table
 from callgauge.report.wording import Wording, brief, fraction
 from callgauge.runs.run import Run
 from callgauge.runs.summary import PERCENTILES
-from callgauge.timing.judge.figures import FIGURES, PEOPLE
+from callgauge.timing.judge.metrics import PEOPLE, TURN_METRICS
 
 # The figures that groups of calls are compared on.
 SEGMENT_LATENCIES = ("p50", "p95")
@@ -18,7 +18,7 @@ SEGMENT_RATES = (
     "early_endpoint_rate",
     "no_response_rate",
 )
-TALKING_TURNS = frozenset(name for names in FIGURES.values() for name in names)
+TALKING_TURNS = frozenset(name for names in TURN_METRICS.values() for name in names)
 # People's rates of backchannels and interruptions are fractions of a percent.
 TURNS_PLACES = 2
 
@@ -94,11 +94,11 @@ def print_talking_turns(summary: Mapping[str, Any], language: Language) -> None:
     """Print those of measures (a) to (e) that a summary has, beside people's."""
     t = Wording("terminal", language)
     headings = ["Talking Turns", t("column.count"), t("column.rate"), t("column.people")]
-    judged = any(names[1] in summary for names in FIGURES.values())
+    judged = any(names[1] in summary for names in TURN_METRICS.values())
     if judged:
         headings += [t("turns.did"), t("column.people"), t("turns.did_not"), t("column.people")]
     rows = []
-    for measure, (name, *agreements) in FIGURES.items():
+    for measure, (name, *agreements) in TURN_METRICS.items():
         if figure := summary.get(name):
             human, *agreed = PEOPLE[measure]
             rates = [t.percent(rate, TURNS_PLACES) for rate in (figure["rate"], human)]

@@ -17,7 +17,7 @@ from callgauge.runs.folder import differences
 from callgauge.runs.gates import GateResult, figures, parse_gates
 from callgauge.runs.run import CALLS_FILE, RUN_FILE, Run
 from callgauge.runs.summary import Z_95, Summary, summarise, wilson
-from callgauge.timing.judge.figures import FIGURES
+from callgauge.timing.judge.metrics import TURN_METRICS
 
 # The chance of calling noise a change: for one interval, and for all verdicts together.
 FALSE_ALARM = 0.05
@@ -45,7 +45,7 @@ NEITHER_IS_BETTER = (
     "_prompt_ms",
     "wise_wait_rate",
     # Talking Turns' rates are best near people's.
-    *(rate for rate, *_ in FIGURES.values()),
+    *(rate for rate, *_ in TURN_METRICS.values()),
 )
 _SCORE = re.compile(r"quality\.(\w+\.)?(score|ci\.low|ci\.high)")
 _COMPARED = ("rate", "per_minute", "share", *(f"p{point}" for point in COMPARED_PERCENTILES))

@@ -9,7 +9,7 @@ from callgauge.runs.summary import metrics_to_json
 from callgauge.timing.measure import Measurement
 
 
-def call_record(call: Call, measurement: Measurement, signals: Iterable[Signal] = ()) -> Record:
+def call_record(call: Call, measurement: Measurement) -> Record:
     """The record of a call, with times rounded to milliseconds. Mask its words first."""
     tracks = {side: call.track(side) for side in SIDES}
     return {
@@ -33,7 +33,7 @@ def call_record(call: Call, measurement: Measurement, signals: Iterable[Signal] 
             for side, track in tracks.items()
         },
         "events": [moment_fields(event) for event in measurement.events],
-        "signals": [moment_fields(signal) for signal in signals],
+        "signals": [moment_fields(signal) for signal in measurement.signals],
         "silences": [_fields(silence) for silence in measurement.silences],
         "metadata": dict(call.metadata),
         "notes": list(call.notes),

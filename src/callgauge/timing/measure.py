@@ -1,15 +1,16 @@
-"""From a call to its events and figures."""
+"""From a call to its events and metrics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
-from callgauge.call import Call, Event, Metrics, Silence, Span, spans
+from callgauge.call import Call, Event, Metrics, Signal, Silence, Span, spans
 from callgauge.language.phrases import Phrases, load_phrases
 from callgauge.timing.delivery import delivery_events
 from callgauge.timing.events import turn_events
-from callgauge.timing.figures import figures, without_overlap
+from callgauge.timing.metrics import Seen, count_metrics
 from callgauge.timing.opening import opening_end
+from callgauge.timing.signals import find_signals
 from callgauge.timing.silences import silences
 from callgauge.timing.stretches import stretches, units, with_endings
 from callgauge.timing.thresholds import Thresholds
@@ -27,8 +28,8 @@ class Measurement:
     Attributes:
         events: In order of their start.
         opening_end_s: Where the ringing and recorded notice end, if the call has them.
-        transfer_s: Where the bot handed the call over, and so where its figures end.
-        notes: What a reader of the figures should know.
+        transfer_s: Where the bot handed the call over, and so where its metrics end.
+        notes: What a reader of the metrics should know.
     """
 
     events: tuple[Event, ...]
@@ -37,15 +38,37 @@ class Measurement:
     opening_end_s: float | None
     transfer_s: float | None
     notes: tuple[str, ...] = ()
+    signals: tuple[Signal, ...] = ()
 
 
 def measure(
-    call: Call, thresholds: Thresholds = _DEFAULTS, phrases: Phrases | None = None
+    call: Call,
+    thresholds: Thresholds = _DEFAULTS,
+    phrases: Phrases | None = None,
+    *,
+    all_words: bool = True,
+    trouble: bool = False,
 ) -> Measurement:
-    """Find a call's turn-taking events and count them."""
+    """Find a call's events, and count its metrics.
+
+    Args:
+        all_words: False where only the customer's short overlaps were transcribed. Those words
+            then settle events, and no metric reads them.
+        trouble: Whether to look for trouble signals. A scripted caller's would mean nothing.
+    """
     phrases = phrases or load_phrases()
-    if not call.timed:
-        return Measurement((), (), figures((), (), (), 0.0, call), None, None)
+    found, seen = Measurement((), (), Metrics(), None, None), Seen()
+    if call.timed:
+        found, seen = _timeline(call, thresholds, phrases)
+    customer = call.customer if all_words else replace(call.customer, words=())
+    call = replace(call, customer=customer, transfer_s=found.transfer_s)
+    signals = find_signals(call, found.events, phrases) if trouble and customer.words else None
+    metrics = count_metrics(seen._replace(call=call, signals=signals))
+    return replace(found, metrics=metrics, signals=signals or ())
+
+
+def _timeline(call: Call, thresholds: Thresholds, phrases: Phrases) -> tuple[Measurement, Seen]:
+    """All but the metrics of a call that has times, and what to count those from."""
     opening_s = opening_end(call, thresholds, phrases)
     transfer_s, notes = find_transfer(call, thresholds, phrases)
     end_s = call.duration_s if transfer_s is None else min(transfer_s, call.duration_s)
@@ -72,20 +95,16 @@ def measure(
     events += [Event("backchannel", *stretch[:2], speaker="agent") for stretch in backchannels]
     own = delivery_events(call, turns, events, end_s, thresholds, phrases)
     events = _without_resumptions(events, own, agent)
-    events = _set_apart(events, opening_s or 0.0, call.uninterruptible, heard_at=customer)
+    events = _mark_uninterruptible(
+        events, opening_s or 0.0, call.uninterruptible, heard_at=customer
+    )
     if not call.separate_sides:
         events = [event for event in events if event.kind in ("response", "no_response")]
     events = sorted([*events, *own], key=lambda event: event.start_s)
 
-    metrics = figures(events, customer, agent, end_s, call)
-    return Measurement(
-        tuple(events),
-        silences(whole[0], whole[1], call.duration_s, thresholds.silence_s),
-        metrics if call.separate_sides else without_overlap(metrics),
-        opening_s,
-        transfer_s,
-        notes,
-    )
+    quiet = silences(whole[0], whole[1], call.duration_s, thresholds.silence_s)
+    found = Measurement(tuple(events), quiet, Metrics(), opening_s, transfer_s, notes)
+    return found, Seen(events, customer, agent, end_s)
 
 
 def _without_resumptions(
@@ -97,10 +116,10 @@ def _without_resumptions(
     return [e for e in events if e.kind not in _REPLIES or e.end_s not in resumed]
 
 
-def _set_apart(
+def _mark_uninterruptible(
     events: list[Event], opening_s: float, marked: Sequence[Span], heard_at: Sequence[Span]
 ) -> list[Event]:
-    """Keep what happened while the agent was not meant to listen out of its figures."""
+    """Relabel what happened while the agent was not meant to listen, so that it is not counted."""
     deaf = spans.merge([(0.0, opening_s), *marked])
     kept = []
     for event in events:

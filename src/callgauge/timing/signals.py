@@ -3,9 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import get_args
 
-from callgauge.call import Call, Count, Event, Metrics, Signal, SignalKind, Word, spans
+from callgauge.call import Call, Event, Signal, SignalKind, Word, spans
 from callgauge.language.phrases import Phrases
 from callgauge.timing.thresholds import Thresholds
 
@@ -40,13 +39,6 @@ def find_signals(call: Call, events: Sequence[Event], phrases: Phrases) -> tuple
         for n, utterance in enumerate(said)
         for kind in _kinds(call, said[max(n - RECALLED, 0) : n], utterance, phrases)
     )
-
-
-def signal_metrics(call: Call, signals: Sequence[Signal]) -> Metrics:
-    """For each kind, whether the call has one; not measured where the customer has no words."""
-    found, measured = {signal.kind for signal in signals}, int(bool(call.customer.words))
-    kinds = get_args(SignalKind)
-    return Metrics(counts={f"{kind}_rate": Count(int(kind in found), measured) for kind in kinds})
 
 
 def _utterances(call: Call) -> list[Word]:

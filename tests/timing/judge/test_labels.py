@@ -9,8 +9,8 @@ from benchmarks.turn_judge import frame_rates, reference_sample
 from callgauge.call import SIDES, Call, Track, spans
 from callgauge.language.phrases import load_phrases
 from callgauge.timing.judge.dialogue import Dialogue
-from callgauge.timing.judge.figures import PEOPLE
 from callgauge.timing.judge.labels import LABELS, label_frames, measures, word_by_word
+from callgauge.timing.judge.metrics import PEOPLE
 from tests.data import dataset
 from tests.timing.judge.talk import call
 

@@ -15,7 +15,7 @@ from callgauge.timing.judge import descent
 from callgauge.timing.judge.dialogue import Dialogue
 from callgauge.timing.judge.examples import frame_examples, pooled
 from callgauge.timing.judge.features import Timeline
-from callgauge.timing.judge.figures import VERDICT_RATES
+from callgauge.timing.judge.metrics import VERDICT_RATES
 from callgauge.timing.judge.model import SHIPPED, load_judge
 from callgauge.timing.judge.review import review
 from callgauge.timing.judge.scoring import outcomes, score

@@ -15,7 +15,7 @@ from callgauge.report import summary
 from callgauge.report.html import charts
 from callgauge.report.wording import SUITES, Wording, clock
 from callgauge.runs.run import REPORT_FILE
-from callgauge.timing.judge import figures as turn_figures
+from callgauge.timing.judge import metrics as turn_metrics
 
 HERE = Path(__file__).parent
 
@@ -33,7 +33,7 @@ def _render(page: str, wording: Wording, /, **context: object) -> str:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        t=wording, charts=charts, clock=clock, shapes=summary, turn_figures=turn_figures
+        t=wording, charts=charts, clock=clock, shapes=summary, turn_metrics=turn_metrics
     )
     return environment.get_template(f"{page}.html").render(
         context,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
-from callgauge.call import SIDE_NAMES, SIDES, Call, Count, Event, Metrics, Signal, Span, spans
+from callgauge.call import SIDE_NAMES, SIDES, Call, Count, Event, Metrics, Span, spans
 from callgauge.language.phrases import Phrases
 from callgauge.messages import msg
 from callgauge.runs.record import call_record, moment_fields, span_rows
@@ -18,11 +18,10 @@ from callgauge.suites.analysis.hearing import has_words, hear
 from callgauge.suites.analysis.settings import Settings
 from callgauge.suites.analysis.verdicts import verdict_fields
 from callgauge.timing.exclusion import find_exclusion
-from callgauge.timing.figures import figures, without_overlap
 from callgauge.timing.judge.model import load_judge
 from callgauge.timing.judge.review import Review, review
 from callgauge.timing.measure import Measurement, measure
-from callgauge.timing.signals import find_signals, signal_metrics
+from callgauge.timing.metrics import Seen, count_metrics
 from callgauge.timing.stages import node_of, stage_latency
 from callgauge.timing.thresholds import Thresholds
 
@@ -42,17 +41,12 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
     limits = Thresholds(**settings.thresholds)
     call, source, all_words, sides, faults = hear(source, swapped, settings, limits, phrases)
     call = replace(call, excluded=find_exclusion(call, limits, phrases))
-    measured, verdicts, labels = _reviewed(call, settings, limits, phrases)
+    measured, verdicts, labels = _reviewed(call, all_words, settings, limits, phrases)
     metrics = measured.metrics | Metrics(counts={EXCLUDED: Count(int(bool(call.excluded)), 1)})
     call = replace(call, transfer_s=measured.transfer_s, notes=(*call.notes, *measured.notes))
-    signals: tuple[Signal, ...] = ()
-    if all_words and call.customer.words and not call.excluded:
-        signals = find_signals(call, measured.events, phrases)
-        metrics |= signal_metrics(call, signals)
     breakdowns, ratings = [], []
     if call.timed and not call.excluded:
         stages = stage_latency(call, measured.events)
-        metrics |= stages.metrics
         breakdowns = [
             moment_fields(b.event) | {"stages_ms": b.stages_ms} for b in stages.breakdowns
         ]
@@ -76,7 +70,7 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
             ratings = [rating._asdict() for rating in uptake.ratings]
             faults += uptake.notes
     stored, masked, label = _screened(call) if settings.mask else (call, (), str)
-    return call_record(stored, replace(measured, metrics=metrics), signals) | {
+    return call_record(stored, replace(measured, metrics=metrics)) | {
         "source": source.name,
         "origin": source.to_json(),
         "masked": span_rows(masked),
@@ -95,11 +89,13 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
     }
 
 
-def _reviewed(call: Call, settings: Settings, limits: Thresholds, phrases: Phrases) -> Review:
-    """A call's events and figures. One that is excluded has none, since they would be wrong."""
+def _reviewed(
+    call: Call, all_words: bool, settings: Settings, limits: Thresholds, phrases: Phrases
+) -> Review:
+    """A call's events and metrics. One that is excluded has none, since they would be wrong."""
     if call.excluded:
         return Review(Measurement((), (), Metrics(), None, None), (), ())
-    measured = measure(call, limits, phrases)
+    measured = measure(call, limits, phrases, all_words=all_words, trouble=True)
     if not call.timed:
         return Review(measured, (), ())
     judge = load_judge(settings.turn_judge)
@@ -152,8 +148,7 @@ def _by_node(call: Call, measured: Measurement, label: Callable[[str], str]) -> 
     for event in measured.events:
         if node := node_of(call, event):
             events[label(node)].append(event)
-    found = {}
-    for node, within in events.items():
-        metrics = replace(figures(within, (), (), call.duration_s), shares={})
-        found[node] = metrics_to_json(metrics if call.separate_sides else without_overlap(metrics))
-    return found
+    # Words and logs belong to the whole call, so a node's metrics are counted without them.
+    bare = Call(call.id, call.duration_s, separate_sides=call.separate_sides)
+    found = {node: count_metrics(Seen(within, call=bare)) for node, within in events.items()}
+    return {node: metrics_to_json(replace(each, shares={})) for node, each in found.items()}

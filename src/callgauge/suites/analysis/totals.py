@@ -11,41 +11,31 @@ from callgauge.messages import joined, msg
 from callgauge.runs.run import Record
 from callgauge.runs.summary import EXCLUDED, Pool
 from callgauge.suites.analysis.verdicts import Clearest
-from callgauge.timing.figures import figures
-from callgauge.timing.judge.figures import FIGURES, VERDICT_RATES
-from callgauge.timing.stages import BARGE_IN_STAGES, RESPONSE_STAGES
+from callgauge.timing.judge.metrics import TURN_METRICS, VERDICT_RATES
+from callgauge.timing.metrics import blank_metrics, optional_metrics
 
-# The figures and file names in a note.
+# The numbers and file names in a note.
 _PARTICULARS = re.compile(r"(?<!\S)(?:\S*[\d/\\]\S*|\S+\.\w+)")
 
-# The figures that every summary has, measured or not.
-BLANK = figures((), (), (), 0.0) | Metrics(
+# The metrics that every summary has, measured or not.
+BLANK = blank_metrics() | Metrics(
     counts=dict.fromkeys(("barge_in_uptake_rate", EXCLUDED), Count(0, 0))
 )
-# With these, which only words and logs give, all that a gate can name.
-GATEABLE = BLANK | Metrics(
-    samples={
-        **{f"stage_{stage}_ms": () for stage in RESPONSE_STAGES},
-        **{f"barge_in_{stage}_ms": () for stage in BARGE_IN_STAGES},
-    },
-    counts={
-        f"{name}_rate": Count(0, 0)
-        for name in ("hello", "repeat", "human_request", "correction", "stage_join")
-    }
-    | dict.fromkeys(chain(VERDICT_RATES, *FIGURES.values()), Count(0, 0)),
-)
+_JUDGED = Metrics(counts=dict.fromkeys(chain(VERDICT_RATES, *TURN_METRICS.values()), Count(0, 0)))
+# All that a gate can name.
+GATEABLE = BLANK | optional_metrics() | _JUDGED
 # The most kinds of note that `run.json` lists; each call's record has all of its own.
 MOST_NOTES = 50
 _REMOVED = msg("Its file has been removed, so it is kept as it was measured.")
 
 
 def _kind(note: str) -> str:
-    """Notes that differ only in a figure or a file name are one kind."""
+    """Notes that differ only in a number or a file name are one kind."""
     return _PARTICULARS.sub("", note)
 
 
 class Totals:
-    """The pooled figures of a run, and the details beside them.
+    """The pooled metrics of a run, and the details beside them.
 
     Args:
         removed: The ids of the calls whose files are no longer there.

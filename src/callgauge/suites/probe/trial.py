@@ -24,19 +24,19 @@ from callgauge.suites.probe.evidence import Evidence
 from callgauge.suites.probe.outcome import Outcome
 from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.stops import LIMITS
-from callgauge.timing.figures import figures
 from callgauge.timing.measure import measure
+from callgauge.timing.metrics import blank_metrics, call_metrics
 
 if TYPE_CHECKING:
     from callgauge.models.endpoint import Endpoint
 
-# The figures that only the probe made for them may add to. Any other call is too short to tell,
-# or meets them by accident.
+# Each of these metrics is measured by one probe only. The calls of other probes are too short to
+# tell, or meet such an event by accident.
 _OWNED = Metrics(
     samples=dict.fromkeys(
         ("answer_latency_ms", "barge_in_stop_ms", "dead_air_ms", "cut_in_pause_ms"), ()
     )
-    | dict.fromkeys(("silence_prompt_ms", "latency_growth_ms"), ()),
+    | dict.fromkeys(("silence_prompt_ms", "time_to_greeting_ms", "latency_growth_ms"), ()),
     counts=dict.fromkeys(
         (
             "barge_in_yield_rate",
@@ -44,12 +44,13 @@ _OWNED = Metrics(
             "false_barge_in_rate",
             "monologue_acknowledge_rate",
             "probe_pass_rate",
+            *(f"{kind}_rate" for kind in DELIVERY_KINDS),
             *(f"{name}_pass_rate" for name in PROBES),
         ),
         Count(0, 0),
     ),
 )
-BLANK = figures((), (), (), 0.0) | _OWNED
+BLANK = blank_metrics() | _OWNED
 
 
 class RanLate(LineFault):
@@ -217,8 +218,7 @@ def _metrics(trial: Trial, call: Call, events: list[Event], outcome: Outcome) ->
         # What could not be tested is no pass, so here it counts.
         "probe_pass_rate": Count(passed, 1),
     }
-    general = figures(events, call.customer.speech, call.agent.speech, call.duration_s)
-    return general | _OWNED | outcome.metrics | searched | Metrics(counts=passes)
+    return call_metrics(call, events) | _OWNED | outcome.metrics | searched | Metrics(counts=passes)
 
 
 def _check_punctual(recording: Recording, events: list[Event], outcome: Outcome) -> None:

@@ -17,10 +17,10 @@ from callgauge.live.recording import Recording
 from callgauge.scenario.facts import canonical, tells
 from callgauge.suites.tasks.trial import Trial
 from callgauge.suites.tasks.voice_call import LIMITS, PhoneCall
-from callgauge.timing.figures import figures
 from callgauge.timing.judge.model import load_judge
 from callgauge.timing.judge.review import review
 from callgauge.timing.measure import Measurement, measure
+from callgauge.timing.metrics import call_metrics
 
 # The four things that a caller needs of turn-taking. No event counts under two of them.
 SKILLS = ("waits", "answers", "yields", "holds")
@@ -38,7 +38,7 @@ class Trace(NamedTuple):
 
 
 def measure_call(call: Call, phone: PhoneCall, recording: Recording) -> Measurement:
-    """`measure` and the turn judge, put right where a live call shows more than a recording does.
+    """`measure` and the turn judge, corrected where a live call shows more than a recording does.
 
     The agent's own `clear` shows that it stopped, however quickly; a question that it had time
     to ask shows that its turn had ended by itself.
@@ -70,8 +70,7 @@ def measure_call(call: Call, phone: PhoneCall, recording: Recording) -> Measurem
     found = measure(call, LIMITS)
     seen = [known(event) for event in found.events if not explained(event)]
     events = tuple(sorted([*seen, *_unprompted(call, recording, seen)], key=lambda e: e.start_s))
-    metrics = figures(events, call.customer.speech, call.agent.speech, call.duration_s, call)
-    found = replace(found, events=events, metrics=metrics)
+    found = replace(found, events=events, metrics=call_metrics(call, events))
     return review(call, found, load_judge(None), LIMITS, load_phrases()).measurement
 
 
@@ -159,10 +158,10 @@ def _same(turn: Turn, other: Turn) -> bool:
 
 def _misheard(trial: Trial, turn: Turn, heard: str) -> bool:
     if turn.move.details:
-        figures = "".join(value.value for value in find_values(heard))
+        digits = "".join(value.value for value in find_values(heard))
         values = (trial.task.knows[name] for name in turn.move.details)
         return _lacks_year(turn.move.text, heard) or not all(
-            tells(heard, value) or figures.endswith(canonical(value)) for value in values
+            tells(heard, value) or digits.endswith(canonical(value)) for value in values
         )
     errors, length = _errors(trial, turn, heard)
     return errors > _GARBLED * length

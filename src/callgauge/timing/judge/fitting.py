@@ -16,8 +16,8 @@ from callgauge.timing.judge.examples import (
     words_only,
 )
 from callgauge.timing.judge.features import Timeline
-from callgauge.timing.judge.figures import MEASURES
 from callgauge.timing.judge.labels import CLASSES, Ints
+from callgauge.timing.judge.metrics import MEASURES
 from callgauge.timing.judge.model import TurnJudge
 from callgauge.timing.judge.network import Network
 from callgauge.timing.judge.scoring import Outcomes, frame_outcomes, sentence_outcomes

@@ -18,8 +18,8 @@ from callgauge.errors import InputError
 from callgauge.messages import msg
 from callgauge.timing.judge import grammar
 from callgauge.timing.judge.features import SLOTS, VALUES, Features, Timeline
-from callgauge.timing.judge.figures import MEASURES
 from callgauge.timing.judge.labels import CLASSES, Floats, Ints
+from callgauge.timing.judge.metrics import MEASURES
 from callgauge.timing.judge.network import Network
 
 SHIPPED = Path(__file__).with_name("switchboard.safetensors")

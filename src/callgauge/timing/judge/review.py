@@ -12,7 +12,6 @@ import numpy as np
 from callgauge.call import Call, Count, Metrics, Silence
 from callgauge.language.phrases import Phrases
 from callgauge.timing.judge.features import Timeline
-from callgauge.timing.judge.figures import FIGURES, REPLIES, WAITS, VerdictKind
 from callgauge.timing.judge.labels import (
     LABELS,
     Flags,
@@ -22,6 +21,7 @@ from callgauge.timing.judge.labels import (
     measures,
     word_by_word,
 )
+from callgauge.timing.judge.metrics import REPLIES, TURN_METRICS, WAITS, VerdictKind
 from callgauge.timing.judge.model import TurnJudge
 from callgauge.timing.judge.tokens import is_digit
 from callgauge.timing.measure import Measurement
@@ -132,7 +132,7 @@ def _frame_counts(
         if judge and predicted is not None:
             agrees = (measure.odds(predicted) > judge.cuts[name]) == did
             groups += [agrees[did], agrees[~did]]
-        for figure, flags in zip(FIGURES[name], groups, strict=False):
+        for figure, flags in zip(TURN_METRICS[name], groups, strict=False):
             counts[figure] = Count(int(np.count_nonzero(flags)), len(flags))
     return counts
 

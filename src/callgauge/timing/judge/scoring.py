@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from callgauge.call import SIDES
 from callgauge.timing.judge.dialogue import Dialogue
 from callgauge.timing.judge.features import Timeline
-from callgauge.timing.judge.figures import MEASURES
 from callgauge.timing.judge.labels import (
     CLASSES,
     LABELS,
@@ -19,6 +18,7 @@ from callgauge.timing.judge.labels import (
     measures,
     word_by_word,
 )
+from callgauge.timing.judge.metrics import MEASURES
 from callgauge.timing.judge.model import TurnJudge
 
 

@@ -8,7 +8,7 @@ from callgauge.report.html.charts import Point
 from callgauge.report.summary import shaped
 from callgauge.runs.summary import Percentiles, Rate, Summary, rate
 from callgauge.suites.grouping import UNKNOWN
-from callgauge.timing.judge.figures import VERDICT_RATES
+from callgauge.timing.judge.metrics import VERDICT_RATES
 from callgauge.timing.stages import BARGE_IN_STAGES, RESPONSE_STAGES
 
 _STAGES = {"response": ("stage", RESPONSE_STAGES), "barge_in": ("barge_in", BARGE_IN_STAGES)}

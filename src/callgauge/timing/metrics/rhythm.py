@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from callgauge.call import SIDES, Count, Metrics, Share, Span, spans
-from callgauge.timing.figures import Seen
+from callgauge.timing.metrics import Seen
 
+TURN_TAKING = True
 ONE_CHANNEL = ("pause", "gap")
 
 

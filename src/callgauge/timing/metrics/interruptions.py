@@ -1,7 +1,9 @@
 """How often the two sides collide, and what the agent does then."""
 
 from callgauge.call import Count, Metrics
-from callgauge.timing.figures import Seen, milliseconds
+from callgauge.timing.metrics import Seen, milliseconds
+
+TURN_TAKING = True
 
 
 def count(seen: Seen) -> Metrics:

@@ -6,7 +6,7 @@ from statistics import median
 from callgauge.call import Call, Count, Metrics, spans
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.timing.delivery.scene import begins_in_speech, measurable
-from callgauge.timing.figures import Seen, milliseconds
+from callgauge.timing.metrics import Seen, milliseconds
 from callgauge.timing.thresholds import Thresholds
 
 ONE_CHANNEL = (
@@ -21,12 +21,12 @@ _FEWEST_REPLIES, _MOST_REPLIES = 4, 100
 
 
 def count(seen: Seen) -> Metrics:
-    kinds = measurable(seen.call) if seen.call else set()
+    kinds = measurable(seen.call)
     utterances = len(spans.merge(seen.agent, Thresholds.hold_s))
     found = {kind: len(seen.of(kind)) for kind in DELIVERY_KINDS}
     return Metrics(
         samples={
-            "time_to_greeting_ms": milliseconds(_greeting_s(seen.call) if seen.call else ()),
+            "time_to_greeting_ms": milliseconds(_greeting_s(seen.call)),
             "latency_growth_ms": milliseconds(_growth_s([e.length_s for e in seen.of("response")])),
         },
         counts={

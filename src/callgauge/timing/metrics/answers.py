@@ -1,8 +1,9 @@
 """How soon the agent answers, and whether it does."""
 
 from callgauge.call import Count, Metrics
-from callgauge.timing.figures import Seen, milliseconds
+from callgauge.timing.metrics import Seen, milliseconds
 
+TURN_TAKING = True
 ONE_CHANNEL = ("response_latency_ms", "answer_latency_ms", "no_response_rate")
 
 

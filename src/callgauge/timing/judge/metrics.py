@@ -1,4 +1,4 @@
-"""The names of the figures that Talking Turns and the judge add, and people's values for them."""
+"""The names of the metrics that Talking Turns and the judge add, and people's values for them."""
 
 from typing import Literal, NamedTuple
 
@@ -33,8 +33,8 @@ PEOPLE = {
     "give_way": People(0.689, 0.575, 0.725),
 }
 MEASURES = tuple(PEOPLE)
-# Each measure's figures in a summary, in the order of `People`.
-FIGURES = {
+# Each measure's metrics in a summary, in the order of `People`.
+TURN_METRICS = {
     name: (
         f"turns_{name}_rate",
         f"turns_{name}_did_agreement_rate",
