@@ -220,8 +220,12 @@ class _Walk:
             return False
         if last.broken is False:
             return True
-        # Without words, a clean end that the customer soon takes for one is not held against it.
-        return last.faded and not ack.sure and customer_s - turn.end < self.limits.goodbye_s
+        # Without words, a clean end is not held against it if the customer soon takes the turn, or
+        # if both had begun at once after a long wait.
+        long_s = self.limits.no_response_s
+        waited_s = turn.start - turn.before[-1].end if turn.before else 0.0
+        collided = waited_s >= long_s and ack.start - turn.start < self.limits.backchannel_s
+        return last.faded and not ack.sure and (collided or customer_s - turn.end < long_s)
 
     def stopped_for_noise(self, index: int) -> None:
         """Blame a noise or echo only for a stop that the customer did not take as their turn."""
