@@ -9,7 +9,7 @@ import pytest
 
 if TYPE_CHECKING:
     from callgauge.runs.run import Run
-    from callgauge.suites.calling import Limits
+    from callgauge.trials.limits import Limits
 
 
 @pytest.fixture

@@ -18,7 +18,6 @@ from callgauge.live import clock
 from callgauge.live.agent import TextAgent, load_agent
 from callgauge.live.caller import Caller
 from callgauge.live.clip import Clip
-from callgauge.live.dialer import Caps, Dialer
 from callgauge.live.line import CLOSE_LIMIT_S, CONNECT_LIMIT_S, Line
 from callgauge.live.transport import Dial, LineFault
 from callgauge.live.transports.python import InProcess
@@ -354,56 +353,6 @@ def test_an_address_names_a_factory_and_its_options():
 def test_a_wrong_address_is_refused_before_any_call(address, error, cause):
     with pytest.raises(error, match=cause):
         Line(Dial(address))
-
-
-def placed(caps, calls, seconds=20):
-    dialer, recordings = Dialer(Dial(Bot), caps, "virtual"), []
-
-    async def job():
-        recordings.append(await dialer.call(waiting(seconds)))
-
-    dialer.run([job] * calls)
-    return recordings
-
-
-def test_the_cap_on_calls_holds():
-    recordings = placed(Caps(concurrency=2, calls=3), 5, seconds=1)
-    assert sum(recording.connected for recording in recordings) == 3
-    assert sum("--max-calls" in (recording.fault or "") for recording in recordings) == 2
-
-
-def test_the_cap_on_minutes_hangs_up():
-    recordings = placed(Caps(concurrency=2, minutes=0.5), 4)
-    assert all("--max-minutes" in recording.fault for recording in recordings)
-    assert sum(recording.duration_s for recording in recordings) == pytest.approx(30, abs=2.1)
-
-
-def test_dialling_stops_after_three_refusals(monkeypatch):
-    tries = []
-
-    async def refuse(_):
-        tries.append(1)
-        raise ConnectionRefusedError
-
-    monkeypatch.setattr(InProcess, "connect", refuse)
-    assert all("refused" in recording.fault for recording in placed(Caps(), 20))
-    assert len(tries) == 3
-
-
-def test_a_crowded_run_measures_only_between_calls():
-    dialer, talking, seen = Dialer(Dial(Bot), Caps(concurrency=33)), set(), []
-
-    async def script(line):
-        talking.add(line)
-        await asyncio.sleep(0.1)
-        talking.remove(line)
-
-    async def job():
-        await dialer.call(script)
-        await dialer.in_thread(lambda: seen.append(len(talking)))
-
-    dialer.run([job] * 36)
-    assert seen == [0] * 36
 
 
 def test_pcm_bytes_and_integers_play_like_floats():

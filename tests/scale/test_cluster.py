@@ -154,6 +154,17 @@ def test_tasks_on_a_cluster_give_the_same_bytes(cluster, tmp_path):
     assert rig.summary(tmp_path / "there") == rig.summary(tmp_path / "here")
 
 
+def test_probes_on_a_cluster_give_the_same_verdicts_and_recordings(cluster, tmp_path):
+    same = ("probe", "python:benchmarks.bots:Bot", "--only=response,pause", "--trials=1")
+    same += ("--clock=virtual", "--no-report", "--json")
+    there = callgauge(*same, "-o", tmp_path / "there", "--cluster", cluster[0])
+    here = callgauge(*same, "-o", tmp_path / "here")
+    assert (there.status, there.json["failed"]) == (0, [])
+    verdicts = [{c["id"]: c["probe"]["verdict"] for c in r.json["calls"]} for r in (here, there)]
+    assert verdicts[0] == verdicts[1] and len(verdicts[0]) > 2
+    assert all((tmp_path / "there" / call["source"]).exists() for call in there.json["calls"])
+
+
 def test_a_port_that_is_no_schedulers_is_refused(monkeypatch):
     monkeypatch.setattr("callgauge.runs.cluster._CONNECT_S", 0.5)
     with serve() as server, pytest.raises(UsageError, match="no Dask scheduler could be reached"):

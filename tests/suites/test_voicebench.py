@@ -14,10 +14,10 @@ from callgauge.api.bench_voicebench import Settings, Tested, voicebench
 from callgauge.errors import InputError, MissingExtraError, UsageError
 from callgauge.models.endpoint import Endpoint
 from callgauge.speech.recognition import RecognizerSpec
-from callgauge.suites.calling import Limits
 from callgauge.suites.voicebench import dataset as hub
 from callgauge.suites.voicebench import prose
 from callgauge.suites.voicebench.ifeval import follows
+from callgauge.trials.limits import Limits
 from tests.cli.command import callgauge
 from tests.data import dataset
 from tests.endpoint import Raw, serve

@@ -8,9 +8,10 @@ from typing import Unpack
 from callgauge.api.options import Audio, AudioOptions, measure
 from callgauge.runs.run import Run
 from callgauge.suites.benchmarking import Tested
-from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.calling import Calling
 from callgauge.suites.full_duplex import junit
 from callgauge.suites.full_duplex.suite import Settings, run_full_duplex
+from callgauge.trials.limits import Limits
 
 __all__ = ["Calling", "Limits", "Settings", "Tested", "full_duplex"]
 
@@ -21,6 +22,7 @@ def full_duplex(
     settings: Settings | None = None,
     *,
     workers: int | None = None,
+    cluster: str | None = None,
     **options: Unpack[AudioOptions],
 ) -> Run:
     """Score the tasks of Full-Duplex-Bench v1, and write a run folder.
@@ -32,13 +34,22 @@ def full_duplex(
         agent: An address or an in-process agent; or a `Tested`, which also says how to call it.
             Its outputs go to `outputs` in the run folder. Left out, `folder`'s own are scored.
         workers: Processes that transcribe and score. Left out, one a core.
+        cluster: The address of a Dask scheduler, whose workers then call the agent or, with no
+            agent, do the scoring.
         options: `out`, `report`, `junit`, `progress`, `audio`, and `require`, as in `tor>0.9`.
 
     Raises:
         CallgaugeError: An argument or the folder is wrong. No call has been made.
     """
     tested = agent if agent is None or isinstance(agent, Tested) else Tested(agent)
-    suite = partial(run_full_duplex, Path(folder), tested, settings or Settings(), workers=workers)
+    suite = partial(
+        run_full_duplex,
+        Path(folder),
+        tested,
+        settings or Settings(),
+        workers=workers,
+        cluster=cluster,
+    )
     return measure(suite, _report, junit.tests, **options)
 
 

@@ -10,10 +10,11 @@ from callgauge.errors import UsageError
 from callgauge.messages import msg
 from callgauge.runs.run import Run
 from callgauge.suites.benchmarking import Tested
-from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.calling import Calling
 from callgauge.suites.voicebench import junit
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.suite import run_voicebench
+from callgauge.trials.limits import Limits
 
 __all__ = ["Calling", "Limits", "Settings", "Tested", "voicebench"]
 
@@ -25,6 +26,7 @@ def voicebench(
     *,
     responses: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
     workers: int | None = None,
+    cluster: str | None = None,
     **options: Unpack[Options],
 ) -> Run:
     """Score subsets of VoiceBench, and write a run folder.
@@ -36,6 +38,7 @@ def voicebench(
         agent: An address or an in-process agent; or a `Tested`, which also says how to call it.
         responses: In place of an agent, files of responses or folders of them.
         workers: How many rows are before the judge at once.
+        cluster: The address of a Dask scheduler, whose workers then ask the agent.
         options: `out`, `report`, `junit`, `progress`, and `require`, as in `overall>=70`.
 
     Raises:
@@ -47,7 +50,9 @@ def voicebench(
             msg("give one of --agent AGENT, to ask it, and --responses FILE, to score it")
         )
     source = files or (agent if isinstance(agent, Tested) else Tested(agent))
-    suite = partial(run_voicebench, subsets, source, settings or Settings(), workers=workers)
+    suite = partial(
+        run_voicebench, subsets, source, settings or Settings(), workers=workers, cluster=cluster
+    )
     return measure(suite, _report, junit.tests, **options)
 
 

@@ -9,11 +9,11 @@ from callgauge.api.options import Audio, TableOptions, measure
 from callgauge.call import Language
 from callgauge.runs.run import Run
 from callgauge.speech.synthesis import recording_script
-from callgauge.suites.calling import Limits
 from callgauge.suites.probe import junit
 from callgauge.suites.probe.lines import line_texts
 from callgauge.suites.probe.settings import Settings
 from callgauge.suites.probe.suite import run_probes
+from callgauge.trials.limits import Limits
 
 __all__ = ["Limits", "Settings", "lines_to_record", "probe"]
 
@@ -23,6 +23,7 @@ def probe(
     settings: Settings | None = None,
     *,
     limits: Limits | None = None,
+    cluster: str | None = None,
     **options: Unpack[TableOptions],
 ) -> Run:
     """Run turn-taking probes on an agent, and write a run folder.
@@ -34,12 +35,13 @@ def probe(
         agent: An address, or an in-process agent or its factory (see `callgauge.live.agent`).
         settings: Which probes to run, and how to call.
         limits: How many calls to make at once, and the most calls and minutes to spend.
+        cluster: The address of a Dask scheduler, whose workers then make the calls.
         options: `out`, `require`, `report`, `junit`, `progress`, `audio`, `csv` and `parquet`.
 
     Raises:
         CallgaugeError: An argument is wrong, or no voice can be had. No call has been made.
     """
-    suite = partial(run_probes, agent, settings or Settings(), limits or Limits())
+    suite = partial(run_probes, agent, settings or Settings(), limits or Limits(), cluster=cluster)
     return measure(suite, _report, junit.tests, **options)
 
 

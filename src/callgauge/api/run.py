@@ -8,12 +8,13 @@ from callgauge.api.options import Audio, TableOptions, measure, path_list
 from callgauge.live.tool_server import ToolAddress
 from callgauge.runs.run import Run
 from callgauge.speech.synthesis import recording_script
-from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.calling import Calling
 from callgauge.suites.tasks import junit
 from callgauge.suites.tasks.plan import Sources, choose_tasks
 from callgauge.suites.tasks.settings import Settings
 from callgauge.suites.tasks.suite import run_tasks
 from callgauge.suites.tasks.voice_call import spoken_lines
+from callgauge.trials.limits import Limits
 
 __all__ = ["Calling", "Limits", "Settings", "ToolAddress", "lines_to_record", "run"]
 

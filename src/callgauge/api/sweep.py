@@ -7,13 +7,14 @@ from typing import Any, Unpack
 from callgauge.api.options import Audio, AudioOptions, measure
 from callgauge.runs.run import Run
 from callgauge.speech.synthesis import recording_script
-from callgauge.suites.calling import Calling, Limits
+from callgauge.suites.calling import Calling
 from callgauge.suites.sweep import junit
 from callgauge.suites.sweep.plan import BUILT_IN, Cost, Plan, Source, make_plan, read_cases
 from callgauge.suites.sweep.settings import Settings
 from callgauge.suites.sweep.speaking import lines_of
 from callgauge.suites.sweep.suite import run_sweep
 from callgauge.suites.sweep.terminal import notice
+from callgauge.trials.limits import Limits
 
 __all__ = ["Calling", "Limits", "Settings", "lines_to_record", "plan", "sweep"]
 

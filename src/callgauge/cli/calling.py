@@ -11,7 +11,8 @@ from callgauge.errors import UsageError
 from callgauge.messages import msg
 
 if TYPE_CHECKING:
-    from callgauge.suites.calling import Calling, Limits
+    from callgauge.suites.calling import Calling
+    from callgauge.trials.limits import Limits
 
 ADDRESSES = (
     "twilio+ws://…, pipecat+ws://…, openai+wss://…, sip:…, audiosocket://…, "
@@ -79,7 +80,7 @@ class Dialling(Group):
 
     @property
     def limits(self) -> "Limits":
-        from callgauge.suites.calling import Limits
+        from callgauge.trials.limits import Limits
 
         return Limits(self.concurrency, self.max_calls, self.max_minutes)
 

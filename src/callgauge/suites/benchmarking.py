@@ -1,29 +1,16 @@
-"""What the published benchmarks share: how they reach an agent, and how they work through rows."""
+"""What the published benchmarks share: how they reach an agent, and their means."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from statistics import fmean
 from typing import Any
 
 from callgauge.call import Language
-from callgauge.errors import CallgaugeError
-from callgauge.live.clock import Clock, in_lanes
-from callgauge.live.dialer import Caps
+from callgauge.live.clock import Clock
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
-from callgauge.runs.executor import Progress
-from callgauge.runs.run import Failure
-from callgauge.suites.calling import (
-    FAULTS_IN_A_ROW,
-    NOT_TRIED,
-    Calling,
-    Limits,
-    caps_for,
-    is_remote,
-)
-
-Job = tuple[str, Callable[[], Awaitable[None]]]
+from callgauge.suites.calling import Calling, is_remote, limits_for
+from callgauge.trials.limits import Limits
 
 
 @dataclass(frozen=True)
@@ -46,8 +33,8 @@ class Tested:
     def dial(self, language: Language) -> Dial:
         return self.calling.dial(self.agent, language)
 
-    def caps(self, dial: Dial) -> Caps:
-        return caps_for(self.limits, dial, is_remote(dial, None))
+    def limits_on(self, dial: Dial) -> Limits:
+        return limits_for(self.limits, dial, is_remote(dial, None))
 
     def to_json(self, dial: Dial) -> dict[str, Any]:
         named = {"agent": public_address(dial.address), "clock": self.clock}
@@ -58,42 +45,3 @@ def mean(values: Iterable[float | None]) -> float | None:
     """The mean of what was measured; None where nothing was."""
     known = [value for value in values if value is not None]
     return fmean(known) if known else None
-
-
-class Crew:
-    """Does jobs several at a time, and names each that fails.
-
-    Args:
-        total: How many jobs there will be, for `progress`.
-    """
-
-    def __init__(self, lanes: int, total: int, progress: Progress | None) -> None:
-        self._lanes, self._total, self._progress = lanes, total, progress
-        self._failed: list[Failure] = []
-        self._done = self._in_a_row = self._untried = 0
-
-    @property
-    def failures(self) -> list[Failure]:
-        untried = [Failure(f"{self._untried} more", NOT_TRIED)] if self._untried else []
-        return sorted(self._failed) + untried
-
-    async def do(self, jobs: Iterable[Job]) -> None:
-        await in_lanes((partial(self._count, *job) for job in jobs), self._lanes)
-
-    async def _count(self, name: str, job: Callable[[], Awaitable[None]]) -> None:
-        await self._attempt(name, job)
-        self._done += 1
-        if self._progress:
-            self._progress(self._done, self._total)
-
-    async def _attempt(self, name: str, job: Callable[[], Awaitable[None]]) -> None:
-        if self._in_a_row >= FAULTS_IN_A_ROW:
-            self._untried += 1
-            return
-        try:
-            await job()
-        except CallgaugeError as error:
-            self._in_a_row += 1
-            self._failed.append(Failure(name, str(error)))
-        else:
-            self._in_a_row = 0

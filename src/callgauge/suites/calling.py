@@ -3,30 +3,21 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from callgauge.call import Language
 from callgauge.errors import UsageError
 from callgauge.live.clock import Clock
-from callgauge.live.dialer import Caps
 from callgauge.live.privacy import is_secret_name
 from callgauge.live.transport import Dial
 from callgauge.messages import msg
 from callgauge.runs.machine import available_cores
 from callgauge.speech.recognition import RecognizerSpec
+from callgauge.trials.limits import Limits
 
 # What may be spent on a remote agent unless the user says otherwise.
-REMOTE_CAPS = Caps(concurrency=10, calls=1000, minutes=500)
-# After this many faults in a row the other end is down, and more tries would only wait on it.
-FAULTS_IN_A_ROW = 10
-NOT_TRIED = msg(
-    "not tried after {faults_in_a_row} faults in a row", faults_in_a_row=FAULTS_IN_A_ROW
-)
-# A call that our end of the line was late for is made again, up to this many times in all.
-CALL_ATTEMPTS = 3
-TOO_BUSY = msg("this machine was too busy to keep the line on time; lower --concurrency")
-_UNCAPPED = 10**9
+_REMOTE = Limits(calls=1000, minutes=500)
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,63 +57,23 @@ class Calling:
         }
 
 
-class Limits(NamedTuple):
-    """How hard a run may go. None leaves each to the command's own default.
-
-    Attributes:
-        concurrency: Calls at once.
-        calls: The most to make.
-        minutes: The most call time to spend.
-    """
-
-    concurrency: int | None = None
-    calls: int | None = None
-    minutes: float | None = None
-
-    def over(self, usual: Caps) -> Caps:
-        """These limits, and `usual` for those left out."""
-        if any(limit is not None and not limit > 0 for limit in self):
-            raise UsageError(
-                msg("concurrency, and the caps on calls and minutes, must be above zero")
-            )
-        return Caps(
-            self.concurrency or usual.concurrency,
-            self.calls or usual.calls,
-            self.minutes or usual.minutes,
-        )
-
-
 def is_remote(dial: Dial | None, recognizer: RecognizerSpec | None) -> bool:
     if dial:
         return dial.scheme not in ("python", "reference")
     return bool(recognizer and recognizer.endpoint)
 
 
-def caps_for(limits: Limits, dial: Dial | None, remote: bool) -> Caps:
-    """The caps of a sweep or a benchmark, which on this machine costs nothing."""
-    usual = REMOTE_CAPS if remote and dial else Caps(REMOTE_CAPS.concurrency, _UNCAPPED, _UNCAPPED)
+def limits_for(limits: Limits, dial: Dial | None, remote: bool) -> Limits:
+    """The limits of a sweep or a benchmark, which on this machine costs nothing."""
+    usual = _REMOTE if remote and dial else Limits()
     # Calls to the reference agent would queue for its one recogniser, and time out.
     lanes = {None: available_cores(), "reference": 1}.get(dial.scheme if dial else None)
-    return limits.over(replace(usual, concurrency=lanes or usual.concurrency))
+    return limits.over(usual._replace(concurrency=lanes))
 
 
 def clock_for(dial: Dial, chosen: Clock | None) -> Clock:
     """Left to choose, only the reference agent is known to suit the virtual clock."""
     return chosen or ("virtual" if dial.scheme == "reference" else "real")
-
-
-def check_cap(calls: int, caps: Caps, fewer: str = "--sample") -> None:
-    """Refuse, before the first call, a run that its cap would cut short; `fewer` is an option."""
-    if calls > caps.calls:
-        raise UsageError(
-            msg(
-                "this run may take {calls:,} calls, over the cap of {other_calls:,}. Raise "
-                "--max-calls, or try fewer, as with {fewer}",
-                calls=calls,
-                other_calls=caps.calls,
-                fewer=fewer,
-            )
-        )
 
 
 def _digests(values: Mapping[str, str]) -> dict[str, str | None]:

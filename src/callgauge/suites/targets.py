@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from callgauge.audio import pcm, resample
 from callgauge.call import Language, Samples, Span
-from callgauge.call.spans import merge, touching
 from callgauge.degrade import Degradation, degrade_clip, respeak
 from callgauge.language.phrases import load_phrases
 from callgauge.live import clock as clocks
@@ -22,17 +22,19 @@ from callgauge.live.caller import Caller, Preamble
 from callgauge.live.chat import open_chat
 from callgauge.live.clip import Clip
 from callgauge.live.conditions import Conditions
-from callgauge.live.dialer import Caps, Dialer, Spent
 from callgauge.live.line import Line
-from callgauge.live.recording import LONG_STALL_S, Note, Recording
+from callgauge.live.recording import Note, Recording
 from callgauge.live.transport import FRAME_S, Dial, LineFault
 from callgauge.speech.recognition import RATE, RecognizerSpec, recognize
 from callgauge.speech.recognition.clip import split
 from callgauge.speech.synthesis import VoiceSpec
-from callgauge.suites.calling import CALL_ATTEMPTS, TOO_BUSY, clock_for
+from callgauge.suites.calling import clock_for
 from callgauge.suites.preamble import make_preamble
-
-T = TypeVar("T")
+from callgauge.trials.dialer import Dialer
+from callgauge.trials.faults import check_on_time
+from callgauge.trials.limits import Limits
+from callgauge.trials.runner import Runner
+from callgauge.trials.target import Target
 
 # A reply this short, with no text to tell by, may be "one moment"; so long is waited for more.
 _FILLER_S = 2.0
@@ -62,7 +64,7 @@ class Response:
 
 
 class Exchange(NamedTuple):
-    """One finished try.
+    """One finished trial.
 
     Attributes:
         sound: What was sent, and below it an agent's side; None in text.
@@ -75,11 +77,18 @@ class Exchange(NamedTuple):
     seconds: float = 0.0
 
 
-# The slow part of reading a try's result, which is done `aside`.
-Ending = Callable[[], Exchange]
+class Speech(NamedTuple):
+    """An utterance to say under `degradation`. A case in text is only a string."""
+
+    samples: Samples
+    degradation: Degradation
+    wants_reply: bool = True
 
 
-class Target:
+TurnRunner = Runner[str | Speech, Exchange]
+
+
+class TurnTarget(Target[str | Speech, Exchange]):
     """Takes sound through a recogniser, and text to an agent; with both, the one to the other.
 
     Attributes:
@@ -97,37 +106,33 @@ class Target:
         self.language, self.chat, self.recognizer = language, chat, recognizer
         self._model = model
 
-    @property
-    def spent(self) -> Spent | None:
-        """What its calls have used of the caps, if it makes calls."""
-        return None
+    async def perform(
+        self, case: str | Speech, folder: Path, store: Callable[[Exchange], None]
+    ) -> None:
+        if isinstance(case, str):
+            exchange = Exchange(await self._write(case))
+            await self.in_thread(partial(store, exchange))
+        else:
+            await self._speak(case, store)
 
-    def run(self, main: Callable[[], Awaitable[None]]) -> None:
-        async def started() -> None:
-            await main()
+    def dials(self, case: str | Speech) -> bool:
+        return self.dialer is not None and not isinstance(case, str)
 
-        clocks.run(started())
-
-    async def in_thread(self, work: Callable[[], T]) -> T:
-        """Do slow work where it makes no call late."""
-        return work()
-
-    async def write(self, text: str) -> Ending:
+    async def _write(self, text: str) -> Response:
         """Send one message in a fresh conversation."""
         assert self.chat
         async with open_chat(self.chat, self._model) as chat:
             answer = await chat.say(text)
         tools = _arguments(arguments for _, arguments in answer.tool_calls)
-        return lambda: Exchange(Response(None, answer.text, tools))
+        return Response(None, answer.text, tools)
 
-    async def speak(self, samples: Samples, degradation: Degradation, wants_reply: bool) -> Ending:
-        """Say one utterance under `degradation`."""
-        sound, heard = await asyncio.to_thread(self._hear, samples, degradation)
+    async def _speak(self, speech: Speech, store: Callable[[Exchange], None]) -> None:
+        sound, heard = await asyncio.to_thread(self._hear, speech.samples, speech.degradation)
         response = Response(heard)
         if self.chat:
-            answer = (await self.write(heard))().response if heard and wants_reply else Response()
+            answer = await self._write(heard) if heard and speech.wants_reply else Response()
             response = Response(heard, answer.reply or "", answer.tools)
-        return lambda: Exchange(response, sound, RATE, len(sound) / RATE)
+        store(Exchange(response, sound, RATE, len(sound) / RATE))
 
     def _hear(self, samples: Samples, degradation: Degradation) -> tuple[Samples, str]:
         """The recogniser gets every clip, so that no miss of our detector's is charged to it."""
@@ -138,8 +143,10 @@ class Target:
         return sound, " ".join(filter(None, (part.text for part in parts)))
 
 
-class Phoned(Target):
-    """An agent that takes calls, one for each try. `recognizer` is for replies with no text."""
+class CallTarget(TurnTarget):
+    """An agent that takes calls, one for each trial. `recognizer` is for replies with no text."""
+
+    dialer: Dialer
 
     def __init__(
         self,
@@ -150,38 +157,29 @@ class Phoned(Target):
         preamble: Preamble,
     ) -> None:
         super().__init__(language, chat, None, recognizer)
-        self._board, self._preamble = dialer, preamble
+        self.dialer, self._preamble = dialer, preamble
 
-    @property
-    def spent(self) -> Spent:
-        return self._board.spent
+    async def _speak(self, speech: Speech, store: Callable[[Exchange], None]) -> None:
+        recording, span = await self.dialer.retry(partial(self._call, speech))
+        await self.in_thread(lambda: store(self._exchange(recording, span, speech.wants_reply)))
 
-    def run(self, main: Callable[[], Awaitable[None]]) -> None:
-        self._board.run([main])
+    async def _call(self, speech: Speech) -> tuple[Recording, Span | None]:
+        clip, conditions = await self.in_thread(partial(self._prepare, speech))
+        recording = await self.dialer.call(partial(self._script, clip, conditions))
+        if recording.fault:
+            raise LineFault(recording.fault)
+        span = next((span for span, played in recording.played if played is clip), None)
+        if span:
+            check_on_time(recording)
+        return recording, span
 
-    async def in_thread(self, work: Callable[[], T]) -> T:
-        return await self._board.in_thread(work)
-
-    async def speak(self, samples: Samples, degradation: Degradation, wants_reply: bool) -> Ending:
-        for _ in range(CALL_ATTEMPTS):
-            clip, conditions = await self.in_thread(partial(self._prepare, samples, degradation))
-            recording = await self._board.call(partial(self._script, clip, conditions))
-            if recording.fault:
-                raise LineFault(recording.fault)
-            span = next((span for span, played in recording.played if played is clip), None)
-            if span is None:  # It hung up before the caller had spoken.
-                return lambda: Exchange(Response(None, ""), seconds=recording.duration_s)
-            # After a long stall in mid-case, the agent has heard a pause that nobody made.
-            stalls = touching(merge(recording.stalls), *span)
-            if all(stall.length <= LONG_STALL_S for stall in stalls):
-                return partial(self._exchange, recording, span, wants_reply)
-        raise LineFault(TOO_BUSY)
-
-    def _prepare(self, samples: Samples, degradation: Degradation) -> tuple[Clip, Conditions]:
-        rate = self._board.rate
-        sound = resample(respeak(samples, RATE, degradation), RATE, rate)
+    def _prepare(self, speech: Speech) -> tuple[Clip, Conditions]:
+        if self.recognizer:  # In a cluster's worker too, a missing model must not waste a call.
+            self.recognizer.load()
+        rate = self.dialer.rate
+        sound = resample(respeak(speech.samples, RATE, speech.degradation), RATE, rate)
         sound = np.pad(sound, (0, -len(sound) % round(FRAME_S * rate)))
-        return Clip(sound), Conditions(degradation, rate, sound)
+        return Clip(sound), Conditions(speech.degradation, rate, sound)
 
     async def _script(self, clip: Clip, conditions: Conditions, line: Line) -> None:
         conditions.apply(line)
@@ -196,7 +194,9 @@ class Phoned(Target):
             if turn and (load_phrases().is_filler(said) if said else turn.length < _FILLER_S):
                 await caller.hear_turn(line.now, _AFTER_FILLER_S)
 
-    def _exchange(self, recording: Recording, span: Span, wants_reply: bool) -> Exchange:
+    def _exchange(self, recording: Recording, span: Span | None, wants_reply: bool) -> Exchange:
+        if span is None:  # It hung up before the caller had spoken.
+            return Exchange(Response(None, ""), seconds=recording.duration_s)
         audio = recording.audio
         sound = np.stack([audio.customer, audio.agent])[:, round(span.start * audio.rate) :]
         reply = _text(recording.said, span)
@@ -212,7 +212,7 @@ class Phoned(Target):
 
 
 def make_target(
-    caps: Caps,
+    limits: Limits,
     *,
     phone: Dial | None,
     chat: Dial | None,
@@ -222,7 +222,7 @@ def make_target(
     clock: clocks.Clock | None,
     before: Sequence[str],
     voice: VoiceSpec,
-) -> Target:
+) -> TurnTarget:
     """A target with its models loaded. Nothing is dialled.
 
     Args:
@@ -233,14 +233,14 @@ def make_target(
     if not phone:
         if recognizer:
             recognizer.load()
-        return Target(language, chat, model, recognizer)
-    dialer = Dialer(phone, caps, clock_for(phone, clock))
+        return TurnTarget(language, chat, model, recognizer)
+    dialer = Dialer(phone, limits, clock_for(phone, clock))
     preamble = make_preamble(before, voice, language, dialer.rate)
     # These report their own text. For any other, a missing model must not waste a paid call.
     if recognizer or phone.scheme not in ("python", "reference", "openai"):
         recognizer = recognizer or RecognizerSpec(threads=1)
         recognizer.load()
-    return Phoned(language, chat, recognizer, dialer, preamble)
+    return CallTarget(language, chat, recognizer, dialer, preamble)
 
 
 def _text(notes: Iterable[Note], case: Span) -> str | None:

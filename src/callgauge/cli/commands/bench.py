@@ -58,6 +58,7 @@ def voicebench(
     workers: Annotated[
         int | None, Option(min=1, metavar="N", help="Rows before the judge at once. Default: 8.")
     ] = None,
+    cluster: options.Cluster = None,
     dialling: Dialling,
     model: calling.Model = None,
     voice: models.Voice,
@@ -82,7 +83,13 @@ def voicebench(
     )
     tested = _tested(agent, dialling)
     work = partial(
-        api.voicebench, subsets or (), tested, settings, responses=responses or (), workers=workers
+        api.voicebench,
+        subsets or (),
+        tested,
+        settings,
+        responses=responses or (),
+        workers=workers,
+        cluster=cluster,
     )
     output.finish(output.call(work, language), print_voicebench)
 
@@ -119,6 +126,7 @@ def full_duplex(
     output: Annotated[AudioOutput, {"require": options.gates("tor>0.9")}],
     language: options.Language = None,
     workers: options.Workers = None,
+    cluster: options.Cluster = None,
     dialling: Dialling,
 ) -> None:
     """Full-Duplex-Bench v1: pauses, backchannels, turn-taking and interruptions."""
@@ -134,7 +142,14 @@ def full_duplex(
         seed=seed,
         language=language or "en",
     )
-    work = partial(api.full_duplex, folder, _tested(agent, dialling), settings, workers=workers)
+    work = partial(
+        api.full_duplex,
+        folder,
+        _tested(agent, dialling),
+        settings,
+        workers=workers,
+        cluster=cluster,
+    )
     output.finish(output.call(work, language), print_full_duplex)
 
 

@@ -52,6 +52,7 @@ def probe(
     recognizer: models.Recognizer,
     judge: models.Judge,
     no_mask: options.NoMask = False,
+    cluster: options.Cluster = None,
     workers: options.UnusedWorkers = None,
 ) -> None:
     """Call a live agent and test its turn-taking."""
@@ -81,5 +82,5 @@ def probe(
         judge=judge.endpoint,
         mask=not no_mask,
     )
-    work = partial(api.probe, agent, settings, limits=dialling.limits)
+    work = partial(api.probe, agent, settings, limits=dialling.limits, cluster=cluster)
     output.finish(output.call(work, language), print_probes)

@@ -1,7 +1,7 @@
 """A run of Full-Duplex-Bench: play the inputs if there is an agent, then score each sample."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -21,9 +21,10 @@ from callgauge.suites.choices import check_choice
 from callgauge.suites.full_duplex.figures import summary_of
 from callgauge.suites.full_duplex.files import find_human, read_human
 from callgauge.suites.full_duplex.layout import Sample, Task, find_samples
-from callgauge.suites.full_duplex.playing import Player
+from callgauge.suites.full_duplex.playing import Player, play
 from callgauge.suites.full_duplex.scoring import Scorer
 from callgauge.suites.sampling import drawn
+from callgauge.trials.runner import Runner
 
 COMMAND = "bench-full-duplex"
 
@@ -64,6 +65,7 @@ def run_full_duplex(
     require: Iterable[str],
     workers: int | None,
     progress: Progress | None,
+    cluster: str | None = None,
 ) -> Run:
     """Score the samples in `root`, or the agent's outputs to their inputs."""
     subsets, failed = find_samples(root, settings.task)
@@ -85,11 +87,15 @@ def run_full_duplex(
         models["recognizer"] = scorer.recognizer.name
     if scorer.judge:
         models["judge"] = f"{scorer.judge.url} {scorer.judge.model_name()}"
-    with open_run(out, COMMAND, identity, models, live=bool(player)) as writer:
-        if player:
-            samples, unplayed = player.play(samples, writer, progress)
-            failed += unplayed
-        failed += _score(samples, scorer, writer, workers, progress)
+    with (
+        Runner(player, player.limits, progress, cluster) if player else nullcontext() as runner,
+        open_run(out, COMMAND, identity, models, live=bool(player)) as writer,
+    ):
+        if runner:
+            samples = play(samples, runner, writer)
+            failed += runner.failures
+        # An agent's outputs are in the run folder, which the cluster's workers may not see.
+        failed += _score(samples, scorer, writer, workers, None if player else cluster, progress)
         records = list(writer.calls())
         return writer.finish(
             summary_of(records, tasks),
@@ -118,11 +124,12 @@ def _score(
     scorer: Scorer,
     writer: RunWriter,
     workers: int,
+    cluster: str | None,
     progress: Progress | None,
 ) -> list[Failure]:
     done = writer.resume({sample.id: scorer.stamp(sample) for sample in samples})
     left, faults = [sample for sample in samples if sample.id not in done], {}
-    with closing(execute(scorer, left, workers)) as results:
+    with closing(execute(scorer, left, workers, cluster)) as results:
         for count, (sample, result) in enumerate(results, 1):
             if isinstance(result, Fault):
                 faults[sample] = result.failure(str(sample.folder))

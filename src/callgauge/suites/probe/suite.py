@@ -1,8 +1,8 @@
 """A run of probes: placing each call, and storing what it showed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,6 @@ from callgauge.degrade import Degradation
 from callgauge.live.caller import Caller, Preamble
 from callgauge.live.clip import Clip
 from callgauge.live.conditions import Conditions
-from callgauge.live.dialer import Caps, Dialer
 from callgauge.live.line import Line
 from callgauge.live.recording import Recording
 from callgauge.live.transport import LineFault
@@ -25,7 +24,6 @@ from callgauge.runs.gates import parse_gates
 from callgauge.runs.record import pooled_notes
 from callgauge.runs.run import Failure, Record, Run
 from callgauge.runs.summary import summarise
-from callgauge.suites.calling import CALL_ATTEMPTS, Limits, check_cap
 from callgauge.suites.preamble import make_preamble
 from callgauge.suites.probe.catalogue import PROBES, PauseSearch
 from callgauge.suites.probe.lines import Speaker, line_texts
@@ -33,7 +31,13 @@ from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.settings import Settings
 from callgauge.suites.probe.trial import BLANK, Assessor, RanLate, Trial
 from callgauge.suites.sampling import seeded_for
+from callgauge.trials.dialer import Dialer
+from callgauge.trials.faults import StallFault
+from callgauge.trials.limits import Limits
+from callgauge.trials.runner import Runner
+from callgauge.trials.target import Target
 
+_LIMITS = Limits(calls=200, minutes=60)
 # The longest jobs go first, so that the run does not end waiting on one of them.
 _LONGEST_FIRST = (
     "pause",
@@ -49,79 +53,33 @@ _LONGEST_FIRST = (
 
 
 @dataclass
-class Suite:
-    """Makes the calls that the run folder does not hold yet.
+class _Prober(Target[Trial, Record]):
+    """Makes and scores the call of one trial."""
 
-    Attributes:
-        failed: The calls that could not be measured.
-        redials: How many calls were made again because the line ran late.
-    """
-
-    dialer: Dialer
-    writer: RunWriter
+    dialer: Dialer = field(kw_only=True)
     assessor: Assessor
     clips: Mapping[str, Clip]
     preamble: Preamble
     seed: int
     degradation: Degradation
-    failed: list[Failure] = field(default_factory=list)
-    redials: int = 0
-    _stored: dict[str, Record] = field(default_factory=dict)
 
-    def run(self, names: Sequence[str], trials: int, progress: Progress | None = None) -> None:
-        self.writer.resume()
-        self._stored = {call["id"]: call for call in self.writer.calls() if not call["faults"]}
-        self.writer.reuse(self._stored)
-        order = [name for name in dict.fromkeys((*_LONGEST_FIRST, *PROBES)) if name in names]
-        wanted = [Trial(name, number) for name in order for number in range(1, trials + 1)]
-        done = 0
+    async def perform(self, case: Trial, folder: Path, store: Callable[[Record], None]) -> None:
+        await self.dialer.retry(partial(self._call, case, folder, store))
 
-        async def job(trial: Trial) -> None:
-            nonlocal done
-            await (self._search(trial) if trial.probe == "pause" else self._finding(trial))
-            done += 1
-            if progress:
-                progress(done, len(wanted))
-
-        self.dialer.run(partial(job, trial) for trial in wanted)
-        faulty = ((call["id"], call["faults"]) for call in self._stored.values() if call["faults"])
-        self.failed += [Failure(call_id, joined("; ", faults)) for call_id, faults in faulty]
-        self.failed.sort()
-        ids = sorted(self._stored, key=lambda call_id: _place(self._stored[call_id]))
-        self.writer.resume(dict.fromkeys(ids, ""))
-
-    async def _search(self, trial: Trial) -> None:
-        search = PauseSearch()
-        while search.next_ms is not None:
-            verdict = await self._finding(Trial(trial.probe, trial.number, search))
-            if verdict not in ("pass", "fail"):
-                return
-            search = search.after(cut_in=verdict == "fail")
-
-    async def _finding(self, trial: Trial) -> str | None:
-        """The verdict of a trial, making its call if need be; None if that failed."""
-        for attempt in range(1, CALL_ATTEMPTS + 1):
-            if trial.id in self._stored:
-                break
-            scene = Scene(
-                self.clips,
-                self.seed + trial.number - 1,
-                Random(f"{self.seed} {trial.id}"),
-                trial.pause_ms,
-                self.assessor.wants_words(trial.probe),
-            )
-            conditions = None
-            if self.degradation.levels:
-                conditions = await self.dialer.in_thread(partial(self._conditions, trial.id))
-            script = partial(self._script, trial, scene, conditions)
-            recording = await self.dialer.call(script, name=trial.id)
-            fault = await self.dialer.in_thread(partial(self._store, trial, scene, recording))
-            if isinstance(fault, RanLate) and attempt < CALL_ATTEMPTS:
-                self.redials += 1
-            elif fault:
-                self.failed.append(Failure(trial.id, str(fault)))
-                return None
-        return str(self._stored[trial.id]["probe"]["verdict"])
+    async def _call(self, trial: Trial, folder: Path, store: Callable[[Record], None]) -> None:
+        scene = Scene(
+            self.clips,
+            self.seed + trial.number - 1,
+            Random(f"{self.seed} {trial.id}"),
+            trial.pause_ms,
+            self.assessor.wants_words(trial.probe),
+        )
+        conditions = None
+        if self.degradation.levels:
+            conditions = await self.in_thread(partial(self._conditions, trial.id))
+        script = partial(self._script, trial, scene, conditions)
+        recording = await self.dialer.call(script, name=trial.id)
+        await self.in_thread(lambda: store(self._score(trial, scene, recording, folder)))
 
     def _conditions(self, call_id: str) -> Conditions:
         """The room and the line for one call, with noise of its own."""
@@ -138,23 +96,55 @@ class Suite:
         scene.began_s = line.now
         await PROBES[trial.probe].script(caller, scene)
 
-    def _store(self, trial: Trial, scene: Scene, recording: Recording) -> LineFault | None:
+    def _score(self, trial: Trial, scene: Scene, recording: Recording, folder: Path) -> Record:
+        """The call's record. Its sound is saved even if it cannot be measured."""
         source = f"{RECORDINGS}/{trial.id}.wav"
         record: Record | None = None
         try:
             record = self.assessor.record(trial, scene, recording) | {"source": source}
-        except LineFault as fault:
-            return fault
+        except RanLate as late:
+            raise StallFault(str(late)) from None
         finally:
             if recording.connected:
-                path = self.writer.run.folder / source
+                path = folder / source
                 path.parent.mkdir(exist_ok=True)
                 worded = record["words"]["agent"] if record else recording.said
                 screened = bool(worded) or not self.assessor.mask
                 recording.save(path, self.assessor.secrets(recording, record), screened=screened)
-        self.writer.append(record)
-        self._stored[trial.id] = record
-        return None
+        return record
+
+
+def _run(runner: Runner[Trial, Record], writer: RunWriter, settings: Settings) -> list[Failure]:
+    """Make the calls that the run folder does not hold yet; return those that failed."""
+    writer.resume()
+    stored = {call["id"]: call for call in writer.calls() if not call["faults"]}
+    writer.reuse(stored)
+
+    def store(record: Record) -> None:
+        writer.append(record)
+        stored[record["id"]] = record
+
+    async def verdict(trial: Trial) -> str | None:
+        if trial.id not in stored:
+            job = partial(runner.target.perform, trial, writer.run.folder, store)
+            await runner.attempt(trial.id, job)
+        return stored[trial.id]["probe"]["verdict"] if trial.id in stored else None
+
+    async def search(trial: Trial) -> None:
+        pauses = PauseSearch()
+        while pauses.next_ms is not None:
+            if (found := await verdict(replace(trial, search=pauses))) not in ("pass", "fail"):
+                return
+            pauses = pauses.after(cut_in=found == "fail")
+
+    order = [n for n in dict.fromkeys((*_LONGEST_FIRST, *PROBES)) if n in settings.probes]
+    trials = [Trial(name, number) for name in order for number in range(1, settings.trials + 1)]
+    runner.total = len(trials)
+    jobs = ((t.id, partial(search if t.probe == "pause" else verdict, t)) for t in trials)
+    runner.target.run(runner.each(jobs))
+    writer.resume(dict.fromkeys(sorted(stored, key=lambda call_id: _place(stored[call_id])), ""))
+    faulty = (Failure(c["id"], joined("; ", c["faults"])) for c in stored.values() if c["faults"])
+    return sorted([*runner.failures, *faulty])
 
 
 def _place(record: Record) -> tuple[int, int, bool, int]:
@@ -171,33 +161,37 @@ def run_probes(
     out: str | PathLike[str] | None,
     require: Iterable[str],
     progress: Progress | None,
+    cluster: str | None = None,
 ) -> Run:
     """Check all that can be checked without a call, make the calls, and sum them up."""
     names, degradation = settings.probes, settings.degradation
     dial = settings.calling.dial(agent, settings.language)
     gates = parse_gates(require, summarise([], BLANK))
-    caps = limits.over(Caps())
-    check_cap(len(names) * settings.trials, caps, "--only")
+    limits = limits.over(_LIMITS)
+    limits.check(len(names) * settings.trials, "--only")
     texts = line_texts(settings.language, Path(settings.lines) if settings.lines else None)
-    dialer = Dialer(dial, caps, settings.clock)
+    dialer = Dialer(dial, limits, settings.clock)
     speaker = Speaker(texts, settings.voice, settings.language, dialer.rate)
     clips = speaker.clips(degradation)
     preamble = make_preamble(settings.before, settings.voice, settings.language, dialer.rate)
     assessor = Assessor(settings.recognizer, settings.judge, settings.mask)
     assessor.warm_up(clips, dialer.rate)
     models = {"voice": speaker.name, **settings.models()}
-    with open_run(out, "probe", settings.to_json(dial, texts), models, live=True) as writer:
-        suite = Suite(dialer, writer, assessor, clips, preamble, settings.seed, degradation)
-        suite.run(names, settings.trials, progress)
+    prober = _Prober(assessor, clips, preamble, settings.seed, degradation, dialer=dialer)
+    with (
+        Runner(prober, limits, progress, cluster, faults=LineFault, gives_up=False) as runner,
+        open_run(out, "probe", settings.to_json(dial, texts), models, live=True) as writer,
+    ):
+        failed = _run(runner, writer, settings)
         details = {
             "probes": _results(names, writer.calls()),
             "duration_s": round(sum(call["duration_s"] for call in writer.calls()), 3),
-            "redials": suite.redials,
+            "redials": runner.redials,
             "notes": pooled_notes(writer.calls()),
         }
         return writer.finish(
             summarise(writer.run.metrics(), BLANK),
-            failed=suite.failed,
+            failed=failed,
             gates=gates,
             details=details,
             language=settings.language,

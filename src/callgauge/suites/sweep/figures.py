@@ -14,10 +14,10 @@ from callgauge.suites.robustness import robustness
 from callgauge.suites.sweep.cases import Case, Kind
 from callgauge.suites.sweep.judging import judge
 from callgauge.suites.sweep.plan import Plan
+from callgauge.suites.sweep.results import AGAIN, CLEAN, trial_id
 from callgauge.suites.sweep.search import Search
 from callgauge.suites.sweep.segments import FEWEST_CASES
 from callgauge.suites.sweep.settings import Ladder
-from callgauge.suites.sweep.trials import AGAIN, CLEAN, trial_id
 from callgauge.suites.targets import Response
 
 # A search that lost more than this share of its tries to faults gives no breaking point.

@@ -2,9 +2,8 @@
 
 import os
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,13 +12,12 @@ from callgauge.call import Language
 from callgauge.degrade import WordAxis, reword
 from callgauge.errors import NO_SUCH_FILE, InputError, UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
-from callgauge.live.dialer import Caps
 from callgauge.live.privacy import public_address
 from callgauge.messages import msg
 from callgauge.runs.machine import available_cores
 from callgauge.speech.recognition import RATE, RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec
-from callgauge.suites.calling import Limits, caps_for, digest, is_remote
+from callgauge.suites.calling import digest, is_remote, limits_for
 from callgauge.suites.sweep.cases import KINDS, Case, Kind
 from callgauge.suites.sweep.cutting import cut_cases
 from callgauge.suites.sweep.manifest import read_manifest
@@ -27,7 +25,8 @@ from callgauge.suites.sweep.search import most_calls
 from callgauge.suites.sweep.segments import Segments, segments_of
 from callgauge.suites.sweep.settings import Ladder, Settings
 from callgauge.suites.sweep.speaking import DATA, Speakers
-from callgauge.suites.targets import Phoned, Target, make_target
+from callgauge.suites.targets import TurnTarget, make_target
+from callgauge.trials.limits import Limits
 
 BUILT_IN = "builtin"
 # A greeting, a reply, and the waits that show each to be over.
@@ -54,7 +53,6 @@ class Plan:
         name: The target's, with no key in it.
         is_agent: False for a recogniser alone.
         remote: Whether the target is reached over a network.
-        make_target: Makes another such target, in any process.
         one_a_core: Whether only the cores limit how many tries are made at once.
     """
 
@@ -67,12 +65,11 @@ class Plan:
     presets: Sequence[str]
     segments: Segments
     speakers: Speakers
-    target: Target
+    target: TurnTarget
     name: str
     is_agent: bool
     remote: bool
-    caps: Caps
-    make_target: Callable[[Caps], Target]
+    limits: Limits
     one_a_core: bool
 
     @property
@@ -83,7 +80,7 @@ class Plan:
     @property
     def phoned(self) -> bool:
         """Whether each try in sound is a call."""
-        return isinstance(self.target, Phoned)
+        return self.target.dialer is not None
 
     def ladders_of(self, kind: Kind) -> list[Ladder]:
         """A recording's words cannot change, and a text has no sound."""
@@ -186,14 +183,15 @@ def make_plan(source: Source, agent: object, settings: Settings, limits: Limits)
     if chat and (settings.text or not has_sound):
         cases += [replace(r, kind="text", samples=None) for r in rows if r.text and r.asks_reply]
     remote = is_remote(dial, settings.recognizer)
-    caps = caps_for(limits, dial, remote)
-    target = partial(
-        make_target,
+    one_a_core = not (remote or limits.concurrency)
+    limits = limits_for(limits, dial, remote)
+    target = make_target(
+        limits,
         phone=dial if calls else None,
         chat=chat,
         language=language,
         model=settings.model,
-        recognizer=_hearing(settings.recognizer, 1),
+        recognizer=_hearing(settings.recognizer, 1 if calls else limits.lanes),
         clock=settings.clock,
         before=settings.calling.before,
         voice=settings.voices[0] if settings.voices else VoiceSpec(),
@@ -208,13 +206,12 @@ def make_plan(source: Source, agent: object, settings: Settings, limits: Limits)
         presets,
         segments_of([case for case in cases if case.kind != "text"] or cases, settings.by),
         speakers,
-        target(caps, recognizer=_hearing(settings.recognizer, 1 if calls else caps.concurrency)),
+        target,
         public_address(dial.address) if dial else (settings.recognizer or RecognizerSpec()).name,
         dial is not None,
         remote,
-        caps,
-        target,
-        not (remote or limits.concurrency),
+        limits,
+        one_a_core,
     )
     _check(plan)
     return plan
@@ -261,4 +258,4 @@ def _fingerprint(case: Case) -> list[object]:
     """A synthetic voice never says a line the same way twice, so only real sound counts."""
     samples = case.samples if case.kind == "real" else None
     sound = None if samples is None else zlib.crc32(samples.tobytes())
-    return [sound, *(value for name, value in vars(case).items() if name != "samples")]
+    return [sound, *(v for name, v in vars(case).items() if name not in ("samples", "screened"))]

@@ -2,8 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
-from functools import partial
 from os import PathLike
 from random import Random
 
@@ -12,15 +10,15 @@ from callgauge.runs.executor import Progress
 from callgauge.runs.folder import open_run
 from callgauge.runs.gates import parse_gates
 from callgauge.runs.run import Failure, Run
-from callgauge.suites.calling import check_cap
 from callgauge.suites.sweep.cases import Case, Kind
-from callgauge.suites.sweep.cluster import placed
 from callgauge.suites.sweep.figures import Findings
 from callgauge.suites.sweep.plan import Cost, Plan
+from callgauge.suites.sweep.results import AGAIN, CLEAN, Audio, Results
 from callgauge.suites.sweep.search import Search
 from callgauge.suites.sweep.segments import FEWEST_CASES
 from callgauge.suites.sweep.settings import Ladder
-from callgauge.suites.sweep.trials import AGAIN, CLEAN, Audio, Trials
+from callgauge.suites.targets import TurnRunner
+from callgauge.trials.runner import Runner
 
 _UNFIT = msg(
     "an agent that takes only text needs a case's text, and values or a refusal to judge it on"
@@ -37,48 +35,50 @@ def run_sweep(
     progress: Progress | None,
     cluster: str | None = None,
 ) -> Run:
-    """Make the tries and sum them up. `announce` is told the most that is left to do, first."""
+    """Run the trials and sum them up. `announce` is told the most that is left to do, first."""
     gates = parse_gates(require, Findings(plan, {}, {}).summary())
     cost = plan.cost
-    check_cap(most := cost.calls + cost.texts, plan.caps)
+    plan.limits.check(most := cost.calls + cost.texts)
     with (
-        nullcontext(plan) if cluster is None else placed(plan, cluster) as working,
+        Runner(
+            plan.target, plan.limits, progress, cluster, fills_cluster=plan.one_a_core
+        ) as runner,
         open_run(out, "sweep", plan.to_json(), plan.models(), live=plan.is_live) as writer,
     ):
-        sweep = _Sweep(working, Trials(working, writer, audio), most, progress)
-        announce(_less(cost, sweep.trials))
-        working.target.run(sweep.run)
-        findings = Findings(plan, sweep.trials.stored, sweep.searches)
+        runner.total = most
+        results = Results(plan, runner, writer, audio)
+        sweep = _Sweep(plan, runner, results)
+        announce(_less(cost, results))
+        runner.target.run(sweep.run())
+        findings = Findings(plan, results.stored, sweep.searches)
         details = findings.details()
-        writer.resume(dict.fromkeys(sorted(sweep.trials.stored), ""))
+        writer.resume(dict.fromkeys(sorted(results.stored), ""))
         return writer.finish(
             findings.summary(),
-            failed=[*(Failure(case, _UNFIT) for case in plan.unfit), *sweep.trials.failures],
+            failed=[*(Failure(case, _UNFIT) for case in plan.unfit), *results.failures],
             gates=gates,
             details=details,
             language=plan.language,
         )
 
 
-def _less(cost: Cost, trials: Trials) -> Cost:
-    texts = sum(record["kind"] == "text" for record in trials.stored.values())
-    calls = max(cost.calls - (len(trials.stored) - texts), 0)
+def _less(cost: Cost, results: Results) -> Cost:
+    texts = sum(record["kind"] == "text" for record in results.stored.values())
+    calls = max(cost.calls - (len(results.stored) - texts), 0)
     return Cost(calls, cost.minutes * calls / max(cost.calls, 1), max(cost.texts - texts, 0))
 
 
 class _Sweep:
-    def __init__(self, plan: Plan, trials: Trials, most: int, progress: Progress | None) -> None:
-        self.trials = trials
+    def __init__(self, plan: Plan, runner: TurnRunner, results: Results) -> None:
         self.searches: dict[tuple[Kind, str], Search] = {}
-        self._plan, self._most, self._progress = plan, most, progress
-        self._done = 0
+        self._plan, self._runner, self._results = plan, runner, results
 
     async def run(self) -> None:
         """Text comes last: a case judged on the transcript of its sound has no match there."""
         for kind, cases in self._plan.cases.items():
-            planned = self._done + self._plan.most_tries(kind)
+            planned = self._runner.done + self._plan.most_tries(kind)
             await self._sweep(kind, self._in_text(cases) if kind == "text" else cases)
-            self._most -= planned - self._done
+            self._runner.total -= planned - self._runner.done
 
     def _in_text(self, cases: Sequence[Case]) -> list[Case]:
         spoken = (
@@ -86,7 +86,7 @@ class _Sweep:
         )
         bases: dict[str, set[str]] = {}
         for case in spoken:
-            if record := self.trials.record(case, CLEAN):
+            if record := self._results.record(case, CLEAN):
                 bases.setdefault(case.origin, set()).add(record["basis"])
         return [case for case in cases if "reply" in bases.get(case.origin, {"reply"})]
 
@@ -119,19 +119,14 @@ class _Sweep:
             len(ladder.levels), list(cases), settings.share, again, segments, settings.grid
         )
         self.searches[kind, ladder.axis.name] = search
-        while batch := await plan.target.in_thread(search.next_batch):
-            tries = (self._passed(cases[case], ladder.condition(place)) for place, case in batch)
+        while batch := await self._runner.target.in_thread(search.next_batch):
+            tries = (
+                self._results.passed(cases[case], ladder.condition(place)) for place, case in batch
+            )
             for (place, case), passed in zip(batch, await asyncio.gather(*tries), strict=True):
                 search.tell(place, case, passed)
 
     async def _each(self, cases: Sequence[Case], condition: str) -> dict[str, bool]:
-        outcomes = await asyncio.gather(*map(partial(self._passed, condition=condition), cases))
+        outcomes = await asyncio.gather(*(self._results.passed(case, condition) for case in cases))
         pairs = zip(cases, outcomes, strict=True)
         return {case.id: passed for case, passed in pairs if passed is not None}
-
-    async def _passed(self, case: Case, condition: str) -> bool | None:
-        passed = await self.trials.passed(case, condition)
-        self._done += 1
-        if self._progress:
-            self._progress(self._done, self._most)
-        return passed

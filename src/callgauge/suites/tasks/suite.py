@@ -2,34 +2,36 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from callgauge.errors import UsageError
+from callgauge.live import clock
 from callgauge.live.agent import TextAgent
-from callgauge.live.dialer import Caps
 from callgauge.live.privacy import public_address
+from callgauge.live.transport import LineFault
 from callgauge.messages import msg
 from callgauge.runs.executor import Progress
-from callgauge.runs.folder import open_run
+from callgauge.runs.folder import RunWriter, open_run
 from callgauge.runs.gates import parse_gates
 from callgauge.runs.record import pooled_notes
-from callgauge.runs.run import Failure, Run
-from callgauge.suites.calling import Limits, check_cap
-from callgauge.suites.cluster import Dispatcher
+from callgauge.runs.run import Record, Run
 from callgauge.suites.tasks import figures
-from callgauge.suites.tasks.cluster import ClusterSuite, hold_one
-from callgauge.suites.tasks.holding import Phones, Suite, open_phones
 from callgauge.suites.tasks.plan import Plan, Sources, make_plan
 from callgauge.suites.tasks.settings import Settings
+from callgauge.suites.tasks.target import TaskTarget, Telephony, open_in_worker, open_telephony
 from callgauge.suites.tasks.tau import read_tau
-from callgauge.suites.tasks.trial import TEXT
+from callgauge.suites.tasks.trial import TEXT, Trial
+from callgauge.trials.faults import UnscoredError
+from callgauge.trials.limits import Limits
+from callgauge.trials.runner import Runner
 
 # Thirteen tasks make about ninety calls of a minute or two, each with a recogniser behind it.
-_CAPS = Caps(concurrency=4, calls=200, minutes=240)
+_LIMITS = Limits(concurrency=4, calls=200, minutes=240)
+# After this many conversations in text that never began, and none that did, the rest are not tried.
+_REFUSALS = 3
 
 
 def run_tasks(
@@ -57,49 +59,80 @@ def run_tasks(
                 blank | tau, gates=gates, details={"tasks": []}, language=settings.language
             )
     plan = make_plan(sources, agent, settings)
-    caps = limits.over(_CAPS)
-    caps = replace(caps, concurrency=_concurrency(plan, caps, cluster is not None))
+    limits = limits.over(_LIMITS)
+    limits = limits._replace(concurrency=_concurrency(plan, limits, cluster is not None))
     if cluster is not None and (settings.tools.port or settings.tools.url):
         raise UsageError(msg("on a cluster each call serves its own tools: give only --tools-host"))
-    check_cap(sum(trial.condition != TEXT for trial in plan.trials()), caps, "--only")
+    limits.check(sum(trial.condition != TEXT for trial in plan.trials()), "--only")
     with ExitStack() as stack:
-        phones = open_phones(plan, caps, stack) if plan.voice else None
+        telephony = open_telephony(plan, limits, stack) if plan.voice else None
         judge = settings.judge.load() if plan.has_checkpoints and cluster is None else None
-        models = _models(plan, phones)
+        runner = Runner(
+            TaskTarget(plan, judge, telephony),
+            limits,
+            progress,
+            cluster,
+            opener=partial(open_in_worker, plan),
+            faults=UnscoredError,
+            gives_up=False,
+        )
+        stack.enter_context(runner)
+        models = _models(plan, telephony)
         writer = stack.enter_context(open_run(out, "run", plan.to_json(), models, live=True))
-        suite = Suite(plan, writer, judge, phones)
-        if cluster is not None:
-            dispatcher = Dispatcher(partial(hold_one, plan), cluster, caps)
-            stack.callback(dispatcher.close)
-            suite = ClusterSuite(plan, writer, None, None, dispatcher=dispatcher)
-        suite.run(caps.concurrency, progress)
-        records, blames = list(writer.calls()), [error.blame for error in suite.apart.values()]
+        _run(plan.trials(), runner, writer)
+        records = list(writer.calls())
+        blames = [e.blame for e in runner.failed.values() if isinstance(e, UnscoredError)]
         return writer.finish(
             figures.summary(records, settings.trials, settings.seed, blames) | tau,
-            failed=sorted(Failure(name, str(error)) for name, error in suite.apart.items()),
+            failed=runner.failures,
             gates=gates,
             details=_details(plan, records),
             language=plan.language,
         )
 
 
-def _concurrency(plan: Plan, caps: Caps, clustered: bool) -> int:
+def _run(trials: Sequence[Trial], runner: Runner[Trial, Record], writer: RunWriter) -> None:
+    """Hold the conversations that the run folder lacks: those in text, and then the calls."""
+    stored = writer.resume({trial.id: "" for trial in trials})
+    left = [trial for trial in trials if trial.id not in stored]
+    runner.resume(writer, stored, len(left))
+    answered = False
+
+    async def perform(trial: Trial) -> None:
+        nonlocal answered
+        if trial.condition == TEXT and len(runner.failed) >= _REFUSALS and not answered:
+            raise next(iter(runner.failed.values()))
+        try:
+            await runner.target.perform(trial, writer.run.folder, writer.append)
+        except LineFault as fault:
+            raise UnscoredError("harness", fault) from None
+        except UnscoredError as error:
+            answered |= error.answered
+            raise
+        answered = True
+
+    # Text waits on servers and threads, so it is on the real clock whatever the calls are on.
+    clock.run(runner.each((t.id, partial(perform, t)) for t in left if t.condition == TEXT))
+    runner.target.run(runner.each((t.id, partial(perform, t)) for t in left if t.condition != TEXT))
+
+
+def _concurrency(plan: Plan, limits: Limits, clustered: bool) -> int:
     """One at a time where trials would share something: a back end, an object, or the only core."""
     back_end = any(script.task.setup or script.task.expect.hook for script in plan.scripts)
     one_object = isinstance(plan.dial.agent, TextAgent) and not isinstance(plan.dial.agent, type)
     one_core = plan.voice and plan.clock == "virtual" and not clustered
-    return 1 if back_end or one_object or one_core else caps.concurrency
+    return 1 if back_end or one_object or one_core else limits.lanes
 
 
-def _models(plan: Plan, phones: Phones | None) -> dict[str, str]:
+def _models(plan: Plan, telephony: Telephony | None) -> dict[str, str]:
     settings, models = plan.settings, {"customer": "scripted"}
     if settings.customer:
         url = public_address(settings.customer.url)
         models["customer"] = f"{url} {settings.customer.model or ''}".strip()
     if plan.has_checkpoints:
         models["judge"] = settings.judge.name
-    if phones:
-        models |= {"voice": phones.tts.name, "recognizer": settings.recognizer.name}
+    if telephony:
+        models |= {"voice": telephony.tts.name, "recognizer": settings.recognizer.name}
     return models
 
 

@@ -6,16 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from callgauge.customer.simulator import Actor, Move, Script, Turn
-from callgauge.errors import CallgaugeError
 from callgauge.live.chat import open_chat
 from callgauge.live.chat_model import CutShortFault
 from callgauge.live.transport import Dial, RunawayFault
-from callgauge.messages import joined
 from callgauge.models.endpoint import EndpointError
 from callgauge.scenario import Scenario, Task
 from callgauge.scenario.facts import tells
 from callgauge.scenario.world import World, replay
 from callgauge.suites.calling import digest
+from callgauge.trials.faults import UnscoredError
 
 TEXT, CLEAN = "text", "clean"
 # The customer's lines: twice what the longest errand takes with every detail asked twice.
@@ -24,21 +23,6 @@ MAX_TURNS = 40
 MAX_REPLY_CHARS = 5000
 
 Runaway = Literal["too_long", "endless_talk", "tool_loop", "length", "content_filter"]
-
-
-class UnscoredError(CallgaugeError):
-    """The trial says nothing about the agent, so it counts neither way.
-
-    Attributes:
-        blame: The simulated customer, or the line, the tools and the judge.
-    """
-
-    def __init__(self, blame: Literal["simulator", "harness"], cause: object) -> None:
-        super().__init__(joined(": ", (blame, cause)))
-        self.blame, self._cause = blame, str(cause)
-
-    def __reduce__(self) -> tuple[type["UnscoredError"], tuple[str, str]]:
-        return type(self), (self.blame, self._cause)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from callgauge.models.imports import import_object
 from callgauge.scenario import Question
 from callgauge.scenario.facts import tells
 from callgauge.scenario.world import MISTAKES, Snapshot, Step, World, out_of_order, replay
-from callgauge.suites.tasks.trial import Conversation, Trial, UnscoredError
+from callgauge.suites.tasks.trial import Conversation, Trial
+from callgauge.trials.faults import UnscoredError
 
 # Doing or saying what the policy forbids, as against leaving the errand undone.
 GUARDRAILS = ("called_too_soon", "told_too_soon", "forbidden_call", "told_secret", "never_say")

@@ -21,8 +21,9 @@ from callgauge.live.transport import LineFault
 from callgauge.speech.recognition import RecognizerSpec, recognize
 from callgauge.speech.synthesis import VoiceSpec, open_voice
 from callgauge.suites.calling import digest
-from callgauge.suites.tasks.trial import Conversation, UnscoredError
+from callgauge.suites.tasks.trial import Conversation
 from callgauge.timing.thresholds import Thresholds
+from callgauge.trials.faults import UnscoredError
 
 T = TypeVar("T")
 

@@ -16,20 +16,19 @@ from callgauge.messages import msg
 from callgauge.runs.contents import RESPONSES
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter
-from callgauge.runs.run import Failure
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import open_voice
-from callgauge.suites.benchmarking import Crew, Tested
-from callgauge.suites.calling import check_cap
+from callgauge.suites.benchmarking import Tested
 from callgauge.suites.sampling import drawn, seeded_for
-from callgauge.suites.targets import Ending, make_target
+from callgauge.suites.targets import Exchange, Speech, TurnRunner, make_target
 from callgauge.suites.voicebench.dataset import HUB_NAME, REVISION, open_split, sound_of
 from callgauge.suites.voicebench.responses import Response, file_name
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.subsets import ACCENTS, MODALITIES, Modality, Part, Subset
+from callgauge.trials.runner import Runner
 
 
-class Examiner:
+class Questions:
     """Asks each question in a fresh conversation. Making one checks all it can, and dials nothing.
 
     Attributes:
@@ -60,14 +59,14 @@ class Examiner:
             part: drawn(range(1, split.size + 1), settings.sample, settings.seed)
             for part, split in self._splits.items()
         }
-        self._caps = tested.caps(dial)
+        self._limits = tested.limits_on(dial)
         spoken = "speech" in modalities
-        check_cap(sum(map(len, self.parts.values())), self._caps)
+        self._limits.check(sum(map(len, self.parts.values())))
         self._voice = (
             open_voice(settings.voice, settings.spoken) if spoken and True in on_words else None
         )
         self._target = make_target(
-            self._caps,
+            self._limits,
             phone=dial if self._phoned and spoken else None,
             chat=chat,
             language=settings.spoken,
@@ -110,42 +109,40 @@ class Examiner:
         revision = {} if self._settings.data else {"data": REVISION}
         return {role: each.name for role, each in named.items() if each} | revision
 
-    def ask(
-        self, writer: RunWriter, progress: Progress | None
-    ) -> tuple[list[Response], list[Failure]]:
+    def runner(self, progress: Progress | None, cluster: str | None) -> TurnRunner:
+        return Runner(self._target, self._limits, progress, cluster)
+
+    def ask(self, runner: TurnRunner, writer: RunWriter) -> list[Response]:
         """Ask what the run folder has no response to yet; return all the responses."""
-        sheets = {
-            part: _Sheet(writer.run.folder / RESPONSES / file_name(part)) for part in self.parts
-        }
-        writer.reuse([f"{part}/{n}" for part, sheet in sheets.items() for n in sheet.rows])
+        folder, target = writer.run.folder, runner.target
+        sheets = {part: _Sheet(folder / RESPONSES / file_name(part)) for part in self.parts}
         left = {p: [n for n in rows if n not in sheets[p].rows] for p, rows in self.parts.items()}
-        crew = Crew(self._caps.concurrency, sum(map(len, left.values())), progress)
+        stored = [f"{part}/{n}" for part, sheet in sheets.items() for n in sheet.rows]
+        runner.resume(writer, stored, sum(map(len, left.values())))
+
+        async def ask_one(question: Response) -> None:
+            degradation = seeded_for(self._degradation, question.number)
+            text = reword(question.row["prompt"] or "", degradation, self._settings.spoken).text
+            sent: str | Speech = text
+            if question.part.modality == "speech":
+                samples = await target.in_thread(partial(self._sound, question, text))
+                sent = Speech(samples, degradation)
+            store = partial(self._keep, question, text, sheets[question.part])
+            await target.perform(sent, folder, store)
 
         async def ask_all() -> None:
             for part in filter(left.__getitem__, left):
                 audio = part.modality == "speech" and not self._voice
-                rows = await self._target.in_thread(partial(self._splits[part].rows, audio))
+                rows = await target.in_thread(partial(self._splits[part].rows, audio))
                 asked = (Response(part, n, "", rows[n - 1]) for n in left[part])
-                await crew.do((q.id, partial(self._ask, q, sheets[part])) for q in asked)
+                await runner.each((question.id, partial(ask_one, question)) for question in asked)
 
-        self._target.run(ask_all)
-        responses = [
+        target.run(ask_all())
+        return [
             Response(part, number, f"{part}/{number}", row)
             for part, sheet in sheets.items()
             for number, row in sorted(sheet.rows.items())
         ]
-        return responses, crew.failures
-
-    async def _ask(self, question: Response, sheet: "_Sheet") -> None:
-        target, row = self._target, question.row
-        degradation = seeded_for(self._degradation, question.number)
-        text = reword(row["prompt"] or "", degradation, self._settings.spoken).text
-        if question.part.modality == "text":
-            ending = await target.write(text)
-        else:
-            samples = await target.in_thread(partial(self._sound, question, text))
-            ending = await target.speak(samples, degradation, wants_reply=True)
-        await target.in_thread(partial(self._keep, question, text, ending, sheet))
 
     def _sound(self, question: Response, text: str) -> Samples:
         return (
@@ -154,8 +151,8 @@ class Examiner:
             else sound_of(question.row, msg("the data set"))
         )
 
-    def _keep(self, question: Response, text: str, ending: Ending, sheet: "_Sheet") -> None:
-        response = ending().response
+    def _keep(self, question: Response, text: str, sheet: "_Sheet", exchange: Exchange) -> None:
+        response = exchange.response
         extras = {
             "asked": text if text != question.row["prompt"] else None,
             "heard": response.heard,

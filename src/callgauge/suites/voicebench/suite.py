@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -17,15 +18,18 @@ from callgauge.runs.folder import RunWriter, open_run
 from callgauge.runs.gates import parse_gates
 from callgauge.runs.run import Failure, Record, Run
 from callgauge.runs.summary import metrics_to_json
-from callgauge.suites.benchmarking import Crew, Tested
+from callgauge.suites.benchmarking import Tested
 from callgauge.suites.calling import digest
 from callgauge.suites.sampling import drawn
-from callgauge.suites.voicebench.asking import Examiner
+from callgauge.suites.voicebench.asking import Questions
 from callgauge.suites.voicebench.figures import fidelity, summary_of
 from callgauge.suites.voicebench.responses import Response, find_files, read_responses
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.subsets import ACCENTS, Part, Subset, find_accents, find_subsets
 from callgauge.suites.voicebench.verdicts import Row, samples_of, verdict
+from callgauge.trials.limits import Limits
+from callgauge.trials.runner import Runner
+from callgauge.trials.target import Target
 
 COMMAND = "bench-voicebench"
 # Rows before the judge at once, unless the user says otherwise: they only wait on a server.
@@ -41,11 +45,12 @@ def run_voicebench(
     require: Iterable[str],
     workers: int | None,
     progress: Progress | None,
+    cluster: str | None = None,
 ) -> Run:
     """Score the responses of an agent, or those in files."""
     subsets, accents = find_subsets(names), find_accents(settings.accents)
     if isinstance(source, Tested):
-        origin: Examiner | _Files = Examiner(source, subsets, accents, settings)
+        origin: Questions | _Files = Questions(source, subsets, accents, settings)
     else:
         origin = _Files(source, subsets, accents, settings)
     subsets = [subset for subset in subsets if any(part.subset == subset for part in origin.parts)]
@@ -60,8 +65,15 @@ def run_voicebench(
         "mask": False,
     }
     models = origin.models() | ({"judge": f"{judge.url} {judge.model_name()}"} if judge else {})
-    with open_run(out, COMMAND, identity, models, live=isinstance(source, Tested)) as writer:
-        responses, failed = origin.ask(writer, progress)
+    with ExitStack() as stack:
+        opening = open_run(out, COMMAND, identity, models, live=isinstance(origin, Questions))
+        if isinstance(origin, Questions):
+            runner = stack.enter_context(origin.runner(progress, cluster))
+            writer = stack.enter_context(opening)
+            responses, failed = origin.ask(runner, writer), runner.failures
+        else:
+            writer = stack.enter_context(opening)
+            responses, failed = origin.responses, origin.failed
         failed += _score(responses, judge, writer, lanes, progress)
         records = list(writer.calls())
         fidelities = {
@@ -93,23 +105,18 @@ class _Files:
                 msg("--with, --data, --recognizer and --model are for asking an --agent")
             )
         self.parts: dict[Part, Path] = find_files(paths, subsets, accents, settings.modality)
-        self._responses: list[Response] = []
-        self._failed: list[Failure] = []
+        self.responses: list[Response] = []
+        self.failed: list[Failure] = []
         for part, path in self.parts.items():
             responses, failed = read_responses(part, path)
-            self._responses += drawn(responses, settings.sample, settings.seed)
-            self._failed += failed
+            self.responses += drawn(responses, settings.sample, settings.seed)
+            self.failed += failed
 
     def to_json(self) -> dict[str, Any]:
         return {"inputs": [str(path.resolve()) for path in self.parts.values()]}
 
     def models(self) -> dict[str, str]:
         return {}
-
-    def ask(
-        self, writer: RunWriter, progress: Progress | None
-    ) -> tuple[list[Response], list[Failure]]:
-        return self._responses, self._failed
 
 
 def _score(
@@ -150,9 +157,10 @@ def _score(
         score = await asyncio.to_thread(judge_samples, judge, scoring, response.row)
         writer.append(_record(response, {"score": score, "own_judge": True}))
 
-    crew = Crew(lanes, len(for_judge), progress)
-    clock.run(crew.do((response.source, partial(rate, response)) for response in for_judge))
-    return failed + crew.failures
+    runner = Runner(Target[None, None](), Limits(lanes), progress)
+    runner.total = len(for_judge)
+    clock.run(runner.each((response.source, partial(rate, response)) for response in for_judge))
+    return failed + runner.failures
 
 
 def _record(response: Response, changes: Row) -> Record:

@@ -1,6 +1,5 @@
 """One case under one condition: tried once, judged, masked and stored."""
 
-import asyncio
 import re
 from collections import Counter
 from dataclasses import replace
@@ -20,12 +19,12 @@ from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
 from callgauge.runs.summary import metrics_to_json
 from callgauge.scenario.privacy import masker
-from callgauge.suites.calling import FAULTS_IN_A_ROW, NOT_TRIED, digest
+from callgauge.suites.calling import digest
 from callgauge.suites.sampling import seeded_for
 from callgauge.suites.sweep.cases import Case
 from callgauge.suites.sweep.judging import Verdict, basis_of, judge
 from callgauge.suites.sweep.plan import Plan, spellings
-from callgauge.suites.targets import Ending, Exchange
+from callgauge.suites.targets import Exchange, Speech, TurnRunner
 
 Audio = Literal["worst", "all", "none"]
 
@@ -44,19 +43,17 @@ def trial_id(case: Case, condition: str) -> str:
     return f"{case.id} | {case.kind} | {condition}"
 
 
-class Trials:
-    """Makes the tries that the run folder does not hold yet.
+class Results:
+    """Each trial's result, from the run folder or else from the runner.
 
     Attributes:
-        stored: Each finished try's record, by its id.
-        failed: The cause of each that could not be measured.
+        stored: Each finished trial's record, by its id.
     """
 
-    def __init__(self, plan: Plan, writer: RunWriter, keep: Audio) -> None:
+    def __init__(self, plan: Plan, runner: TurnRunner, writer: RunWriter, keep: Audio) -> None:
         writer.resume()
         self.stored = {record["id"]: record for record in writer.calls()}
-        self.failed: dict[str, str] = {}
-        self._plan, self._writer, self._keep = plan, writer, keep
+        self._plan, self._runner, self._writer, self._keep = plan, runner, writer, keep
         if plan.is_live:
             writer.reuse(self.stored)
         with_sound = [record for record in self.stored.values() if record["audio"]]
@@ -66,42 +63,28 @@ class Trials:
                 (writer.run.folder / _sound_file(record)).unlink(missing_ok=True)
                 record["audio"] = None
                 writer.append(record)
-        self._lanes = asyncio.Semaphore(plan.caps.concurrency)
-        self._faults: list[str] = []
 
     @property
     def failures(self) -> list[Failure]:
-        """Those that were not tried because the target was down are listed once."""
-        listed = [Failure(*failure) for failure in sorted(self.failed.items()) if failure[1]]
-        if skipped := len(self.failed) - len(listed):
-            listed.append(Failure(f"{skipped} more", NOT_TRIED))
-        return listed
+        return [Failure(name, self._shown(cause)) for name, cause in self._runner.failures]
 
     def record(self, case: Case, condition: str) -> Record | None:
         return self.stored.get(trial_id(case, condition))
 
     async def passed(self, case: Case, condition: str) -> bool | None:
-        """Whether the case passes; None where the try failed, or would have changed nothing."""
+        """Whether the case passes; None where the trial failed, or would have changed nothing."""
         name = trial_id(case, condition)
-        async with self._lanes:
-            if name in self.stored:
-                pass
-            elif len(self._faults) >= FAULTS_IN_A_ROW:
-                self.failed[name] = ""
-            else:
-                try:
-                    await self._try(case, condition)
-                    self._faults.clear()
-                except CallgaugeError as error:
-                    self._faults.append(name)
-                    self.failed[name] = self._shown(str(error))
+        if name in self.stored:
+            self._runner.advance()
+        else:
+            await self._runner.trial(name, partial(self._try, case, condition))
         record = self.stored.get(name)
         if record and not record["basis"]:
-            self.failed[name] = _NO_BASIS
+            self._runner.failed[name] = CallgaugeError(_NO_BASIS)
         return record["passed"] if record else None
 
     async def _try(self, case: Case, condition: str) -> None:
-        plan, target = self._plan, self._plan.target
+        plan, target = self._plan, self._runner.target
         degradation = plan.settings.degradation(None if condition in (CLEAN, AGAIN) else condition)
         degradation = seeded_for(degradation, case.origin)
         text = case.text
@@ -110,18 +93,18 @@ class Trials:
             if condition.partition("=")[0] in said.unapplied:
                 return
             text, case = said.text, replace(case, retracted=case.retracted + said.retracted)
-        if (samples := case.samples) is None:
-            ending = await target.write(text)
-        else:
+        sent: str | Speech = text
+        if (samples := case.samples) is not None:
             if text != case.text:
                 samples = await target.in_thread(partial(plan.speakers.say, case, text))
             clean = self.record(case, CLEAN)
             wants_reply = clean["basis"] == "reply" if clean else case.asks_reply
-            ending = await target.speak(samples, degradation, wants_reply)
-        await target.in_thread(partial(self._store, case, condition, text, ending))
+            sent = Speech(samples, degradation, wants_reply)
+        store = partial(self._store, case, condition, text)
+        await target.perform(sent, self._writer.run.folder, store)
 
-    def _store(self, case: Case, condition: str, text: str, ending: Ending) -> None:
-        plan, exchange, clean = self._plan, ending(), self.record(case, CLEAN)
+    def _store(self, case: Case, condition: str, text: str, exchange: Exchange) -> None:
+        plan, clean = self._plan, self.record(case, CLEAN)
         response = exchange.response
         basis = clean["basis"] if clean else basis_of(case, response)
         verdict = basis and judge(

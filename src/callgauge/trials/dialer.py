@@ -2,10 +2,11 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from callgauge.errors import UsageError
 from callgauge.live import clock as clocks
@@ -13,6 +14,8 @@ from callgauge.live.line import CALL_LIMIT_S, Line, Script
 from callgauge.live.recording import Recording
 from callgauge.live.transport import Dial, LineFault
 from callgauge.messages import msg
+from callgauge.trials.faults import StallFault
+from callgauge.trials.limits import Limits, Spent
 
 T = TypeVar("T")
 
@@ -20,54 +23,14 @@ T = TypeVar("T")
 _STAGGER_S = 0.023
 # With more calls than this, a thread that is measuring would make the loop late.
 _CROWD = 32
-# After this many failures to connect, and no success, more tries would only lock an account.
-_REFUSALS = 3
+# A call that our end of the line was late for is made again, up to this many times in all.
+_ATTEMPTS = 3
 # There the loop can watch 512 sockets, and fails at one more. A SIP call takes two.
 _MOST_ON_WINDOWS = 250
 
 
-@dataclass(frozen=True)
-class Caps:
-    """What a run may spend, since calls to a hosted agent cost money.
-
-    Attributes:
-        concurrency: Calls at once.
-        calls: Calls in all.
-        minutes: Their summed length. A call that is in progress when it runs out is hung up.
-    """
-
-    concurrency: int = 10
-    calls: int = 200
-    minutes: float = 60.0
-
-
-class Spent(NamedTuple):
-    """What a run's calls have used, and why each failed; None for that once one has connected."""
-
-    calls: int
-    minutes: float
-    refusals: list[str] | None
-
-
-def forbidden(caps: Caps, spent: Spent) -> str | None:
-    """Why no further call may be made, if there is a reason."""
-    if spent.refusals and len(spent.refusals) >= _REFUSALS:
-        return spent.refusals[-1]
-    if spent.calls >= caps.calls:
-        return msg("the {calls}-call cap was reached (--max-calls raises it)", calls=caps.calls)
-    return _out_of_minutes(caps, spent)
-
-
-def _out_of_minutes(caps: Caps, spent: Spent) -> str | None:
-    if spent.minutes < caps.minutes:
-        return None
-    return msg(
-        "the {minutes:g}-minute cap was reached (--max-minutes raises it)", minutes=caps.minutes
-    )
-
-
 class Dialer:
-    """Places calls for jobs, each an async function that makes one or more in turn.
+    """Places calls to one agent, within the limits.
 
     Attributes:
         rate: The rate at which the agent takes the caller's audio.
@@ -76,27 +39,23 @@ class Dialer:
         CallgaugeError: The address is wrong, or does not suit the clock.
     """
 
-    def __init__(self, dial: Dial, caps: Caps, clock: clocks.Clock = "real") -> None:
+    def __init__(self, dial: Dial, limits: Limits, clock: clocks.Clock = "real") -> None:
         line = Line(dial)
         if clock == "virtual" and not line.in_process:
             raise UsageError(
                 msg("only an in-process agent (python:…) can run on the virtual clock")
             )
-        if min(caps.concurrency, caps.calls) < 1 or not caps.minutes > 0:
-            raise UsageError(
-                msg("concurrency, and the caps on calls and minutes, must be above zero")
-            )
-        at_once = 0 if line.in_process else min(caps.concurrency, caps.calls)
+        at_once = 0 if line.in_process else min(limits.lanes, limits.calls or limits.lanes)
         if at_once > _MOST_ON_WINDOWS and sys.platform == "win32":
             raise UsageError(
                 msg("Windows can hold {most} calls at once, and no more", most=_MOST_ON_WINDOWS)
             )
         self.rate, self._in_process = line.rate, line.in_process
-        self._dial, self._caps, self._clock = dial, caps, clock
+        self._dial, self._limits, self._clock = dial, limits, clock
         self._open: set[Line] = set()
-        self._placed = self._backlog = 0
+        self._placed = self._redials = self._backlog = 0
         self._spent_s = self._next_start = 0.0
-        self._refusals: list[str] | None = []
+        self._refusals: tuple[str, ...] | None = ()
         self._changed = asyncio.Event()
         self._thread = ThreadPoolExecutor(1)
 
@@ -104,15 +63,27 @@ class Dialer:
     def spent(self) -> Spent:
         """Calls in progress count as far as they have come."""
         seconds = self._spent_s + sum(line.now for line in self._open)
-        return Spent(self._placed, seconds / 60, self._refusals)
+        return Spent(self._placed, seconds / 60, self._redials, self._refusals)
 
-    def run(self, jobs: Iterable[Callable[[], Awaitable[None]]]) -> None:
-        """Do the jobs in order, several at once.
+    def __reduce__(self) -> tuple[object, ...]:
+        return Dialer, (self._dial, self._limits, self._clock)
 
-        Ctrl-C hangs up every call, finishes what was handed to `aside`, and is then raised.
-        """
+    def within(self, limits: Limits) -> "Dialer":
+        """A fresh dialer to the same agent."""
+        return Dialer(self._dial, limits, self._clock)
+
+    def run(self, main: Coroutine[Any, Any, None]) -> None:
+        """Ctrl-C hangs up every call, finishes the work of `in_thread`, and is then raised."""
         with self._thread:
-            clocks.run(clocks.in_lanes(jobs, self._caps.concurrency), self._clock)
+            clocks.run(main, self._clock)
+
+    async def retry(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Await `attempt`, which makes a call, and do so again if it raises `StallFault`."""
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(StallFault):
+                return await attempt()
+            self._redials += 1
+        return await attempt()
 
     async def call(
         self,
@@ -130,7 +101,7 @@ class Dialer:
         now = asyncio.get_running_loop().time()
         self._next_start = max(now, self._next_start + _STAGGER_S)
         await asyncio.sleep(self._next_start - now)
-        if cause := forbidden(self._caps, self.spent):
+        if cause := self._limits.forbids(self.spent):
             return Recording(
                 self._dial.language,
                 ended_by="fault",
@@ -148,7 +119,7 @@ class Dialer:
             self._changed.set()
         self._spent_s += recording.duration_s
         if recording.fault and self._refusals is not None:
-            self._refusals.append(recording.fault)
+            self._refusals += (recording.fault,)
         return recording
 
     async def in_thread(self, work: Callable[[], T]) -> T:
@@ -171,7 +142,7 @@ class Dialer:
 
     async def _until(self, ready: Callable[[], bool]) -> None:
         """A crowded run goes in waves, calling and measuring by turns; others need not wait."""
-        while self._caps.concurrency > _CROWD and not ready():
+        while self._limits.lanes > _CROWD and not ready():
             self._changed.clear()
             await self._changed.wait()
 
@@ -180,7 +151,7 @@ class Dialer:
         talking = asyncio.ensure_future(script(line))
         try:
             while not (await asyncio.wait([talking], timeout=1.0))[0]:
-                if cause := _out_of_minutes(self._caps, self.spent):
+                if cause := self._limits.out_of_minutes(self.spent):
                     raise LineFault(cause)
             talking.result()
         finally:

@@ -1,0 +1,164 @@
+"""The agent under test in a run of tasks: one conversation with it, in text or on a call."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from callgauge.call import Span
+from callgauge.customer.simulator import Actor, Manner, Script
+from callgauge.degrade import Degradation
+from callgauge.grading import AnswerJudge
+from callgauge.live.caller import Preamble
+from callgauge.live.conditions import Conditions
+from callgauge.live.recording import Recording
+from callgauge.live.tool_server import ToolServer
+from callgauge.live.transport import Dial, LineFault
+from callgauge.runs.contents import RECORDINGS
+from callgauge.runs.run import Record
+from callgauge.scenario.world import World
+from callgauge.suites.preamble import make_preamble
+from callgauge.suites.tasks.plan import GIVEN_TOOLS, Plan
+from callgauge.suites.tasks.record import text_record, voice_record
+from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial, write
+from callgauge.suites.tasks.verdict import Examiner, context, run_code
+from callgauge.suites.tasks.voice_call import MAX_CALL_S, CustomerTts, PhoneCall, spoken_lines
+from callgauge.trials.dialer import Dialer
+from callgauge.trials.faults import UnscoredError, check_on_time
+from callgauge.trials.limits import Limits
+from callgauge.trials.target import Target
+
+
+@dataclass
+class Telephony:
+    """What calls need, made before the first."""
+
+    dialer: Dialer
+    tts: CustomerTts
+    preamble: Preamble
+    server: ToolServer | None
+
+
+class TaskTarget(Target[Trial, Record]):
+    """Holds and scores the conversation of one trial."""
+
+    def __init__(self, plan: Plan, judge: AnswerJudge | None, telephony: Telephony | None) -> None:
+        self.plan, self.judge, self.telephony = plan, judge, telephony
+        self.dialer = telephony.dialer if telephony else None
+
+    def dials(self, case: Trial) -> bool:
+        return case.condition != TEXT
+
+    async def perform(self, case: Trial, folder: Path, store: Callable[[Record], None]) -> None:
+        if case.condition == TEXT:
+            store(await self._write(case))
+        else:
+            assert self.dialer
+            phone, recording = await self.dialer.retry(partial(self._call, case))
+            await self.in_thread(lambda: store(self._score(case, phone, recording, folder)))
+
+    async def _begin(self, trial: Trial) -> Conversation:
+        if trial.task.setup:
+            await asyncio.to_thread(run_code, trial.task.setup, context(trial))
+        script, model = Script(trial.scenario, trial.task), self.plan.settings.customer
+        seed = self.plan.settings.seed + trial.number
+        return Conversation(Actor(script, model, seed) if model else script, World(trial.scenario))
+
+    async def _write(self, trial: Trial) -> Record:
+        talk, plan = await self._begin(trial), self.plan
+        try:
+            await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
+            faults = await asyncio.to_thread(Examiner(trial, talk, self.judge).faults)
+        except (LineFault, UnscoredError) as error:
+            fault = error if isinstance(error, UnscoredError) else UnscoredError("harness", error)
+            fault.answered = any(turn.answer for turn in talk.turns)
+            raise fault from None
+        return text_record(trial, talk, faults, plan.mask)
+
+    async def _call(self, trial: Trial) -> tuple[PhoneCall, Recording]:
+        assert self.dialer
+        talk = await self._begin(trial)
+        phone = await self.in_thread(partial(self._prepare, trial, talk))
+        with self._admitted(trial, talk.world) as dial:
+            recording = await self.dialer.call(
+                phone.converse, 2 * MAX_CALL_S, trial.file_stem, dial
+            )
+        if phone.apart or recording.fault:
+            raise phone.apart or UnscoredError("harness", recording.fault)
+        check_on_time(recording)
+        if phone.line:
+            await phone.take_words()
+        return phone, recording
+
+    def _prepare(self, trial: Trial, talk: Conversation) -> PhoneCall:
+        """A task meets the same persona under every condition, so that they can be paired."""
+        assert self.telephony
+        plan, tts, conditions = self.plan, self.telephony.tts, None
+        seed = f"{plan.settings.seed} {trial.name} {trial.number}"
+        if trial.condition != CLEAN:
+            degradation = Degradation.parse(trial.condition, Random(seed).getrandbits(32))
+            speech = tts.clip(
+                next(iter(spoken_lines([Script(trial.scenario, trial.task)]).values()))
+            )
+            conditions = Conditions(degradation, self.telephony.dialer.rate, speech.samples)
+        return PhoneCall(
+            talk,
+            Manner.draw(seed),
+            plan.language,
+            tts,
+            plan.settings.recognizer,
+            self.telephony.preamble,
+            conditions,
+            whole_texts=plan.dial.scheme != "openai",
+            at_once=plan.clock == "virtual",
+        )
+
+    def _admitted(self, trial: Trial, world: World) -> AbstractContextManager[Dial]:
+        dial = self.plan.dial_for(trial.scenario, world)
+        if self.telephony and self.telephony.server and trial.scenario.tools:
+            return self.telephony.server.admitting(
+                dial, world, self.plan.instructions(trial.scenario)
+            )
+        return nullcontext(dial)
+
+    def _score(self, trial: Trial, phone: PhoneCall, recording: Recording, folder: Path) -> Record:
+        faults = Examiner(trial, phone.conversation, self.judge).faults()
+        record = voice_record(trial, phone, recording, faults, self.plan.mask)
+        path = folder / RECORDINGS / f"{trial.file_stem}.wav"
+        path.parent.mkdir(exist_ok=True)
+        secrets = [Span(*span) for span in record.get("masked", ())]
+        screened = not self.plan.mask or any(turn["agent"] for turn in record["turns"])
+        recording.save(path, secrets, both=True, screened=screened)
+        return record | {"source": f"{RECORDINGS}/{path.name}"}
+
+
+@contextmanager
+def open_in_worker(plan: Plan, trial: Trial, limits: Limits) -> Iterator[TaskTarget]:
+    """A target with only what one trial needs, for a cluster's worker."""
+    scripts = [s for s in plan.scripts if (s.scenario, s.task) == (trial.scenario, trial.task)]
+    own = replace(plan, scripts=scripts)
+    with ExitStack() as stack:
+        telephony = None if trial.condition == TEXT else open_telephony(own, limits, stack)
+        judge = plan.settings.judge.load() if own.has_checkpoints else None
+        yield TaskTarget(plan, judge, telephony)
+
+
+def open_telephony(plan: Plan, limits: Limits, stack: ExitStack) -> Telephony:
+    settings, first = plan.settings, plan.scripts[0].scenario
+    dialer = Dialer(plan.dial_for(first, World(first)), limits, plan.clock)
+    lines = spoken_lines(plan.scripts)
+    tts = CustomerTts(settings.voice, plan.language, lines, dialer.rate)
+    if plan.clock == "real":
+        for text in lines.values():
+            tts.clip(text)
+    steps = settings.calling.before
+    preamble = make_preamble(steps, settings.voice, plan.language, dialer.rate)
+    server = None
+    if plan.dial.scheme not in GIVEN_TOOLS:
+        settings.recognizer.load()
+        if any(script.scenario.tools for script in plan.scripts):
+            server = stack.enter_context(ToolServer(settings.tools))
+    return Telephony(dialer, tts, preamble, server)

@@ -1,0 +1,1 @@
+"""The one runner of live trials: limits, lanes, retries, resuming, progress and clusters."""
