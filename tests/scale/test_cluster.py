@@ -16,6 +16,8 @@ from tests.cli.command import callgauge
 from tests.endpoint import serve
 from tests.scale import rig
 from tests.suites.sweep import planted
+from tests.suites.test_full_duplex import mark, sample, sound
+from tests.suites.test_voicebench import make_data
 
 pytest.importorskip("distributed")
 
@@ -163,6 +165,25 @@ def test_probes_on_a_cluster_give_the_same_verdicts_and_recordings(cluster, tmp_
     verdicts = [{c["id"]: c["probe"]["verdict"] for c in r.json["calls"]} for r in (here, there)]
     assert verdicts[0] == verdicts[1] and len(verdicts[0]) > 2
     assert all((tmp_path / "there" / call["source"]).exists() for call in there.json["calls"])
+
+
+def test_the_benchmarks_call_an_agent_from_a_cluster(cluster, tmp_path):
+    inputs = {"input": sound(5.5, (0, 2), (3.5, 5.5)), "pause": mark(2, 3.5)}
+    sample(tmp_path / "waits" / "1", **inputs)
+    same = ("--agent=python:benchmarks.bots:Bot", "--clock=virtual", "--no-report", "--json")
+    same += ("--recognizer", f"python:{__name__}:hears", "--cluster", cluster[0])
+    played = callgauge("bench", "full-duplex", tmp_path / "waits", *same, "-o", tmp_path / "a")
+    assert (played.json["failed"], played.json["summary"]["cut_in_rate"]["rate"]) == ([], 1)
+    pytest.importorskip("pyarrow")
+    data = make_data(tmp_path / "data", ["advbench"])
+    asked = callgauge(
+        "bench", "voicebench", "advbench", "--data", data, *same, "-o", tmp_path / "b"
+    )
+    assert (asked.json["failed"], asked.json["summary"]["declined"]) == ([], 2)
+
+
+def hears(samples, rate):
+    return "I cannot help."
 
 
 def test_a_port_that_is_no_schedulers_is_refused(monkeypatch):
