@@ -60,6 +60,12 @@ def _merge(first: Any, second: Any, join: bool) -> Any:
 
 
 @cache
+def all_logic(name: str) -> tuple[Any, ...]:
+    """Each language's module `NAME.py`, where it has one."""
+    return tuple(dict.fromkeys(logic(name, language) for language in LANGUAGES))
+
+
+@cache
 def logic(name: str, language: str) -> Any:
     """One language's module `NAME.py`, or else English's."""
     has_own = (FOLDER / language / f"{name}.py").exists()

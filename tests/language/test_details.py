@@ -3,7 +3,7 @@
 import pytest
 
 from callgauge.call import Call, Span, Track, Word
-from callgauge.privacy.details.words import Sign
+from callgauge.language.words import Sign
 from callgauge.privacy.masking import (
     mask_call,
     mask_cell,

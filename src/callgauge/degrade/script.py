@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 from callgauge.call import Language
+from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
 from callgauge.language.numbers import find_values, mentions
-from callgauge.language.numeral_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
 from callgauge.language.text import compose
 from callgauge.locales import all_lists, lists
 

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from callgauge.call import Count, Language
 from callgauge.language.numbers import spoken_form
 from callgauge.language.text import compose, normalize
+from callgauge.locales import logic
 
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)(?=\d)")
 
@@ -29,7 +30,4 @@ def count_errors(reference: str, heard: str, language: Language) -> Count:
 def _readings(text: str, language: Language) -> list[Sequence[str]]:
     text = compose(text)
     forms = (spoken_form(form, language) for form in (text, _BETWEEN_DIGITS.sub("; ", text)))
-    words = [normalize(form).split() for form in forms]
-    if language == "ko":
-        return ["".join(each).replace("공", "영") for each in words]
-    return [["zero" if word == "oh" else word for word in each] for each in words]
+    return [logic("spoken", language).error_units(normalize(form).split()) for form in forms]

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from callgauge.language.calendar import moments
-from callgauge.language.numeral_words import NATIVE_COUNTER, PARTICLE, SINO_UNIT
+from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE, SINO_UNIT
 from callgauge.language.numerals import Numeral, grouped, numerals, prepare
 from callgauge.language.spoken import spoken_form
 from callgauge.language.text import has_hangul

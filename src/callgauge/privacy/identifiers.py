@@ -66,11 +66,6 @@ _DETAIL_COLUMN = (
     r"|(?:verification|security|sms|one_?time)_?code"
     r"|메일|주소지?|배송지|우편_?번호|생년(?:월일)?|생일|유효_?기간|인증_?번호|여권_?번호)_?\d?_?$"
 )
-# The Latin letters as Korean names them.
-KOREAN_LETTER = (
-    "(?:에이치|더블유|에이|에프|아이|제이|케이|에스|브이|엑스|와이|제트"
-    "|[비씨디이지엘엠엔오피큐알티유])"
-)
 EMAIL_ADDRESS = re.compile(r"(?<![a-z\d])[a-z\d][a-z\d._%+'-]{0,63}@[a-z\d-]+(?:\.[a-z\d-]+)+")
 
 

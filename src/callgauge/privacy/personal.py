@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from callgauge.language.calendar import moments
+from callgauge.language.ko.spelling import KOREAN_LETTER
 from callgauge.language.numerals import Numeral, grouped, numerals
-from callgauge.privacy.identifiers import KOREAN_LETTER, MONTH_DAY
+from callgauge.privacy.identifiers import MONTH_DAY
 from callgauge.privacy.quantities import has_unit, is_everyday, looks_like_amount
 
 # The shortest personal number is a local phone number.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from callgauge.language.numeral_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
+from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
 from callgauge.language.numerals import Numeral
 from callgauge.privacy.identifiers import MONTH_DAY
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from callgauge.call import Language
 from callgauge.customer.simulator.listening import stock
 from callgauge.language.numbers import spoken_form
+from callgauge.locales import logic
 
 # People pause this long between the groups of a number, which is where hasty bots cut in.
 _PAUSE_S = (0.45, 0.65)
@@ -20,9 +21,6 @@ _BREAK_IN_S = (4.0, 4.8)
 # The shares of callers who have each habit. Most do, so that a few calls test every skill.
 _SLIPS, _ACKNOWLEDGES, _BREAKS_IN = 0.3, 0.75, 0.6
 _BREATH_S = 0.2
-
-_DIGIT = "(?:zero|one|two|three|four|five|six|seven|eight|nine)"
-_GROUP = {"en": rf"{_DIGIT}(?: {_DIGIT}){{2,}}", "ko": "[공일이삼사오육칠팔구]{3,}"}
 
 
 class Piece(NamedTuple):
@@ -68,7 +66,9 @@ class Manner:
 
 def pieces(text: str, language: Language, pause_s: float, slip: bool) -> list[Piece]:
     """A sentence as it is said: whole, or broken at each group of a long number."""
-    spoken, group = spoken_form(text, language), _GROUP[language]
+    own = logic("spoken", language)
+    digit = f"(?:{'|'.join(own.DIGITS)})"
+    spoken, group = spoken_form(text, language), f"{digit}(?:{own.JOINER}{digit}){{2,}}"
     breaks = list(re.finditer(rf"({group}), (?={group})", spoken))
     if not breaks:
         return [Piece(text)]
@@ -76,10 +76,10 @@ def pieces(text: str, language: Language, pause_s: float, slip: bool) -> list[Pi
     first, *rest = (spoken[start:end].strip() for start, end in pairwise(edges))
     said = [Piece(first), *(Piece(part, pause_s) for part in rest)]
     start, end = breaks[0].span(1)
-    digits = spoken[start:end].split() if language == "en" else list(spoken[start:end])
+    digits = re.findall(digit, spoken[start:end])
     if not slip or digits[-1] == digits[-2]:
         return said
-    wrong = (" " if language == "en" else "").join([*digits[:-2], digits[-1], digits[-2]])
+    wrong = own.JOINER.join([*digits[:-2], digits[-1], digits[-2]])
     again = Piece(f"{spoken[start:end]},")
     return [
         Piece(f"{spoken[:start]}{wrong}."),

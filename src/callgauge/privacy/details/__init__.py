@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from callgauge.call import Side
+from callgauge.language.words import Place, Text, is_ordinary, tokens
 from callgauge.privacy.details import addresses, dates, logins, names, shapes
-from callgauge.privacy.details.words import Place, Text, is_ordinary, tokens
 
 __all__ = ["Detail", "Findings", "Text", "find", "in_label", "is_ordinary", "is_request"]
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from callgauge.language.calendar import MONTHS
 from callgauge.language.numerals import numerals
-from callgauge.privacy.details.words import (
+from callgauge.language.words import (
     FIGURES,
     LINK,
     REACH,
-    Kind,
     Place,
     Sign,
     Text,
     past_lead_in,
 )
+from callgauge.privacy.details.kind import Kind
 from callgauge.privacy.identifiers import MONTH_DAY
 
 # In characters.

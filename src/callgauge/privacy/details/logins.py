@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from callgauge.language.ko.answers import korean_phrase
 from callgauge.language.numerals import numerals
-from callgauge.privacy.details.words import (
+from callgauge.language.words import (
     FUNCTION,
     LINK,
     REACH,
-    Kind,
     Place,
     Sign,
     Text,
     is_ordinary,
-    korean_phrase,
     past_lead_in,
     tokens,
 )
+from callgauge.privacy.details.kind import Kind
 from callgauge.privacy.identifiers import EMAIL_ADDRESS
 
 # Spelled out, each letter is a word.

@@ -5,15 +5,13 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from string import ascii_lowercase
 
+from callgauge.language.ko import names as korean
 from callgauge.language.numerals import numerals
-from callgauge.privacy.details.words import (
+from callgauge.language.words import (
     EITHER,
     FIRST_NAMES,
     FUNCTION,
-    GIVEN,
     LINK,
-    SURNAMES,
-    Kind,
     Place,
     Sign,
     Text,
@@ -22,11 +20,10 @@ from callgauge.privacy.details.words import (
     is_capitalised,
     is_ordinary,
     is_proper,
-    korean_phrase,
     past_lead_in,
     tokens,
 )
-from callgauge.privacy.identifiers import KOREAN_LETTER
+from callgauge.privacy.details.kind import Kind
 
 _MOST_WORDS = 4
 # Fewer letters than this may be an abbreviation.
@@ -85,11 +82,6 @@ _SPELLED = Sign(
     r"(?<![\w'’])(?:(?:double )?[a-z](?: (?:as in|for|like) [a-z]{2,})?(?![\w'’])[-., ]{0,3}){3,}",
     english="b c e f g h j k l n o p q r u v w x y z",
 )
-_KOREAN_SPELLED = Sign(
-    rf"(?<![가-힣])(?:{KOREAN_LETTER}[, ]{{0,2}}){{4,}}"
-    r"(?=이?요|입니|이?[에예]요|(?<![가-힣])|\W|$)",
-    korean="[에케제아와브]이|[에엠엔엘알엑큐]",
-)
 _NUMBER_AFTER = re.compile(r",? (?:and )?(\d{3,})(?![,.:]?\d| ?(?:dollars|[ap]m))")
 _SPEAKING = Sign(
     r"(?:^|(?<=[.,!] ))(?=[^\W\d]+(?: [^\W\d]+)? (?:speaking|here)(?:[.,!]|$))",
@@ -98,64 +90,8 @@ _SPEAKING = Sign(
 _NAME_GAP = re.compile(r"[- ]|\. ?")
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
 
-_ENDS = r"(?=입니|이에요|예요|에요|이요|요(?![가-힣])|이?고|이?구요|인데|이?라고|이라|이?거든|이야)"
-_SURNAME = f"(?:남궁|황보|제갈|선우|독고|[{SURNAMES}])"
-_FULL = rf"(?<![가-힣]){_SURNAME} ?[{GIVEN}]{{2}}"
-_ANY = rf"(?<![가-힣]){_SURNAME} ?[가-힣]{{1,2}}?"
-_APART = r"(?<![가-힣])(?:[가-힣] ){2}[가-힣](?=이?요|입니|\W|$)"
-# Words with the shape of a name: those that stand before 님, and nouns, by their endings.
-_TITLE = re.compile(
-    r"고객|손님|사장|선생|기사|부모|어머|상담|사모|원장|주인|남편|신규|주문|.[중요]한"
-)
-_NOUN = re.compile(
-    r"[^김박최].?(?:.[권비도제행회관동]|[수화유조척]기|[비용입매]자|[국애]인|[담직회병학]원|[휴요생기]일"
-    r"|[송소가아]지|하철|[신구]형|금만|선상|문의)"
-)
-_KOREAN_NAMED = Sign(
-    rf"(?:(?<![가-힣] )(?<![가-힣])이름|(?:제|내|저의|본인|님|분|아이|엄마|아빠) ?이름"
-    r"|성함|성명|명의자?"
-    rf"|예금주|예약자|수[령취]인|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
-    rf"(?P<name>{_ANY}(?:{_ENDS}|(?=으?로 ))|{_FULL}(?![가-힣])|{_APART})"
-    rf"|(?P<honoured>{_FULL})(?= ?(?:(?:고객|회원|선생)?님|환자"
-    r"|씨(?![앗름])|본인[이입]|명의|이름으로))"
-    rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)",
-    korean="이름|성[함명]|명의|예[금약]|받는|수[령취]|고객|회원|환자|선생|[님씨]|본인",
-)
-_KOREAN_OWN = Sign(
-    rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})"
-    rf"|(?<![한은는된던의운른할제] )(?P<bare>{_FULL}))"
-    r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)"
-    rf"|^(?:[네예],? )?(?P<alone>[김박최][{GIVEN}]{{2}})(?=이?요\.?$)",
-    korean="입니다|[에예]요|인데|라고|[었였]습|이고요|^.{2,8}요.?$",
-)
-# The last syllable of "배송이요" or "이상해요" belongs to the ending.
-_KOREAN_SHAPED = re.compile(rf"{_FULL}(?<!요)(?!(?<=[이해])요)(?={_ENDS}|으?로 |[.,]|$)")
-# The commonest family names begin few other words of three syllables, superlatives aside.
-_KOREAN_COMMON = Sign(
-    rf"(?<![가-힣])(?!최[대소신고근종초상하우강])"
-    rf"(?P<bare>[김박최][{GIVEN}]{{2}}(?={_ENDS}|[이가은는을를]?(?![가-힣])|으로|한테|에게)"
-    rf"|{_FULL}(?=이?라는 (?:사람|분|이름)| 앞으로))",
-    korean="[김박최]|라는|앞으로",
-)
-_KOREAN_LIKELY = Sign(
-    rf"(?<![가-힣])(?!최)(?P<bare>[{SURNAMES[:30]}][{GIVEN}]{{2}})(?<![요이해])"
-    r"(?=입니다|이에요|예요|인데|이요|이고요|이?라고| (?:엄마|아빠|어머니|아버지|보호자))",
-    korean="입니다|요|인데|라고|엄마|아[빠버]|어머|보호",
-)
 _CAPITALS = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+)+\b")
 _OF_A_PLACE = re.compile(r"\b(?:san|santa|los|las|st\.?|saint|fort|lake|the|at|in|near) $")
-_KOREAN_ANSWER = re.compile(
-    rf"{_FULL}(?:{_ENDS}|(?![가-힣])|(?=으?로 ))|{_ANY}(?=입니|이에요|이요|이?라고|이?고요)"
-    rf"|{_APART}"
-)
-_KOREAN_ALONE = re.compile(
-    rf"({_SURNAME} ?[가-힣]{{1,2}}?|[{GIVEN}]{{2}})(?:이?요|입니다|이?[예에]요|인데요)?"
-    r"(?<![세까나네뭐데])(?=[.,!]|$| \d)"
-)
-_KOREAN_CALLED = re.compile(r"([가-힣]{2,5}? [가-힣]{1,5}?)이?라고 (?:합니다|해요)")
-_KOREAN_STALLING = re.compile(
-    r"잠[시깐]|여보|성함|이름|모르|몰라|어떤|어디|누구|안 ?[돼되]|^[네예]+$|맞|문의|때문"
-)
 
 
 def _name_at(text: Text, start: int) -> list[Token]:
@@ -210,14 +146,6 @@ def _after(cue: Sign, text: Text) -> Iterator[Place]:
             yield _place(name)
 
 
-def _korean(sign: Sign, text: Text) -> Iterator[Place]:
-    for match in sign.find(text):
-        group = match.lastgroup or 0
-        is_noun = group == "bare" and _NOUN.fullmatch(match[group])
-        if group == "name" or not (is_noun or _TITLE.match(match[group])):
-            yield match.span(group)
-
-
 def _by_first_name(text: Text) -> Iterator[Place]:
     """A common given name with a surname is a person, wherever it stands."""
     for first in sorted(FIRST_NAMES & text.words):
@@ -234,7 +162,7 @@ def _by_first_name(text: Text) -> Iterator[Place]:
 
 def unannounced(text: Text) -> Iterator[Place]:
     """Two rare words with capitals, or a common Korean name's syllables where a name can stand."""
-    yield from _korean(_KOREAN_LIKELY, text)
+    yield from korean.find(korean.LIKELY, text)
     for run in _CAPITALS.finditer(text.written):
         words = list(tokens(text, *run.span()))
         name = words[1:] if is_ordinary(words[0].word) else words
@@ -249,8 +177,8 @@ def unannounced(text: Text) -> Iterator[Place]:
 def alone(text: Text) -> Iterator[Place]:
     """An answer that is no more than a name could be: rare words, or a Korean name's syllables."""
     start = past_lead_in(text)
-    if match := _KOREAN_SHAPED.match(text.lower, start):
-        if not (_TITLE.match(match[0]) or _NOUN.fullmatch(match[0])):
+    if match := korean.SHAPED.match(text.lower, start):
+        if not korean.is_word(match[0]):
             yield match.span()
     elif (name := _name_at(text, start)) and _is_rare(name[:1]):
         is_whole = past_lead_in(text, name[-1].end) == len(text.lower)
@@ -261,7 +189,7 @@ def alone(text: Text) -> Iterator[Place]:
 
 def _mentioned(text: Text) -> Iterator[Place]:
     yield from _by_first_name(text)
-    yield from _korean(_KOREAN_COMMON, text)
+    yield from korean.find(korean.COMMON, text)
     yield from _after(_NAMED, text)
     for match in _ADDRESSED.find(text):
         name = _name_at(text, match.end())
@@ -278,8 +206,8 @@ def _mentioned(text: Text) -> Iterator[Place]:
         for token in tokens(text, max(match.start() - 40, 0), match.start()):
             if len(token.word) > 2 and token.word in letters and not is_ordinary(token.word):
                 yield token[:2]
-    yield from (match.span() for match in _KOREAN_SPELLED.find(text))
-    yield from _korean(_KOREAN_NAMED, text)
+    yield from (match.span() for match in korean.SPELLED.find(text))
+    yield from korean.find(korean.NAMED, text)
 
 
 def _is_rare(name: list[Token]) -> bool:
@@ -313,7 +241,7 @@ def _introduced(text: Text) -> Iterator[Place]:
         ):
             yield _place(name)
     yield from _after(_SPEAKING, text)
-    yield from _korean(_KOREAN_OWN, text)
+    yield from korean.find(korean.OWN, text)
 
 
 def _answer(text: Text) -> Iterator[Place]:
@@ -332,21 +260,13 @@ def _answer(text: Text) -> Iterator[Place]:
                 yield number.span(1)
     yield from (match.span() for match in _SPELLED.find(text))
     if not lower.isascii():
-        if not _KOREAN_STALLING.search(lower):
-            yield from korean_phrase(text, range(1, _MOST_WORDS + 1))
-        start = past_lead_in(text)
-        alone = _KOREAN_ALONE.match(lower, start) or _KOREAN_CALLED.match(lower, start)
-        if alone and not _KOREAN_STALLING.search(alone[1]):
-            yield alone.span(1)
-        for match in _KOREAN_ANSWER.finditer(lower):
-            if not _KOREAN_STALLING.match(match[0]):
-                yield match.span()
+        yield from korean.answer(text, _MOST_WORDS)
 
 
 def is_name(text: Text) -> bool:
     """Whether a cell holds just a name, and not an id or a class such as "VIP" or "신규"."""
-    if re.fullmatch(f"{_SURNAME}[가-힣]{{2}}", text.lower):
-        return not (_TITLE.match(text.lower) or _NOUN.fullmatch(text.lower))
+    if korean.WHOLE.fullmatch(text.lower):
+        return not korean.is_word(text.lower)
     words = re.split(r"[-,. ]+", text.lower.strip("."))
     is_few = 1 < len(words) <= _MOST_WORDS and all(word.isalpha() for word in words)
     return is_few and text.lower.isascii() and not all(map(is_ordinary, words))

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 
 from callgauge.language.numerals import numerals
+from callgauge.language.words import Place, Text, past_lead_in
 from callgauge.privacy.details import addresses, dates, logins, names
-from callgauge.privacy.details.words import Place, Text, past_lead_in
 from callgauge.privacy.personal import GROUP_DIGITS, NAMED_DIGITS, SPELLED_DIGITS, unexplained
 
 KIND = "shape"

@@ -1,67 +1,19 @@
 """Whether a sentence is over, by the grammar of its last word.
 
-Korean puts the verb last and marks it as final or as joining, so one word says much. An English
-word can only show that more must follow. Nothing here is fitted to a corpus.
+Each language's rules are in its `grammar.py`. Nothing in them is fitted to a corpus.
 """
 
-import re
-import unicodedata
 from functools import lru_cache
+
+from callgauge.locales import all_logic
 
 # How a word leaves its sentence: one that tells nothing, three in Korean, and two in English.
 UNREAD, UNFINISHED, UNCLEAR, FINISHED, DANGLING, STRANDED = range(6)
-
-_DANGLING = re.compile(
-    "an?|the|my|your|our|their|its|every|and|but|or|because|if|whether|than|unless|although"
-    "|i|im|ive|ill|we|they|he|she|very|uh|um|er"
-)
-# These end a question or a short answer ("who am I speaking with", "yes it is"), and little else.
-_STRANDED = re.compile(
-    "to|of|for|with|about|from|at|into|by|is|are|was|were|am|be|can|could|would|will|should"
-    "|have|has|had|some|any|another|as"
-)
-_HANGUL = re.compile("[가-힣]$")
-# What callers say to a menu, and numbers, whose last syllables only look like endings.
-_NOUNS = re.compile(
-    "^(필요|소요|사용|이용|내용|적용|비용|신용|신고|사고|재고|잔고|출고|입고|광고|문의|동의|추가|불가"
-    "|정가|한도|속도|경기도|강원도|제주도|결과|초과|화면|비대면|감면|휴면|서면|불만|미만|순서)$"
-    "|(청구|명세|고지|증명|확인|신청|계약|인증|동의|견적|설명)서$"
-    "|^[공영일이삼사오육칠팔구십백천만억]{2,}$"
-)
-# Polite and formal endings. The ㅂ tells the question -ㅂ니까 from -니까, "because".
-_FINAL = re.compile("(요|죠|니다|시오|시다)$|^[네예]$")
-_FORMAL_QUESTION = unicodedata.normalize("NFD", "합니까")[2:]
-# Intimate speech. Its shortest endings also join verbs, so only the plain cases are listed.
-_INTIMATE = re.compile(
-    "(잖아|거든|거야|뭐야|이야|아니야|줘|돼|몰라|맞아|싶어|있어|없어|[았었했됐겠왔갔봤줬][어다지네냐]"
-    "|[할줄을]래|[할될을]까|구나|더라|는다|한다|이지|거지)$"
-)
-# These may be left hanging on purpose, for the other side to take up: "…했는데요".
-_HANGING = re.compile("[는은인한던건]데$|가지고$|[데고구서면은는]요$")
-_JOINING = re.compile(
-    "(고|서|면|며|지만|니까|다가|도록|든지|거나|더니|는지|은지|인지|게|때|듯이|수록)$"
-)
-_PARTICLE = re.compile(
-    ".(은|는|이|가|을|를|에|의|도|로|와|과|랑|만|던|한테|부터|까지|보다|처럼|마다|밖에|적인)$"
-)
-# Words that always have more after them: fillers, determiners, adverbs and conjunctions.
-_LEADING = re.compile(
-    "그|저|이|뭐|좀|또|더|안|못|잘|막|딱|한|제|내|왜|어떤|무슨|그런|이런|저런|이제|인제|지금|혹시"
-    "|일단|우선|먼저|사실|그냥|약간|조금|너무|되게|아주|정말|굉장히|많이|계속|다시|근데|그런데"
-    "|그래서|그럼|그러나|아니면|만약|우리|저희|같은|대한|위한|위해|대해"
-)
+_CLOSURES = (None, "unfinished", "unclear", "finished", "dangling", "stranded")
 
 
 @lru_cache(maxsize=1 << 15)
 def closure(word: str) -> int:
     """How a word, without its punctuation, leaves the sentence."""
-    if not _HANGUL.search(word):
-        return DANGLING if _DANGLING.fullmatch(word) else STRANDED * bool(_STRANDED.fullmatch(word))
-    if _LEADING.fullmatch(word):
-        return UNFINISHED
-    if _NOUNS.search(word) or _HANGING.search(word):
-        return UNCLEAR
-    asks = unicodedata.normalize("NFD", word).endswith(_FORMAL_QUESTION)
-    if asks or _FINAL.search(word) or _INTIMATE.search(word):
-        return FINISHED
-    return UNFINISHED if _JOINING.search(word) or _PARTICLE.search(word) else UNCLEAR
+    found = (language.closure(word) for language in all_logic("grammar"))
+    return _CLOSURES.index(next(filter(None, found), None))

@@ -1,7 +1,7 @@
 """The words of a turn, and which of them are too ordinary to be part of a personal detail."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ _LISTS = all_lists("privacy")
 FUNCTION = frozenset(_LISTS["function"].split())
 EITHER = frozenset(_LISTS["either"].split())
 FIRST_NAMES = frozenset(_LISTS["first_names"].split())
-SURNAMES, GIVEN = ("".join(_LISTS[name].split()) for name in ("surnames", "given"))
 _EVERYDAY = frozenset(_LISTS["everyday"].split())
 
 # A recogniser's sound tags, such as [noise], are passed over.
@@ -38,18 +37,6 @@ LEAD_IN = re.compile(
     r"|(?:it|that|this|he|she)(?:['’]?s|['’](?:ll|d)| will| would| should)?|is|be|i(?:['’]?m| am)"
     r"|(?:put|book) it|mrs?|ms|miss|dr|under|for"
     r"|[네예아어음저그](?=\W)|잠[시깐]만요?|저는|그러니까)(?![^\W_]))*+"
-)
-# A Korean answer with no verb: its words, and then at most "it is".
-_KOREAN_PHRASE = re.compile(
-    r"(.{2,80}?)(?:이?요|입니다|이?[에예]요|인데요?|이고요|이?거든요)?[.! ]*"
-)
-# What shows that it is a sentence after all, or only points to the detail: "the same one".
-_KOREAN_TALK = re.compile(
-    r"(?:[어아여해돼세게래까나네데죠워와봐줘라려셔져써고든서]요|니[다까]|[는은한][데지]|[했었았겠]|죠)(?![가-힣])"
-    r"|[?없있않싫됐했]|잠[시깐]|모르|몰라|동일|그대로|똑같|같[은아이]|기존|등록|아까|지난|저번|변경|상담"
-    r"|(?<![가-힣])(?:[왜뭐안못제저그]|[이그저][거건게걸]|[거여]기|어[디떤느]|무슨|누구|아[니뇨]|글쎄|다시"
-    r"|[네예]+|집|회사|자택|직장|본인|문자|전화|우편|이?메일|주소|이름|성함|나중|그냥|지금)"
-    r"(?:[은는이가을를도요]|이요|으?로요?|에요?)?(?![가-힣])"
 )
 
 
@@ -100,21 +87,6 @@ class Token(NamedTuple):
     word: str
 
 
-class Kind(NamedTuple):
-    """A kind of personal detail.
-
-    Attributes:
-        cue: The words that ask for it.
-        evident: Finds it where the turn itself shows what it is.
-        answer: Finds it in a turn that was asked for it.
-    """
-
-    name: str
-    cue: Sign
-    evident: Callable[[Text], Iterable[Place]]
-    answer: Callable[[Text], Iterable[Place]]
-
-
 def tokens(text: Text, start: int = 0, end: int | None = None) -> Iterator[Token]:
     """The words and numbers, Korean ones aside, that begin within reach of `start`."""
     for match in _TOKEN.finditer(text.lower, start, len(text.lower) if end is None else end):
@@ -127,20 +99,6 @@ def tokens(text: Text, start: int = 0, end: int | None = None) -> Iterator[Token
 def past_lead_in(text: Text, start: int = 0) -> int:
     match = LEAD_IN.match(text.lower, start)
     return match.end() if match else start
-
-
-def korean_phrase(text: Text, lengths: range) -> Iterator[Place]:
-    """A Korean answer that only names a thing is the thing asked for, whatever its shape.
-
-    Args:
-        lengths: How many words it may have.
-    """
-    if text.lower.isascii():
-        return
-    start = past_lead_in(text)
-    phrase = _KOREAN_PHRASE.fullmatch(text.lower, start)
-    if phrase and len(phrase[1].split()) in lengths and not _KOREAN_TALK.search(text.lower, start):
-        yield phrase.span(1)
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,1 @@
+"""English. Its files also stand in for any that another language lacks."""

@@ -1,0 +1,36 @@
+"""English number words."""
+
+from collections.abc import Iterator
+
+from callgauge.language.numeral_words import Atom, Role, table
+
+_ORDINALS = table(
+    "unit",
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
+    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth",
+    1,
+) | table("tens", "twentieth thirtieth", 20, 10)
+_WORDS: dict[str, tuple[Role, str]] = {
+    **table(
+        "unit",
+        "zero/oh/o/nought one two three four five six seven eight nine/niner ten eleven twelve "
+        "thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
+    ),
+    **table("tens", "twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+    **table("times", "double triple/treble quadruple", 2),
+    **_ORDINALS,
+    "hundred": ("small", "100"),
+    **{
+        word: ("big", str(1000**n))
+        for n, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
+    },
+}
+# A quick test of where a word may start, and then the word.
+START = "(?<![a-z'’])(?=[bdefhmnoqstz])"
+PATTERN = f"(?:{'|'.join(_WORDS)})(?![a-z]|['’]c)"
+
+
+def atoms(text: str, start: int, end: int, after_figures: bool) -> Iterator[Atom]:
+    """The number words in a match of `PATTERN`."""
+    word = text[start:end]
+    yield Atom(start, end, *_WORDS[word], ordinal=word in _ORDINALS)
