@@ -32,7 +32,7 @@ def own_lists(name: str, language: str) -> dict[str, Any]:
 @cache
 def lists(name: str, language: str) -> dict[str, Any]:
     """One language's `NAME.toml`, to speak from. English stands in for what it lacks."""
-    return _merge(own_lists(name, "en"), own_lists(name, language), join=False)
+    return dict(_merge(own_lists(name, "en"), own_lists(name, language), join=False))
 
 
 @cache
