@@ -12,6 +12,7 @@ from callgauge.errors import InputError
 from callgauge.report.exports import Exports
 from callgauge.runs.folder import open_run
 from callgauge.runs.run import Run
+from callgauge.runs.schema import AnalysisFields, AnyRecord, CallRecord
 from callgauge.runs.summary import summarise
 from callgauge.sample import RECORDING
 from tests.cli.command import exchange, write_vtt
@@ -143,3 +144,12 @@ def test_a_comparison_says_when_calls_are_missing_or_doubled(old):
     (old / "calls.jsonl").unlink()
     with pytest.raises(InputError, match=r"calls\.jsonl: no such file"):
         compare(FORMAT_1, old)
+
+
+def test_all_that_analyze_writes_is_in_the_schema(again):
+    run = again(report=False)
+    (record,) = run.calls()
+    assert record["events"] and record["nodes"]
+    typed = {*AnyRecord.__annotations__, *CallRecord.__annotations__}
+    assert record.keys() <= typed | AnalysisFields.__annotations__.keys()
+    assert run.checked(json.dumps(record).encode()) == record

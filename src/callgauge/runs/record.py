@@ -1,18 +1,26 @@
 """A measured call as a line of `calls.jsonl`."""
 
-from collections.abc import Iterable
-from typing import Any
+from __future__ import annotations
 
-from callgauge.call import SIDES, Call, Event, Signal, Silence
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from callgauge.call import Call, Event, Signal, Silence, Track
 from callgauge.runs.run import Record
 from callgauge.runs.summary import metrics_to_json
 from callgauge.timing.measure import Measurement
 
+if TYPE_CHECKING:
+    from callgauge.runs.schema import BySide, CallRecord, T
+
 
 def call_record(call: Call, measurement: Measurement) -> Record:
     """The record of a call, with times rounded to milliseconds. Mask its words first."""
-    tracks = {side: call.track(side) for side in SIDES}
-    return {
+
+    def by_side(part: Callable[[Track], T]) -> BySide[T]:
+        return {"customer": part(call.customer), "agent": part(call.agent)}
+
+    record: CallRecord = {
         "id": call.id,
         "duration_s": round(call.duration_s, 3),
         "language": call.language,
@@ -24,14 +32,15 @@ def call_record(call: Call, measurement: Measurement) -> Record:
         "separate_sides": call.separate_sides,
         "opening_end_s": _rounded(measurement.opening_end_s),
         "transfer_s": _rounded(measurement.transfer_s),
-        **{
-            part: {side: span_rows(getattr(track, part)) for side, track in tracks.items()}
-            for part in ("speech", "words", "sounds")
-        },
-        "levels": {
-            side: {"speech_db": _rounded(track.speech_db), "noise_db": _rounded(track.noise_db)}
-            for side, track in tracks.items()
-        },
+        "speech": by_side(lambda track: span_rows(track.speech)),
+        "words": by_side(lambda track: span_rows(track.words)),
+        "sounds": by_side(lambda track: span_rows(track.sounds)),
+        "levels": by_side(
+            lambda track: {
+                "speech_db": _rounded(track.speech_db),
+                "noise_db": _rounded(track.noise_db),
+            }
+        ),
         "events": [moment_fields(event) for event in measurement.events],
         "signals": [moment_fields(signal) for signal in measurement.signals],
         "silences": [_fields(silence) for silence in measurement.silences],
@@ -39,6 +48,7 @@ def call_record(call: Call, measurement: Measurement) -> Record:
         "notes": list(call.notes),
         "metrics": metrics_to_json(measurement.metrics),
     }
+    return dict(record)
 
 
 def pooled_notes(records: Iterable[Record]) -> list[dict[str, Any]]:

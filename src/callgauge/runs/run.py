@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, NotRequired, cast
 
 from callgauge.call import Language, Metrics
 from callgauge.errors import NO_SUCH_FILE, InputError
@@ -36,11 +36,11 @@ class Run:
 
     Attributes:
         folder: Where its files are.
-        settings: Everything that decides the figures, inputs and thresholds included.
+        settings: Everything that decides the metrics, inputs and thresholds included.
         models: The version of each model that was used.
         status: Only a `finished` run has a summary.
         language: The language of its summary and report.
-        summary: The pooled figures, by name.
+        summary: The pooled metrics, by name.
         details: What the suite adds beyond the summary, such as `segments`.
         checksums: Whether every line of `calls.jsonl` was written with one.
     """
@@ -66,8 +66,6 @@ class Run:
         Raises:
             InputError: It is not a run folder, or is of another format version.
         """
-        from callgauge.runs.shapes import check_run
-
         path = Path(folder, RUN_FILE)
         if not path.is_file():
             lack = msg("not a run folder: it has no {file}", file=RUN_FILE)
@@ -83,7 +81,7 @@ class Run:
                         format=FORMAT,
                     ),
                 )
-            check_run(stored)
+            _check_run(stored)
         except OSError as error:
             raise InputError.unreadable(path, error) from error
         except (ValueError, RecursionError) as error:
@@ -91,8 +89,8 @@ class Run:
                 path, msg("damaged, or not written by callgauge ({error})", error=error)
             ) from error
         restore_messages(stored)
-        stored["gates"] = tuple(GateResult(**verdict) for verdict in stored["gates"])
-        stored["failed"] = tuple(Failure(**failure) for failure in stored["failed"])
+        for name, row in (("gates", GateResult), ("failed", Failure)):
+            stored[name] = tuple(row._make(map(each.get, row._fields)) for each in stored[name])
         names = {item.name for item in fields(cls)[1:]}
         return cls(Path(folder), **{name: stored[name] for name in names & stored.keys()})
 
@@ -122,7 +120,7 @@ class Run:
             only: The fields that are needed. Leaving the others unread is several times faster.
 
         Raises:
-            InputError: A line has been changed, and those fields no longer have their shapes.
+            InputError: A line has been changed, and those fields no longer have their types.
         """
         path, parse = self.folder / CALLS_FILE, parser(*only)
         try:
@@ -144,14 +142,14 @@ class Run:
 
     def checked(self, line: bytes, *only: str) -> Record:
         """The record in a line that no checksum vouches for; ValueError if it is misshapen."""
-        from callgauge.runs.shapes import check_record
+        from callgauge.runs.schema import check_record
 
         record = parser(*only)(line)
         check_record(record, self.command, only)
         return record
 
     def metrics(self) -> Iterator[Metrics]:
-        """Each call's figures, undivided."""
+        """Each call's metrics, before they are pooled."""
         for number, record in enumerate(self.calls("metrics"), 1):
             if "metrics" not in record:
                 raise InputError(self.folder / CALLS_FILE, msg("it has no metrics"), number)
@@ -188,7 +186,7 @@ class Run:
 
     @property
     def mostly_excluded(self) -> bool:
-        """Whether over half of its calls count in no figure, so that the rest prove little."""
+        """Whether over half of its calls count in no metric, so that the rest prove little."""
         excluded = self.summary.get(EXCLUDED)
         return bool(excluded and 2 * excluded["count"] > excluded["of"])
 
@@ -198,3 +196,15 @@ class Run:
         if self.failed or self.mostly_excluded:
             return 2
         return 0 if all(verdict.passed for verdict in self.gates) else 1
+
+
+def _check_run(stored: object) -> None:
+    """Raise ValueError, naming the field, unless this is a `Run` as `to_json` writes it."""
+    from msgspec import convert
+
+    from callgauge.runs.schema import json_type
+
+    gate: Any = json_type(GateResult, value=float | bool | None)
+    failure: Any = json_type(Failure)
+    lists = {"gates": list[gate], "failed": list[failure]}
+    convert(stored, json_type(Run, folder=NotRequired[Any], checksums=NotRequired[bool], **lists))

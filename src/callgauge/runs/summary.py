@@ -1,19 +1,22 @@
-"""Figures pooled over calls. What was not measured is None, never 0."""
+"""Metrics pooled over calls. What was not measured is None, never 0."""
 
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from callgauge.call import Count, Metrics, Share
 from callgauge.timing.human import HUMAN
+
+if TYPE_CHECKING:
+    from callgauge.runs.schema import StoredMetrics
 
 PERCENTILES = (50, 90, 95, 99)
 # The normal quantile behind every 95% interval.
 Z_95 = 1.959964
 
-# The one figure in which an excluded call counts.
+# The one metric in which an excluded call counts.
 EXCLUDED = "excluded_rate"
 
 Summary = dict[str, Any]
@@ -70,7 +73,7 @@ class Pool:
             share[2] += of_seconds
 
     def summary(self) -> Summary:
-        """The number of calls, and each figure under its name."""
+        """The number of calls, and each metric under its name."""
         return {
             "calls": self.calls,
             **{name: percentiles(values) for name, values in self.samples.items()},
@@ -116,19 +119,19 @@ def wilson(count: float, of: int, z: float = Z_95) -> list[float]:
 
 
 def _share(name: str, stretches: int, seconds: float, of_seconds: float) -> dict[str, Any]:
-    figures: dict[str, Any] = {
+    share: dict[str, Any] = {
         "count": stretches if of_seconds else None,
         "per_minute": round(60 * stretches / of_seconds, 3) if of_seconds else None,
         "share": round(seconds / of_seconds, 6) if of_seconds else None,
     }
     if name in HUMAN:
-        figures["human"] = HUMAN[name]._asdict()
-    return figures
+        share["human"] = HUMAN[name]._asdict()
+    return share
 
 
-def metrics_to_json(metrics: Metrics) -> dict[str, Any]:
+def metrics_to_json(metrics: Metrics) -> "StoredMetrics":
     """The `metrics` of a call's record."""
-    return {name: dict(figures) for name, figures in vars(metrics).items()}
+    return cast("StoredMetrics", {name: dict(part) for name, part in vars(metrics).items()})
 
 
 def metrics_from_json(stored: Mapping[str, Any]) -> Metrics:

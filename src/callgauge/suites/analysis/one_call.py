@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from callgauge.call import SIDE_NAMES, SIDES, Call, Count, Event, Metrics, Span, spans
 from callgauge.language.phrases import Phrases
@@ -24,6 +24,9 @@ from callgauge.timing.measure import Measurement, measure
 from callgauge.timing.metrics import Seen, count_metrics
 from callgauge.timing.stages import node_of, stage_latency
 from callgauge.timing.thresholds import Thresholds
+
+if TYPE_CHECKING:
+    from callgauge.runs.schema import AnalysisFields, Origin, Sides
 
 # A Hangul block, a digit, or a run of English vowels other than a silent final e.
 _SYLLABLE = re.compile(r"[가-힣\d]|(?!(?<=[a-z]{2}[^aeiouyl])e\b)[aeiouy]+")
@@ -70,9 +73,9 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
             ratings = [rating._asdict() for rating in uptake.ratings]
             faults += uptake.notes
     stored, masked, label = _screened(call) if settings.mask else (call, (), str)
-    return call_record(stored, replace(measured, metrics=metrics)) | {
+    fields: AnalysisFields = {
         "source": source.name,
-        "origin": source.to_json(),
+        "origin": cast("Origin", source.to_json()),
         "masked": span_rows(masked),
         "names_in_source": _names_in(f"{call.id} {source.name}", label),
         "measured": {
@@ -82,11 +85,12 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
         "stages": breakdowns,
         "nodes": _by_node(call, measured, label),
         "verdicts": [verdict_fields(verdict, stored) for verdict in verdicts],
-        "frames": labels,
+        "frames": list(labels),
         "uptake": ratings,
-        "sides": sides,
+        "sides": cast("Sides", sides),
         "faults": _masked_labels(faults) if settings.mask else faults,
     }
+    return {**call_record(stored, replace(measured, metrics=metrics)), **fields}
 
 
 def _reviewed(
@@ -134,12 +138,12 @@ def _names_in(source: str, label: Callable[[str], str]) -> list[str]:
     return names_in(source, label)
 
 
-def _masked_labels(labels: Collection[str]) -> tuple[str, ...]:
+def _masked_labels(labels: Collection[str]) -> list[str]:
     if not labels:
-        return ()
+        return []
     from callgauge.privacy.masking import mask_label
 
-    return tuple(map(mask_label, labels))
+    return list(map(mask_label, labels))
 
 
 def _by_node(call: Call, measured: Measurement, label: Callable[[str], str]) -> dict[str, Any]:

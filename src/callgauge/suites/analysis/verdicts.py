@@ -5,7 +5,7 @@ from typing import Any
 
 from callgauge.call import Call
 from callgauge.runs.run import Record
-from callgauge.timing.judge.review import SilenceVerdict
+from callgauge.timing.judge.metrics import SilenceVerdict
 from callgauge.timing.thresholds import Thresholds
 
 # Each fault, and the sign that puts its surest cases first.

@@ -16,6 +16,19 @@ WAITS: tuple[VerdictKind, ...] = ("wise_wait", "needless_wait", "unclear_wait")
 VERDICT_RATES = tuple(f"{kind}_rate" for kinds in (REPLIES, WAITS) for kind in kinds[:2])
 
 
+class SilenceVerdict(NamedTuple):
+    """What the agent did with a silence that followed the customer's words.
+
+    Attributes:
+        p_by_words: The chance, by those words alone, that their turn was over.
+    """
+
+    kind: VerdictKind
+    start_s: float
+    end_s: float
+    p_by_words: float
+
+
 class People(NamedTuple):
     """How often people do a thing, and the shipped judge's agreement where they do and don't."""
 

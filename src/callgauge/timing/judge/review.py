@@ -21,25 +21,12 @@ from callgauge.timing.judge.labels import (
     measures,
     word_by_word,
 )
-from callgauge.timing.judge.metrics import REPLIES, TURN_METRICS, WAITS, VerdictKind
+from callgauge.timing.judge.metrics import REPLIES, TURN_METRICS, WAITS, SilenceVerdict
 from callgauge.timing.judge.model import TurnJudge
 from callgauge.timing.judge.tokens import is_digit
 from callgauge.timing.measure import Measurement
 from callgauge.timing.stretches import WORD_SLACK_S, units
 from callgauge.timing.thresholds import Thresholds
-
-
-class SilenceVerdict(NamedTuple):
-    """What the agent did with a silence that followed the customer's words.
-
-    Attributes:
-        p_by_words: The chance, by those words alone, that their turn was over.
-    """
-
-    kind: VerdictKind
-    start_s: float
-    end_s: float
-    p_by_words: float
 
 
 class Review(NamedTuple):
