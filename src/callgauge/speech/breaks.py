@@ -14,7 +14,7 @@ _NEAR_S, _FRINGE_S = 0.1, 0.3
 # Speech between longer silences is an utterance.
 _UTTERANCE_GAP_S = 1.4
 # Cuts are far rarer in calls than in training, so an edge by itself needs high odds.
-_START_ODDS, _END_ODDS = 2.5, 1.8
+_START_ODDS, _END_ODDS = 3.0, 2.5
 # It needs this much more in a voice that is trimmed or gated: one whose utterances mostly end
 # with more than those odds.
 _TRIMMED_COST, _TRIMMED_ODDS = 2.0, -8.0

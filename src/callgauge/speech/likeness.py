@@ -35,13 +35,14 @@ _CEPSTRA = np.cos(np.outer(np.arange(BANDS) + 0.5, _ORDERS) * np.pi / BANDS).ast
 def find_repeats(bands_db: Floats, level_db: Floats, speech: Sequence[Span]) -> list[Likeness]:
     """The repeats in a voice, given each slice's bands and level in dB from its loud syllables."""
     spoken = to_mask(np.round(np.array(speech) / _SLICE_S).astype(np.intp), len(level_db))
-    phrases = runs(spoken & (level_db > _SOUNDING_DB), _PAUSE)
+    sounding = spoken & (level_db > _SOUNDING_DB)
+    phrases = runs(sounding, _PAUSE)
     if len(phrases) < 2:
         return []
-    cepstra = np.maximum(bands_db[to_mask(phrases, len(spoken))], _FLOOR_DB) @ _CEPSTRA
+    cepstra = np.maximum(bands_db[sounding], _FLOOR_DB) @ _CEPSTRA
     cepstra -= cepstra.mean(axis=0)
     cepstra /= np.sqrt(cepstra.std(axis=0)) + 1e-3
-    bounds = np.append(0, np.cumsum(phrases[:, 1] - phrases[:, 0]))
+    bounds = np.append(0, np.cumsum(sounding)[phrases[:, 1] - 1])
     pairs = _pairs(bounds)
     pairs = pairs[_coarse_likeness(cepstra, bounds[pairs]) > _COARSE]
     found: list[tuple[int, int, int]] = []

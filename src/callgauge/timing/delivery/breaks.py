@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from math import inf
 from operator import attrgetter
 from typing import Literal
@@ -50,15 +50,25 @@ def choppy_stretches(scene: Scene) -> Iterator[Event]:
         within = spans.touching(own, *stretch)
         if len(within) >= _DROPOUTS and spans.total(within) >= _LOST_S:
             choppy.append(stretch)
-    long = [h for h in voice.holes if h.end - h.start >= _SPLIT_S and _is_dropout(scene, *h[:2])]
-    choppy += [
-        Span(one.start, other.end)
-        for one, other in pairwise(long)
-        if 0 < other.start - one.end <= _SPLITS_S
-        and max(one.odds, other.odds) > _SURE
-        and not scene.customer_between(one.start, other.end)
-    ]
+    choppy += _long_dropouts(scene, pauses)
     return (Event("choppy", *stretch) for stretch in spans.merge(choppy, _BETWEEN_S))
+
+
+def _long_dropouts(scene: Scene, pauses: Sequence[Span]) -> Iterator[Span]:
+    """From a long hole that surely splits a word to another close by, or to a pause like it."""
+    long = [hole for hole in scene.voice.holes if hole.end - hole.start >= _SPLIT_S]
+    possible = spans.merge(hole[:2] for hole in long)
+    for start, end, _ in (hole for hole in long if hole.odds > _SURE):
+        reach = start - _SPLITS_S, end + _SPLITS_S
+        others = list(spans.touching(possible, *reach))
+        if end - start > scene.limits.breath_s:
+            nearby = spans.touching(pauses, *reach)
+            others += [pause for pause in nearby if pause.length > end - start - EDGE_S]
+        for other in others if _is_dropout(scene, start, end) else ():
+            both = Span(min(start, other.start), max(end, other.end))
+            apart = other.start > end or other.end < start
+            if apart and _is_dropout(scene, *other) and not scene.customer_between(*both):
+                yield both
 
 
 def _is_dropout(scene: Scene, start: float, end: float) -> bool:
