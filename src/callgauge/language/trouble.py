@@ -7,54 +7,23 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from callgauge.language.calendar import MONTHS
+from callgauge.language.ko.repairs import LONGEST_COPULA, is_repair
 from callgauge.language.numbers import find_values
 from callgauge.language.phrases import Phrases
 from callgauge.language.text import has_hangul, normalize
+from callgauge.locales import all_lists, any_of
 
-# A word one slip of the finger from one of these is read as it.
-_KEYWORDS = (
-    "speak", "speaking", "talk", "talking", "chat", "chatting", "contact", "contacting", "with",
-    "transfer", "connect", "agent", "human", "person", "operator", "representative", "assistant",
-    "someone", "somebody", "supervisor", "manager",
-)  # fmt: skip
-_NOT_TYPOS = frozenset((
-    "that", "what", "walk", "walking", "take", "taking", "task", "tall", "tank", "hat", "cat",
-    "cheat", "chart", "wish", "witch", "peak", "steak", "contract", "manage", "managed", "it",
-))  # fmt: skip
+_WORDS = all_lists("trouble")
+_NOT_TYPOS, _EMPTY, _GRAMMAR = (frozenset(_WORDS[key]) for key in ("not_typos", "empty", "grammar"))
+_CLASSES = tuple(map(frozenset, (_WORDS["question_words"], MONTHS, _WORDS["days"])))
 
 # How many characters on either side of "no" or "sorry" are compared: about ten words.
 _REPAIR_REACH = 60
-_QUESTION_WORDS = frozenset(("what", "who", "when", "where", "why", "how", "which", "whose"))
-_CLASSES = (
-    _QUESTION_WORDS,
-    frozenset(MONTHS),
-    frozenset((
-        "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "today",
-        "tomorrow", "yesterday", "morning", "afternoon", "evening",
-    )),
-)  # fmt: skip
-# Words that neither make a slip nor show, by coming again, that one is being repaired.
-_EMPTY = frozenset((
-    "i", "im", "you", "know", "it", "its", "that", "thats", "and", "but", "so", "well", "oh", "uh",
-    "um", "yeah", "yes", "no", "okay", "ok", "hi", "hello", "hey", "thanks",
-    "they", "we", "he", "she", "there", "theres", "like",
-    "네", "예", "아", "어", "음", "그", "저", "저기", "근데", "그런데",
-    "그게", "아니", "아니요", "그냥", "진짜",
-    "왜", "이게", "그러니까", "그래서", "제가", "내가", "지금", "잠깐만요",
-    "뭐", "이", "그거", "그럼", "그리고",
-))  # fmt: skip
-# After one of these, "no" and "actually" are plain grammar: "there is no fee".
-_GRAMMAR = frozenset((
-    "is", "are", "was", "were", "be", "have", "has", "had", "got", "get", "with", "of", "to", "in",
-    "said", "say", "can", "cant", "would", "id", "will", "do", "did", "not", "dont", "theres",
-))  # fmt: skip
 # Where a transcript has punctuation: "Boston, no, Austin".
 _SET_OFF = re.compile(
     r"\w{3}(?<![Ww]ell)(?<![Yy]eah)(?<![Oo]kay)(?<!know)(?<!said)(?<![Bb]ut)(?<![Aa]nd)"
     r"(?:,|\.\.\.| ?[-—]+) ?no, (?!no\b|[Ii]\b|(?:it|that|thank|not|you|we|they|there|but)\w*\b)"
 )
-_KOREAN_CLAUSE_END = re.compile(r"(?:[요데고서다까면죠지니게건도는은가이며냐야어아]|거든)$")
-_KOREAN_COPULA = re.compile(r"(?:이요|이에요|예요|입니다|요)$")
 
 # Out of 100: how alike two utterances are when one says the other again.
 _SAME = 82
@@ -66,14 +35,7 @@ _REPEAT_LETTERS = 7
 _REPEAT_CHARS = 400
 # A group of digits may come twice in one card number; a whole number is at least this long.
 _REPEAT_DIGITS = 6
-# The polite frame of a request changes when it is repeated, and is shared by unlike requests.
-_FRAME = re.compile(
-    r"\b(?:(?:i would|id) like to|i (?:want|need) to|i wanna|can (?:i|you)|could (?:i|you)|please"
-    r"|uh|um|my|the|an?)\b"
-    r"|(?<=\w\w)[을를]\b|(?:하고 ?싶(?:어요|은데요?|습니다)|하려고요|하려고 ?하는데요?|해 ?주세요"
-    r"|할게요|이요|이에요|입니다)$"
-)
-_SAID_AGAIN = re.compile(r"^(?:no )?(?:like |as )?i said\b|[라다냐자]고요$|[라다]니까요?$")
+_FRAME, _SAID_AGAIN = (re.compile(any_of("trouble", key)) for key in ("frame", "said_again"))
 
 
 def asks_for_human(text: str, phrases: Phrases) -> bool:
@@ -89,7 +51,7 @@ def asks_for_human(text: str, phrases: Phrases) -> bool:
 def _respell(word: str) -> str:
     if len(word) < 3 or word in _NOT_TYPOS or not word.isascii():
         return word
-    nearest = process.extractOne(word, _KEYWORDS, scorer=OSA.distance, score_cutoff=1)
+    nearest = process.extractOne(word, _WORDS["keywords"], scorer=OSA.distance, score_cutoff=1)
     return nearest[0] if nearest else word
 
 
@@ -114,7 +76,7 @@ def _is_repair(before: list[str], mark: str, after: list[str]) -> bool:
     if _holds_value(before[-2:]) and _holds_value(after[:2]) and after[0] != "one":
         return True
     if has_hangul(mark):
-        return _is_korean_repair(before[-1], mark, after)
+        return _EMPTY.isdisjoint((before[-1], after[0])) and is_repair(before[-1], mark, after[0])
     if any(after[0] in words and not words.isdisjoint(before) for words in _CLASSES):
         return True
     if after[0] in _EMPTY or before[-1] in _EMPTY:
@@ -129,14 +91,6 @@ def _is_repair(before: list[str], mark: str, after: list[str]) -> bool:
     return after[0] not in ("about", "for", "to", "if", "could", "can", "what")
 
 
-def _is_korean_repair(slip: str, mark: str, after: list[str]) -> bool:
-    if slip in _EMPTY or after[0] in _EMPTY or "죄송" in mark:
-        return False
-    stem, repair = _KOREAN_COPULA.sub("", slip), _KOREAN_COPULA.sub("", after[0])
-    same_ending = len(stem) > 1 and stem != repair and stem[-1:] == repair[-1:]
-    return same_ending or not _KOREAN_CLAUSE_END.search(slip) or slip.endswith("이요")
-
-
 def _holds_value(words: list[str]) -> bool:
     return bool(find_values(" ".join(words)))
 
@@ -145,7 +99,7 @@ def says_again(earlier: str, text: str) -> bool:
     """Whether `text` repeats `earlier`, word for word or nearly, and with the same values."""
     earlier, text = earlier[:_REPEAT_CHARS], text[:_REPEAT_CHARS]
     first, second = normalize(earlier), normalize(text)
-    if second in (f"no {first}", f"아니 {first}", f"아니요 {first}"):
+    if second in (f"{no} {first}" for no in _WORDS["no"]):
         return not _EMPTY.issuperset(first.split())
     marked = _SAID_AGAIN.search(second) is not None
     if not _is_alike(first, _SAID_AGAIN.sub("", second), marked):
@@ -155,7 +109,7 @@ def says_again(earlier: str, text: str) -> bool:
         return False
     only_digits = any(
         value.kind in ("digits", "number")
-        and value.end - value.start >= len(second) - len("이에요")
+        and value.end - value.start >= len(second) - LONGEST_COPULA
         for value in find_values(second)
     )
     return marked or not only_digits or len("".join(now)) >= _REPEAT_DIGITS
