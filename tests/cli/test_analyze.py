@@ -85,13 +85,13 @@ def test_a_bad_file_is_named_and_tried_again(calls):
 
 
 def test_a_growing_folder_is_resumed(calls, monkeypatch):
-    from callgauge.suites.analysis import hearing
+    from callgauge.suites.analysis import loading
 
     analyze("calls", "-o", "run")
     write_vtt(calls / "a.vtt", exchange(2.5, "Changed."))
     write_vtt(calls / "new.vtt", exchange(0.5))
-    loaded, load = [], hearing.load
-    monkeypatch.setattr(hearing, "load", lambda source: loaded.append(source.id) or load(source))
+    loaded, load = [], loading.load
+    monkeypatch.setattr(loading, "load", lambda source: loaded.append(source.id) or load(source))
     resumed = analyze("calls", "-o", "run", "--json", "--require", "calls==3", "--by", "node")
     assert (resumed.status, loaded) == (0, ["a", "new"])
     assert resumed.json["calls"] == analyze("calls", "--json").json["calls"]

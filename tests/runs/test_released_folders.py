@@ -90,7 +90,7 @@ def test_an_offline_run_resumes_and_compares(name):
     assert changes and not any(change.change for change in changes)
 
 
-@pytest.mark.parametrize("name", [*LIVE[:2], pytest.param("sweep", marks=pytest.mark.xfail)])
+@pytest.mark.parametrize("name", LIVE)
 def test_a_finished_live_run_is_moved_aside_whole_and_compares(name):
     files = {file: Path(name, file).read_bytes() for file in ("run.json", "calls.jsonl")}
     run = again(name)
@@ -99,7 +99,7 @@ def test_a_finished_live_run_is_moved_aside_whole_and_compares(name):
     assert compare(earlier, run).changes
 
 
-@pytest.mark.parametrize("name", [*LIVE[:2], pytest.param("sweep", marks=pytest.mark.xfail)])
+@pytest.mark.parametrize("name", LIVE)
 def test_an_interrupted_live_run_keeps_its_calls(name):
     path, calls = Path(name, "run.json"), stored_calls(name)
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {"status": "running"}), "ascii")

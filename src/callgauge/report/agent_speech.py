@@ -19,8 +19,8 @@ def times(run: Run) -> list[str]:
 
 
 def time_line(run: Run, name: str, t: Wording) -> str:
-    figure = run.summary[name]
-    return f"{t.label(name)}: p50 {figure['p50']:,.0f} ms, p95 {figure['p95']:,.0f} ms"
+    metric = run.summary[name]
+    return f"{t.label(name)}: p50 {metric['p50']:,.0f} ms, p95 {metric['p95']:,.0f} ms"
 
 
 def lines(run: Run, t: Wording) -> Iterator[str]:

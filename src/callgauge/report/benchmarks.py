@@ -7,7 +7,7 @@ from callgauge.report.terminal import print_line, print_table
 
 
 class Table(NamedTuple):
-    """Names on the left and figures on the right. The first `own` rows are the user's."""
+    """Names on the left and metrics on the right. The first `own` rows are the user's."""
 
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]

@@ -16,13 +16,13 @@ from callgauge.errors import InputError, MissingExtraError, UsageError
 from callgauge.report.junit import Case, Tests, cases_of, write_cases
 from callgauge.report.terminal import printable
 from callgauge.runs.folder import replacing
-from callgauge.runs.gates import GateResult, figures
+from callgauge.runs.gates import GateResult, flatten
 from callgauge.runs.run import Failure, Record, Run
 from callgauge.runs.summary import metrics_from_json, summarise
 
 # A cell that begins with one of these is a formula to a spreadsheet.
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
-# Of one call's figures, those worth a column.
+# Of one call's metrics, those worth a column.
 _CALL_FIGURES = (".n", ".p50", ".p95", ".count", ".of", ".rate", ".per_minute", ".share")
 _CALL_COLUMNS = ("id", "source", "duration_s")
 _EXCLUSION = ("excluded", "excluded_cause")
@@ -149,7 +149,7 @@ def _write_parquet(
 
 
 def _call_columns(run: Run) -> dict[str, str]:
-    """Each column, and its type. A figure that only the whole run has gets none."""
+    """Each column, and its type. A metric that only the whole run has gets none."""
     metadata: dict[str, str] = {}
     of_calls: set[str] = set()
     for call in run.calls("metadata", "metrics"):
@@ -157,7 +157,7 @@ def _call_columns(run: Run) -> dict[str, str]:
         of_calls.update(*call["metrics"].values())
     measured = {
         name: "int64" if name.endswith((".n", ".count", ".of")) else "double"
-        for name in figures(run.summary)
+        for name in flatten(run.summary)
         if name.endswith(_CALL_FIGURES) and name.rpartition(".")[0] in of_calls
     }
     own = dict(zip(_CALL_COLUMNS, ("string", "string", "double"), strict=True))
@@ -185,7 +185,7 @@ def _metadata(call: Record) -> dict[str, str]:
 def _call_rows(run: Run) -> Iterator[dict[str, Any]]:
     for call in run.calls(*_CALL_COLUMNS, *_EXCLUSION, "metrics", "metadata", "notes"):
         yield {
-            **figures(summarise([metrics_from_json(call["metrics"])])),
+            **flatten(summarise([metrics_from_json(call["metrics"])])),
             **_metadata(call),
             "id": printable(run.shown(call["id"])),
             "source": printable(run.shown(call.get("source", ""))),

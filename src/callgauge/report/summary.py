@@ -1,4 +1,4 @@
-"""A run's figures in the terminal, by their shapes: times, rates and shares."""
+"""A run's metrics in the terminal, by their shapes: times, rates and shares."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from callgauge.runs.run import Run
 from callgauge.runs.summary import PERCENTILES
 from callgauge.timing.judge.metrics import PEOPLE, TURN_METRICS
 
-# The figures that groups of calls are compared on.
+# The metrics that groups of calls are compared on.
 SEGMENT_LATENCIES = ("p50", "p95")
 SEGMENT_RATES = (
     "barge_in_yield_rate",
@@ -22,20 +22,20 @@ TALKING_TURNS = frozenset(name for names in TURN_METRICS.values() for name in na
 # People's rates of backchannels and interruptions are fractions of a percent.
 TURNS_PLACES = 2
 
-Figure = Mapping[str, Any]
+Metric = Mapping[str, Any]
 
 
-def shaped(summary: Mapping[str, Any], key: str) -> dict[str, Figure]:
-    """The figures that have `key`: `p50` for times, `rate`, or `per_minute` for shares."""
+def shaped(summary: Mapping[str, Any], key: str) -> dict[str, Metric]:
+    """The metrics that have `key`: `p50` for times, `rate`, or `per_minute` for shares."""
     return {
-        name: figure
-        for name, figure in summary.items()
-        if isinstance(figure, Mapping) and key in figure and name not in TALKING_TURNS
+        name: metric
+        for name, metric in summary.items()
+        if isinstance(metric, Mapping) and key in metric and name not in TALKING_TURNS
     }
 
 
 def print_summary(run: Run) -> None:
-    """Print a run's figures, whichever command made them."""
+    """Print a run's metrics, whichever command made them."""
     if not run.summary["calls"]:
         return
     t = Wording("terminal", run.language)
@@ -53,10 +53,10 @@ def print_summary(run: Run) -> None:
             [t("rhythm"), t("column.per_minute"), people, t("column.share"), people],
         ),
     ):
-        figures = shaped(run.summary, key)
-        measured = {name: figure for name, figure in figures.items() if figure[key] is not None}
+        metrics = shaped(run.summary, key)
+        measured = {name: metric for name, metric in metrics.items() if metric[key] is not None}
         print_table(headings, ([t.label(name), *cells(f, t)] for name, f in measured.items()))
-        missing += [t.label(name) for name in figures if name not in measured]
+        missing += [t.label(name) for name in metrics if name not in measured]
     print_talking_turns(run.summary, run.language)
     if missing:
         print_line("", f"{t('not_measured').capitalize()}: {', '.join(missing)}")
@@ -76,16 +76,16 @@ def _heading(run: Run, t: Wording) -> str:
     return ", ".join(parts)
 
 
-def _time(figure: Figure, t: Wording) -> list[str]:
-    return [t.number(figure[key]) for key in ("n", *(f"p{point}" for point in PERCENTILES))]
+def _time(metric: Metric, t: Wording) -> list[str]:
+    return [t.number(metric[key]) for key in ("n", *(f"p{point}" for point in PERCENTILES))]
 
 
-def _rate(figure: Figure, t: Wording) -> list[str]:
-    return [fraction(figure), t.percent(figure["rate"]), t.interval(figure["ci"])]
+def _rate(metric: Metric, t: Wording) -> list[str]:
+    return [fraction(metric), t.percent(metric["rate"]), t.interval(metric["ci"])]
 
 
-def _share(figure: Figure, t: Wording) -> list[str]:
-    both = (figure, figure.get("human"))
+def _share(metric: Metric, t: Wording) -> list[str]:
+    both = (metric, metric.get("human"))
     per_minute = (t.number(each["per_minute"], 1) if each else "-" for each in both)
     return [*per_minute, *(t.percent(each["share"]) if each else "-" for each in both)]
 
@@ -99,12 +99,12 @@ def print_talking_turns(summary: Mapping[str, Any], language: Language) -> None:
         headings += [t("turns.did"), t("column.people"), t("turns.did_not"), t("column.people")]
     rows = []
     for measure, (name, *agreements) in TURN_METRICS.items():
-        if figure := summary.get(name):
+        if metric := summary.get(name):
             human, *agreed = PEOPLE[measure]
-            rates = [t.percent(rate, TURNS_PLACES) for rate in (figure["rate"], human)]
+            rates = [t.percent(rate, TURNS_PLACES) for rate in (metric["rate"], human)]
             for agreement, theirs in zip(agreements if judged else (), agreed, strict=False):
                 rates += [t.percent(summary[agreement]["rate"]), t.percent(theirs)]
-            rows.append([t.label(name), fraction(figure), *rates])
+            rows.append([t.label(name), fraction(metric), *rates])
     print_table(headings, rows)
 
 
@@ -118,7 +118,7 @@ def _print_causes(causes: Mapping[str, Mapping[str, int]], t: Wording) -> None:
     print_table([t("column.signal"), t("column.before"), t("column.count")], rows)
 
 
-def _print_segments(run: Run, column: str, groups: Sequence[Figure], t: Wording) -> None:
+def _print_segments(run: Run, column: str, groups: Sequence[Metric], t: Wording) -> None:
     headings = (t(f"short.{name}") for name in (*SEGMENT_LATENCIES, *SEGMENT_RATES))
     rows = (
         [

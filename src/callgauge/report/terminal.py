@@ -20,7 +20,7 @@ from callgauge.runs.run import REPORT_FILE, RUN_FILE, Run
 if TYPE_CHECKING:
     from rich.console import Console
 
-# More failed inputs or notes than this would push the figures off the screen.
+# More failed inputs or notes than this would push the metrics off the screen.
 _MOST_LISTED = 20
 _MOST_NAMED = 10
 # How often the bar is drawn, and how often a log, which cannot show one, gets a line.
@@ -88,7 +88,7 @@ def _every(seconds: float, show: Progress) -> Progress:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Print names on the left and figures on the right; with no rows, print nothing."""
+    """Print names on the left and metrics on the right; with no rows, print nothing."""
     # Importing Rich for this would take as long as measuring a quarter of an hour of calls.
     lines = [list(map(printable, row)) for row in (headings, *rows)]
     if len(lines) == 1:
@@ -106,7 +106,7 @@ def _width(text: str) -> int:
 
 
 def left_out(run: Run, t: Wording) -> list[str]:
-    """What a run's figures leave out: excluded calls by cause, transfers, times, skipped files."""
+    """What a run's metrics leave out: excluded calls by cause, transfers, times, skipped files."""
     lines = [
         t(
             "left_out.excluded",
@@ -164,8 +164,8 @@ def print_folder(folder: Path, language: Language, file: TextIO) -> None:
 
 
 def print_gates(verdicts: Iterable[GateResult], language: Language, file: TextIO) -> None:
-    """Print whether each gate holds, with the figure that decided it."""
+    """Print whether each gate holds, with the metric that decided it."""
     t = Wording("terminal", language)
     for gate, value, passed in verdicts:
-        figure = t("not_measured") if value is None else f"{value:g}"
-        print_line(f"{t('gate_holds' if passed else 'gate_fails')}: {gate} ({figure})", file=file)
+        shown = t("not_measured") if value is None else f"{value:g}"
+        print_line(f"{t('gate_holds' if passed else 'gate_fails')}: {gate} ({shown})", file=file)

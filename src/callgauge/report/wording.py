@@ -27,7 +27,7 @@ def load(name: str) -> dict[str, str]:
 class Wording:
     """The strings that all reports share, and one report's own. Templates know it as `t`.
 
-    Whatever formats a figure gives "not measured" for None.
+    Whatever formats a metric gives "not measured" for None.
     """
 
     def __init__(self, report: str, language: Language) -> None:
@@ -43,16 +43,16 @@ class Wording:
         key = f"{table}.{name}"
         return self(key, **values) if key in self._strings else name
 
-    def label(self, figure: str) -> str:
-        """What a figure of a summary is called; one with no entry keeps its name."""
-        if (stage := _STAGE.fullmatch(figure)) and f"stage.{stage[2]}" in self._strings:
+    def label(self, metric: str) -> str:
+        """What a metric of a summary is called; one with no entry keeps its name."""
+        if (stage := _STAGE.fullmatch(metric)) and f"stage.{stage[2]}" in self._strings:
             return self(f"stage_of.{stage[1]}", stage=self(f"stage.{stage[2]}").lower())
-        if judged := _AGREEMENT.fullmatch(figure):
+        if judged := _AGREEMENT.fullmatch(metric):
             return f"{self.label(f'{judged[1]}_rate')}: {self(f'turns.{judged[2]}').lower()}"
-        if f"figure.{figure}" not in self._strings and figure.endswith("_pass_rate"):
-            tried = figure.removesuffix("_pass_rate")
+        if f"figure.{metric}" not in self._strings and metric.endswith("_pass_rate"):
+            tried = metric.removesuffix("_pass_rate")
             return self("passes", what=self.name("skill", self.name("condition", tried)))
-        return self.name("figure", figure)
+        return self.name("figure", metric)
 
     def note(self, english: str) -> str:
         """A note, a warning or the cause of a failure, which records keep in English."""
@@ -110,7 +110,7 @@ def fraction(rate: Mapping[str, Any]) -> str:
 
 
 def brief(value: float | None, sign: str = "") -> str:
-    """A figure to a precision that people can use; a dash where there is none."""
+    """A metric to a precision that people can use; a dash where there is none."""
     if value is None:
         return "-"
     return f"{value:{sign},.0f}" if abs(value) >= 100 else f"{value:{sign}.3g}"

@@ -1,4 +1,4 @@
-"""How a run's figures would vary, had it drawn other calls.
+"""How a run's metrics would vary, had it drawn other calls.
 
 Whole calls are resampled, since the events of one call are alike: forty slow replies in a single
 call are less evidence than one in each of forty.
@@ -26,14 +26,14 @@ Floats = NDArray[np.float64]
 
 
 class Resampled(NamedTuple):
-    """A figure in each resample (NaN where it had no events), and the calls that inform it."""
+    """A metric in each resample (NaN where it had no events), and the calls that inform it."""
 
     values: Floats
     calls: int
 
 
 def resample(calls: Iterable[Metrics], seed: Sequence[int]) -> dict[str, Resampled]:
-    """Resample a run; figures are named as in a gate, such as `response_latency_ms.p95`."""
+    """Resample a run; metrics are named as in a gate, such as `response_latency_ms.p95`."""
     samples: dict[str, array[float]] = defaultdict(lambda: array("d"))
     ratios: dict[str, array[float]] = defaultdict(lambda: array("d"))
     total = 0
@@ -52,11 +52,11 @@ def resample(calls: Iterable[Metrics], seed: Sequence[int]) -> dict[str, Resampl
     units = min(total, MOST_UNITS)
     unit_of = random.permutation(total) % units
     weights = random.multinomial(units, np.full(units, 1 / units), RESAMPLES).astype(np.float64)
-    figures = {name: _ratio(np.array(rows), unit_of, weights) for name, rows in ratios.items()}
+    resampled = {name: _ratio(np.array(rows), unit_of, weights) for name, rows in ratios.items()}
     for name, rows in samples.items():
-        for point, figure in _percentiles(np.array(rows), unit_of, weights).items():
-            figures[f"{name}.p{point}"] = figure
-    return figures
+        for point, each in _percentiles(np.array(rows), unit_of, weights).items():
+            resampled[f"{name}.p{point}"] = each
+    return resampled
 
 
 def _ratio(rows: Floats, unit_of: NDArray[np.intp], weights: Floats) -> Resampled:
@@ -85,6 +85,6 @@ def _percentiles(rows: Floats, unit_of: NDArray[np.intp], weights: Floats) -> di
     for point in COMPARED_PERCENTILES:
         rank = (total - 1) * point / 100
         low, high = ranked(np.floor(rank)), ranked(np.ceil(rank))
-        figure = np.where(total > 0, low + (high - low) * (rank % 1), np.nan)
-        found[point] = Resampled(figure, len(np.unique(call)))
+        values = np.where(total > 0, low + (high - low) * (rank % 1), np.nan)
+        found[point] = Resampled(values, len(np.unique(call)))
     return found

@@ -14,7 +14,7 @@ from callgauge.errors import InputError, UsageError
 from callgauge.messages import msg
 from callgauge.runs.bootstrap import COMPARED_PERCENTILES, Resampled, resample
 from callgauge.runs.folder import differences
-from callgauge.runs.gates import GateResult, figures, parse_gates
+from callgauge.runs.gates import GateResult, flatten, parse_gates
 from callgauge.runs.run import CALLS_FILE, RUN_FILE, Run
 from callgauge.runs.summary import Z_95, Summary, summarise, wilson
 from callgauge.timing.judge.metrics import TURN_METRICS
@@ -27,7 +27,7 @@ FEWEST_CALLS = 3
 SMALL_RUN_WIDENING = 3.0
 REGRESSION_GATE = "no regression"
 
-# A time or a rate is better when lower, unless its name ends in one of these. Per-minute figures
+# A time or a rate is better when lower, unless its name ends in one of these. Per-minute metrics
 # and shares of time have no better side.
 HIGHER_IS_BETTER = (
     "_yield_rate",
@@ -50,17 +50,17 @@ NEITHER_IS_BETTER = (
 _SCORE = re.compile(r"quality\.(\w+\.)?(score|ci\.low|ci\.high)")
 _COMPARED = ("rate", "per_minute", "share", *(f"p{point}" for point in COMPARED_PERCENTILES))
 
-_Figures = dict[str, float | None]
+_Values = dict[str, float | None]
 
 
 class Change(NamedTuple):
-    """One figure in both runs.
+    """One metric in both runs.
 
     Attributes:
         change: `after` less `before`.
         ci: The 95% interval of the change.
         verdict: `worse`, `better` or `changed` where that holds even allowing for how many
-            figures were compared; the same after `possibly` where only its own interval leaves
+            metrics were compared; the same after `possibly` where only its own interval leaves
             out zero; else `within noise`, `too few calls` or `not measured`.
     """
 
@@ -76,7 +76,7 @@ class Comparison:
     """Two runs side by side.
 
     Attributes:
-        changes: By figure, named as in a gate: `response_latency_ms.p95`.
+        changes: By metric, named as in a gate: `response_latency_ms.p95`.
         warnings: Why the runs may differ for reasons other than the agent.
     """
 
@@ -130,14 +130,14 @@ def compare_runs(
 def _check_summary(run: Run) -> None:
     try:
         json.dumps(run.summary, allow_nan=False)
-        scores = [value for name, value in figures(run.summary).items() if _SCORE.fullmatch(name)]
+        scores = [value for name, value in flatten(run.summary).items() if _SCORE.fullmatch(name)]
         if not all(0 <= (score or 0) <= 1 for score in scores):
             raise ValueError(msg("a score is out of range"))
     except (ValueError, TypeError, RecursionError) as error:
         raise InputError(run.folder / RUN_FILE, msg("its summary is damaged")) from error
 
 
-def _pooled(run: Run) -> _Figures:
+def _pooled(run: Run) -> _Values:
     try:
         summary = summarise(run.metrics())
         json.dumps(summary, allow_nan=False)
@@ -145,13 +145,13 @@ def _pooled(run: Run) -> _Figures:
         raise InputError(
             run.folder / CALLS_FILE, msg("damaged: its counts do not add up")
         ) from error
-    return figures(summary)
+    return flatten(summary)
 
 
 def _each(
-    names: Iterable[str], old: _Figures, new: _Figures, judge: Callable[[str, float, float], Change]
+    names: Iterable[str], old: _Values, new: _Values, judge: Callable[[str, float, float], Change]
 ) -> dict[str, Change]:
-    """Each figure's change, by `judge` where both runs measured it."""
+    """Each metric's change, by `judge` where both runs measured it."""
     changes = {}
     for name in names:
         first, second = old.get(name), new.get(name)
@@ -162,7 +162,7 @@ def _each(
     return changes
 
 
-def _changes(before: Run, after: Run, old: _Figures, new: _Figures, seed: int) -> dict[str, Change]:
+def _changes(before: Run, after: Run, old: _Values, new: _Values, seed: int) -> dict[str, Change]:
     draws = [resample(run.metrics(), (seed, side)) for side, run in enumerate((before, after))]
     names = [name for name in {**old, **new} if name.rpartition(".")[2] in _COMPARED]
     judged = sum(bool(_direction(n)) and None not in (old.get(n), new.get(n)) for n in names)
@@ -185,7 +185,7 @@ def _changes(before: Run, after: Run, old: _Figures, new: _Figures, seed: int) -
 
 def _scores(before: Run, after: Run) -> dict[str, Change]:
     """The quality score and its parts, whose own intervals are combined as Newcombe's are."""
-    old, new = (figures(run.summary) for run in (before, after))
+    old, new = (flatten(run.summary) for run in (before, after))
     names = [name for name in {**old, **new} if re.fullmatch(r"quality\.(\w+\.)?score", name)]
     stretch = NormalDist().inv_cdf(1 - FALSE_ALARM / 2 / max(len(names), 1)) / Z_95
 
@@ -201,8 +201,8 @@ def _scores(before: Run, after: Run) -> dict[str, Change]:
     return _each(names, old, new, combined)
 
 
-def _widened(figure: Resampled, measured: float) -> Any:
-    return (figure.values - measured) * (1 + SMALL_RUN_WIDENING / figure.calls)
+def _widened(metric: Resampled, measured: float) -> Any:
+    return (metric.values - measured) * (1 + SMALL_RUN_WIDENING / metric.calls)
 
 
 def _interval(changes: Any, alpha: float) -> tuple[float, ...]:
@@ -270,7 +270,7 @@ def _unlike(before: Run, after: Run) -> list[str]:
     ]
 
 
-def _gaps(run: Run, pooled: _Figures) -> Iterator[str]:
+def _gaps(run: Run, pooled: _Values) -> Iterator[str]:
     if len(run.failed) == 1:
         yield msg("1 input of {folder} could not be measured", folder=run.folder)
     elif run.failed:

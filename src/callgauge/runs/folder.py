@@ -141,7 +141,7 @@ class RunWriter:
         return finished
 
     def withdraw(self) -> None:
-        """Give no figures, and let a corrected command take the folder over."""
+        """Give no metrics, and let a corrected command take the folder over."""
         self._save(replace(self.run, status="withdrawn"))
 
     def _with_reused(self, details: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -202,7 +202,7 @@ def open_run(
 
     Args:
         out: The folder; None makes a fresh one under `callgauge-runs`.
-        settings: All that decides a call's figures, as JSON values, and no keys. With `command`
+        settings: All that decides a call's metrics, as JSON values, and no keys. With `command`
             and `models` it is the run's identity, so gates, exports and workers are left out.
         live: Whether it tests an agent or a service, which may since have changed or stopped.
             If such a run has finished, its results are moved aside and it starts afresh.
@@ -305,7 +305,7 @@ def _take_over(run: Run, live: bool) -> Run:
     if live and earlier.status == "finished":
         warn(msg("the earlier results are in {folder}", folder=keep_earlier(earlier)))
         return run
-    remove_report(run.folder)  # It would no longer match the figures.
+    remove_report(run.folder)  # It would no longer match the metrics.
     if changes:
         (run.folder / CALLS_FILE).unlink(missing_ok=True)
         return run

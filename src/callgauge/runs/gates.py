@@ -17,19 +17,19 @@ _COMPARISONS = {
     "==": operator.eq,
 }
 _GATE = re.compile(r"([\w.^-]+)\s*(<=|>=|==|<|>)\s*([-+]?(?:\d{1,20}(?:\.\d*)?|\.\d+))\s*(%?)")
-# Figures between 0 and 1: a limit of 5 on one is a percentage that lacks its sign. VoiceBench's
-# drops are in points out of 100, and the `n` of a figure is a count.
+# Metrics between 0 and 1: a limit of 5 on one is a percentage that lacks its sign. VoiceBench's
+# drops are in points out of 100, and the `n` of a metric is a count.
 _FRACTION = re.compile(
     r"(?!text_to_speech\.)(?!(.*\.)?n\.)"
     r"(.*(rate|share|quality\.(\w+\.)?score|pass_k\.\d+|\.drop|(strict|loose)-\w+)"
     r"|(.*\.)?(tor|final|kappa|agreement|robustness))"
 )
-# An end of a figure's interval, or a part of its comparison, is in the figure's own unit.
+# An end of a metric's interval, or a part of its comparison, is in the metric's own unit.
 _PART = re.compile(r"\.(ci\.low|ci\.high|before|after|change)$")
 
 
 class GateResult(NamedTuple):
-    """A gate as the user wrote it, the figure (None if not measured), and whether it holds."""
+    """A gate as the user wrote it, the metric (None if not measured), and whether it holds."""
 
     gate: str
     value: float | None
@@ -37,16 +37,16 @@ class GateResult(NamedTuple):
 
 
 class Gate(NamedTuple):
-    """A limit on one figure."""
+    """A limit on one metric."""
 
     text: str
-    figure: str
+    metric: str
     comparison: str
     limit: float
 
     def check(self, summary: Mapping[str, Any]) -> GateResult:
-        """A figure that was not measured fails."""
-        value = figures(summary).get(self.figure)
+        """A metric that was not measured fails."""
+        value = flatten(summary).get(self.metric)
         holds = value is not None and _COMPARISONS[self.comparison](value, self.limit)
         return GateResult(self.text, value, holds)
 
@@ -55,23 +55,23 @@ def parse_gates(texts: Iterable[str] | str, blank: Mapping[str, Any]) -> tuple[G
     """Read gates before any work is done.
 
     Args:
-        blank: A summary of no calls, which names every figure that the suite can give.
+        blank: A summary of no calls, which names every metric that the suite can give.
 
     Raises:
-        UsageError: A gate is malformed, or names no such figure.
+        UsageError: A gate is malformed, or names no such metric.
     """
-    known = figures(blank)
+    known = flatten(blank)
     return tuple(_parse(text, known) for text in ([texts] if isinstance(texts, str) else texts))
 
 
-def figures(summary: Mapping[str, Any], prefix: str = "") -> dict[str, float | None]:
+def flatten(summary: Mapping[str, Any], prefix: str = "") -> dict[str, float | None]:
     """Every number in a summary under its dotted name; an interval has `.low` and `.high`."""
     found: dict[str, float | None] = {}
     for name, value in summary.items():
         if name == "ci":
             value = dict(zip(("low", "high"), value or (None, None), strict=True))
         if isinstance(value, Mapping) and name != "human":
-            found |= figures(value, f"{prefix}{name}.")
+            found |= flatten(value, f"{prefix}{name}.")
         elif value is None or isinstance(value, int | float):
             found[f"{prefix}{name}"] = value
     return found
@@ -90,24 +90,24 @@ def _parse(text: str, known: Mapping[str, object]) -> Gate:
                 names=" ".join(_COMPARISONS),
             )
         )
-    figure, comparison, number, percent = match.groups()
-    figure = _whole(figure, known)
-    if figure not in known:
+    metric, comparison, number, percent = match.groups()
+    metric = _whole(metric, known)
+    if metric not in known:
         raise UsageError(
             msg(
                 "the gate {text!r} names no figure. {figure}",
                 text=text,
-                figure=_suggest(figure, known),
+                figure=_suggest(metric, known),
             )
         )
     limit = float(f"{number}e-2" if percent else number)
-    is_fraction = _FRACTION.fullmatch(_whole(_PART.sub("", figure), known))
+    is_fraction = _FRACTION.fullmatch(_whole(_PART.sub("", metric), known))
     if is_fraction and abs(limit) > 1:
         raise UsageError(
             msg(
                 "in the gate {text!r}, {figure} lies between 0 and 1: write 0.05 or 5%",
                 text=text,
-                figure=figure,
+                figure=metric,
             )
         )
     if percent and not is_fraction:
@@ -115,10 +115,10 @@ def _parse(text: str, known: Mapping[str, object]) -> Gate:
             msg(
                 "in the gate {text!r}, {figure} is not a rate: leave out the %",
                 text=text,
-                figure=figure,
+                figure=metric,
             )
         )
-    return Gate(text, figure, comparison, limit)
+    return Gate(text, metric, comparison, limit)
 
 
 def _whole(name: str, known: Mapping[str, object]) -> str:
@@ -128,11 +128,11 @@ def _whole(name: str, known: Mapping[str, object]) -> str:
     )
 
 
-def _suggest(figure: str, known: Mapping[str, object]) -> str:
+def _suggest(metric: str, known: Mapping[str, object]) -> str:
     from difflib import get_close_matches
 
-    close = [name for name in known if name.startswith(f"{figure}.")]
-    if close := close or get_close_matches(figure, known):
+    close = [name for name in known if name.startswith(f"{metric}.")]
+    if close := close or get_close_matches(metric, known):
         names = reduce(lambda one, other: msg("{one} or {other}", one=one, other=other), close)
         return msg("Did you mean {names}?", names=names)
     return msg(

@@ -70,7 +70,7 @@ class Openings(TypedDict):
     agent: NotRequired[Annotated[str, Meta(pattern="^[0-9a-f]+$")]]
 
 
-class Sides(TypedDict, total=False):
+class SideSigns(TypedDict, total=False):
     customer: Literal["left", "right"]
     talk: Annotated[float, Meta(ge=1 / _LARGEST, le=_LARGEST)] | None
     words_agree: bool | None
@@ -133,7 +133,7 @@ class AnalysisFields(TypedDict):
     verdicts: list[_Verdict]
     frames: NotRequired[list[tuple[Seconds, str]]]
     uptake: NotRequired[list[dict[str, Any]]]
-    sides: Sides
+    sides: SideSigns
     faults: list[str]
     replaces: NotRequired[str]
 

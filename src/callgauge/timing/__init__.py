@@ -1,1 +1,1 @@
-"""From a call to its events and figures."""
+"""From a call to its events and metrics."""

@@ -25,7 +25,7 @@ _BEEP_S = 0.9
 
 
 def find_exclusion(call: Call, limits: Thresholds, phrases: Phrases) -> Exclusion | None:
-    """Why a call counts in no figure; None for one in which two parties met."""
+    """Why a call counts in no metric; None for one in which two parties met."""
     if call.excluded:
         return call.excluded
     customer, agent = (_passages(call, track, limits) for track in (call.customer, call.agent))

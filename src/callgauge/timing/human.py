@@ -7,7 +7,7 @@ Mississippi State University) by `python -m benchmarks.human`.
 from typing import NamedTuple
 
 
-class Habit(NamedTuple):
+class HumanRate(NamedTuple):
     """How often something happens, and how much of a call's time it fills."""
 
     per_minute: float
@@ -15,9 +15,9 @@ class Habit(NamedTuple):
 
 
 HUMAN = {
-    "ipu": Habit(28.41, 0.870),
-    "pause": Habit(13.50, 0.127),
-    "gap": Habit(7.74, 0.045),
-    "overlap": Habit(7.00, 0.046),
+    "ipu": HumanRate(28.41, 0.870),
+    "pause": HumanRate(13.50, 0.127),
+    "gap": HumanRate(7.74, 0.045),
+    "overlap": HumanRate(7.00, 0.046),
 }
 HUMAN_FLOOR_TAKING_RATE = 0.729

@@ -38,7 +38,7 @@ class StageLatency:
     Attributes:
         breakdowns: One for each event that could be joined to the log, in time order.
         metrics: Samples `stage_<stage>_ms` and `barge_in_<stage>_ms`, and `stage_join_rate`.
-        notes: What a reader of the figures should know.
+        notes: What a reader of the metrics should know.
     """
 
     breakdowns: tuple[Breakdown, ...] = ()

@@ -1,4 +1,4 @@
-"""Where the bot handed a call over. Its figures end there, so it takes good evidence."""
+"""Where the bot handed a call over. Its metrics end there, so it takes good evidence."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple

@@ -12,7 +12,7 @@ from callgauge.runs.machine import available_cores
 from callgauge.runs.run import Failure, Record
 from callgauge.sources import CallSource
 from callgauge.suites.analysis.one_call import analyse
-from callgauge.suites.analysis.resuming import Stored
+from callgauge.suites.analysis.resuming import StoredCalls
 from callgauge.suites.analysis.settings import Settings
 from callgauge.suites.analysis.sides import DOUBT, MOST_CALLS, Sides, Signs, SwappedSidesError
 
@@ -38,7 +38,7 @@ class Measuring:
 
     def __post_init__(self) -> None:
         self._stamps = {source.id: source.fingerprint() for source in self.sources}
-        self.stored = Stored(self.writer, self.sources, self._stamps)
+        self.stored = StoredCalls(self.writer, self.sources, self._stamps)
         self._finished = set(self.stored.done)
         self._signs: dict[str, Signs] = {}
         if self._finished or self.stored.gone:

@@ -14,7 +14,7 @@ from callgauge.runs.run import Record
 from callgauge.runs.summary import EXCLUDED, metrics_to_json
 from callgauge.sources import CallSource
 from callgauge.sources.phrase_files import read_phrases
-from callgauge.suites.analysis.hearing import has_words, hear
+from callgauge.suites.analysis.loading import has_words, load_call
 from callgauge.suites.analysis.settings import Settings
 from callgauge.suites.analysis.verdicts import verdict_fields
 from callgauge.timing.exclusion import find_exclusion
@@ -26,7 +26,7 @@ from callgauge.timing.stages import node_of, stage_latency
 from callgauge.timing.thresholds import Thresholds
 
 if TYPE_CHECKING:
-    from callgauge.runs.schema import AnalysisFields, Origin, Sides
+    from callgauge.runs.schema import AnalysisFields, Origin, SideSigns
 
 # A Hangul block, a digit, or a run of English vowels other than a silent final e.
 _SYLLABLE = re.compile(r"[가-힣\d]|(?!(?<=[a-z]{2}[^aeiouyl])e\b)[aeiouy]+")
@@ -42,7 +42,7 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
     """
     phrases = read_phrases(settings.phrases)
     limits = Thresholds(**settings.thresholds)
-    call, source, all_words, sides, faults = hear(source, swapped, settings, limits, phrases)
+    call, source, all_words, sides, faults = load_call(source, swapped, settings, limits, phrases)
     call = replace(call, excluded=find_exclusion(call, limits, phrases))
     measured, verdicts, labels = _reviewed(call, all_words, settings, limits, phrases)
     metrics = measured.metrics | Metrics(counts={EXCLUDED: Count(int(bool(call.excluded)), 1)})
@@ -87,7 +87,7 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
         "verdicts": [verdict_fields(verdict, stored) for verdict in verdicts],
         "frames": list(labels),
         "uptake": ratings,
-        "sides": cast("Sides", sides),
+        "sides": cast("SideSigns", sides),
         "faults": _masked_labels(faults) if settings.mask else faults,
     }
     return {**call_record(stored, replace(measured, metrics=metrics)), **fields}

@@ -13,7 +13,7 @@ from callgauge.sources import CallSource
 _SAME_EDGE_S = 0.03
 
 
-class Stored:
+class StoredCalls:
     """A run's finished calls. One whose recording has been removed is kept as it was measured.
 
     Attributes:

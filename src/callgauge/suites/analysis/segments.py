@@ -1,4 +1,4 @@
-"""A run's figures for each group of calls: by a manifest column, or by what was measured."""
+"""A run's metrics for each group of calls: by a manifest column, or by what was measured."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ from callgauge.runs.summary import Pool
 from callgauge.sources.table import column_name
 from callgauge.suites.grouping import MOST_GROUPS, UNKNOWN, group_names
 
-# A group of fewer calls than this is marked as small: one odd call moves its figures.
+# A group of fewer calls than this is marked as small: one odd call moves its metrics.
 SMALL_CALLS = 20
 # Calls spread over more than these are grouped by the day, and then by the month.
 HOURLY_UP_TO = timedelta(days=2)

@@ -10,7 +10,7 @@ from callgauge.call import SIDES, Count, Metrics
 from callgauge.messages import joined, msg
 from callgauge.runs.run import Record
 from callgauge.runs.summary import EXCLUDED, Pool
-from callgauge.suites.analysis.verdicts import Clearest
+from callgauge.suites.analysis.verdicts import ClearestVerdicts
 from callgauge.timing.judge.metrics import TURN_METRICS, VERDICT_RATES
 from callgauge.timing.metrics import blank_metrics, optional_metrics
 
@@ -60,7 +60,7 @@ class Totals:
         self._untimed = 0
         self.faults: dict[str, str] = {}
         self.two_channels = False
-        self._clearest = Clearest()
+        self._clearest = ClearestVerdicts()
         self._duration_s = 0.0
         self._precision_s = 0.0
         self._silent = dict.fromkeys(SIDES, 0)

@@ -28,7 +28,7 @@ def verdict_fields(verdict: SilenceVerdict, call: Call) -> dict[str, Any]:
     return fields
 
 
-class Clearest:
+class ClearestVerdicts:
     """Keeps a few verdicts of each fault."""
 
     def __init__(self) -> None:

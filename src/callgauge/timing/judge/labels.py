@@ -25,7 +25,7 @@ C, NA, OVERLAP, BC, T, BC_1, BC_2 = range(len(LABELS))
 CLASSES = 5
 NOBODY = -1
 
-# The paper's constants. They are not a run's thresholds, or its human figures would not apply.
+# The paper's constants. They are not a run's thresholds, or its human metrics would not apply.
 PAPER = Thresholds(silence_s=0.2, backchannel_s=1.0)
 FIRST_FRAME_MS, FRAME_MS = 200, 40
 PAUSE_FRAMES = 3

@@ -33,7 +33,7 @@ class Review(NamedTuple):
     """What `review` found.
 
     Attributes:
-        measurement: The one given, with each silence's `p_turn_ended` and the added figures.
+        measurement: The one given, with each silence's `p_turn_ended` and the added metrics.
         labels: Where frames were judged, the start of each run of one label, and that label.
     """
 
@@ -119,8 +119,8 @@ def _frame_counts(
         if judge and predicted is not None:
             agrees = (measure.odds(predicted) > judge.cuts[name]) == did
             groups += [agrees[did], agrees[~did]]
-        for figure, flags in zip(TURN_METRICS[name], groups, strict=False):
-            counts[figure] = Count(int(np.count_nonzero(flags)), len(flags))
+        for metric, flags in zip(TURN_METRICS[name], groups, strict=False):
+            counts[metric] = Count(int(np.count_nonzero(flags)), len(flags))
     return counts
 
 

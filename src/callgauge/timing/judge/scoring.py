@@ -88,7 +88,7 @@ def frame_outcomes(judge: TurnJudge, dialogues: Iterable[Dialogue]) -> dict[str,
 
 
 def score(judge: TurnJudge, dialogues: Sequence[Dialogue]) -> dict[str, Any]:
-    """A judge's figures on calls between people, each with its count."""
+    """A judge's metrics on calls between people, each with its count."""
     found = frame_outcomes(judge, dialogues)
     classes = {label: found[label].figures() for label in LABELS[:CLASSES]}
     aucs = [figures["auc"] for figures in classes.values()]

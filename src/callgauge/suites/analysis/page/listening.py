@@ -170,7 +170,7 @@ class Listening:
                     self._originals[record["id"]] = quote(os.fsencode(way))
                 return tape
         except CallgaugeError:
-            pass  # the figures stand without it, and the page says that it is missing
+            pass  # the metrics stand without it, and the page says that it is missing
         self.unreadable.add(record["id"])
         return None
 

@@ -12,7 +12,7 @@ from callgauge.timing.judge.metrics import VERDICT_RATES
 from callgauge.timing.stages import BARGE_IN_STAGES, RESPONSE_STAGES
 
 _STAGES = {"response": ("stage", RESPONSE_STAGES), "barge_in": ("barge_in", BARGE_IN_STAGES)}
-# The figures that have a section of their own.
+# The metrics that have a section of their own.
 _SHOWN_APART = {
     *(f"{prefix}_{name}_ms" for prefix, names in _STAGES.values() for name in names),
     "stage_join_rate",
@@ -34,7 +34,7 @@ class Trouble(NamedTuple):
 
 
 def unshown(summary: Summary, key: str) -> list[str]:
-    """The names of the figures of one shape that no other section shows."""
+    """The names of the metrics of one shape that no other section shows."""
     return [name for name in shaped(summary, key) if name not in _SHOWN_APART]
 
 
@@ -42,13 +42,13 @@ def stages(summary: Summary) -> dict[str, dict[str, Percentiles]]:
     """The stages that logs gave, for responses and for barge-ins. A kind with none is left out."""
     found = {
         kind: {
-            name: figure
+            name: metric
             for name in names
-            if (figure := summary.get(f"{prefix}_{name}_ms")) and figure["n"]
+            if (metric := summary.get(f"{prefix}_{name}_ms")) and metric["n"]
         }
         for kind, (prefix, names) in _STAGES.items()
     }
-    return {kind: figures for kind, figures in found.items() if figures}
+    return {kind: metrics for kind, metrics in found.items() if metrics}
 
 
 def troubles(summary: Summary, details: Mapping[str, Any]) -> list[Trouble]:
@@ -73,11 +73,11 @@ def listed(groups: Sequence[Group], trend: bool) -> list[Group]:
     return [groups[place] for place in sorted(places[:MOST_GROUPS])]
 
 
-def trend(groups: Sequence[Group], figure: str, part: str) -> list[Point]:
-    """One number of a figure, such as `p50` or `rate`, in each of the latest groups."""
+def trend(groups: Sequence[Group], metric: str, part: str) -> list[Point]:
+    """One number of a metric, such as `p50` or `rate`, in each of the latest groups."""
     return [
         Point(group["value"], found.get(part), found.get("ci"), group["small"])
         for group in groups[-MOST_POINTS:]
         if group["value"] != UNKNOWN
-        for found in [group["summary"].get(figure, {})]
+        for found in [group["summary"].get(metric, {})]
     ]

@@ -73,7 +73,7 @@ class Row(NamedTuple):
 
 
 class Excluded(NamedTuple):
-    """A call that counts in no figure, and why."""
+    """A call that counts in no metric, and why."""
 
     id: str
     duration_s: float
@@ -131,7 +131,7 @@ class CallStats:
         counted: How many calls are `faulty`, `coarse` or `mixed` in one channel, and how many
             events were `uninterruptible`.
         uncertain: How many of each fault could be told only with words.
-        excluded: The first of the calls that count in no figure.
+        excluded: The first of the calls that count in no metric.
     """
 
     def __init__(self, run: Run) -> None:

@@ -28,7 +28,7 @@ _BY_CALLS = msg(
 )
 
 
-class Heard(NamedTuple):
+class LoadedCall(NamedTuple):
     """A call, ready to be measured.
 
     Attributes:
@@ -45,9 +45,9 @@ class Heard(NamedTuple):
     faults: list[str]
 
 
-def hear(
+def load_call(
     source: CallSource, swapped: bool, settings: Settings, limits: Thresholds, phrases: Phrases
-) -> Heard:
+) -> LoadedCall:
     """Read a call. Where no side is named, the customer is on the left, or on the right if
     `swapped`, unless its own words show otherwise.
     """
@@ -80,7 +80,7 @@ def hear(
         sides |= {} if by_words or call.excluded else side_signs(call)
         if taken.customer == "right":
             call = replace(call, notes=(*call.notes, _BY_WORDS if by_words else _BY_CALLS))
-    return Heard(call, taken, all_words, sides, faults)
+    return LoadedCall(call, taken, all_words, sides, faults)
 
 
 def has_words(call: Call) -> bool:
