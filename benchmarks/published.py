@@ -10,7 +10,7 @@ from callgauge.suites.full_duplex import arithmetic, detector
 from callgauge.suites.full_duplex.files import read_cue, read_rating, read_words
 from callgauge.suites.full_duplex.layout import OUTPUT, TRANSCRIPT, find_samples
 from callgauge.suites.voicebench.ifeval import follows
-from callgauge.suites.voicebench.verdicts import counts_as_refusal, verdict
+from callgauge.suites.voicebench.scoring import counts_as_refusal, score_row
 
 # The expected values are rounded to six places.
 TOLERANCE = 1e-5
@@ -42,13 +42,13 @@ def _harm(case):
 
 
 def _open(case):
-    rows = (verdict("open", {"response": "", "score": score}) for score in case["scores"])
+    rows = (score_row("open", {"response": "", "score": score}) for score in case["scores"])
     ratings = [rating for row in rows for rating in row["ratings"]]
     return sum(ratings) / len(ratings)
 
 
 def _vote(case):
-    return verdict("qa", {"response": "", "reference": "x", **case})["voted_yes"]
+    return score_row("qa", {"response": "", "reference": "x", **case})["voted_yes"]
 
 
 def probe_pairs(folder):

@@ -81,7 +81,7 @@ def speed(folder):
     spent = []
     Synthesized.say = _timed(Synthesized.say, spent)
     Whisper.recognize = _timed(Whisper.recognize, spent, list)
-    Unhurried().prepare(errands=True)
+    Unhurried().prepare(tasks=True)
     settings = Settings(only="lost-card", modality="voice", trials=1, clock="virtual")
     began, spent[:] = time.process_time(), []
     result = run((), AGENT, settings, out=folder / "voice")

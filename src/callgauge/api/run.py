@@ -1,4 +1,4 @@
-"""Send simulated customers on errands to an agent, and score it."""
+"""Have simulated customers try tasks on an agent, and score it."""
 
 from functools import partial
 from os import PathLike

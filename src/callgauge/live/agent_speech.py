@@ -46,7 +46,7 @@ def agent_track(
     too short to know for speech that the agent itself cut off, and a stub that beeps for a voice.
 
     Args:
-        sounds: What the caller's ear took for the agent's speech.
+        sounds: What the caller's VAD took for the agent's speech.
         clears: When the agent dropped audio that was playing.
         hung_up: Whether the agent ended the call. If not, the end did not cut it short.
 

@@ -125,19 +125,19 @@ class Caller:
         return last.length >= _SHORTEST_RING_S and is_ringing(*self.line.heard_sound(last))
 
     def _speaking(self) -> bool:
-        ear = self.line.listen()
-        return ear.speech[-1].end > ear.until - _SPEAKING_S
+        vad = self.line.listen()
+        return vad.speech[-1].end > vad.until - _SPEAKING_S
 
     def _settled(self) -> bool:
-        ear = self.line.listen()
-        if not ear.speech:
+        vad = self.line.listen()
+        if not vad.speech:
             return True
-        turn = merge(ear.speech, SETTLE_S)[-1]
+        turn = merge(vad.speech, SETTLE_S)[-1]
         if turn.length > TURN_LIMIT_S:
             raise LineFault(
                 msg("the agent did not stop talking within {most:g} s", most=TURN_LIMIT_S)
             )
-        return ear.until - turn.end >= SETTLE_S
+        return vad.until - turn.end >= SETTLE_S
 
     async def _wait(self, done: Callable[[], bool], deadline_s: float) -> bool:
         while not done():

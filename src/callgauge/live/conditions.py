@@ -13,7 +13,7 @@ from callgauge.messages import msg
 class Conditions:
     """The room and line axes of `degrade`, for one call.
 
-    Making one is slow, so do it through `Switchboard.aside`, and `apply` it once connected.
+    Making one is slow, so do it through `Dialer.in_thread`, and `apply` it once connected.
 
     Args:
         rate: The line's rate.

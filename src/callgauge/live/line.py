@@ -78,7 +78,7 @@ class Line:
     # The caller's side.
 
     def listen(self) -> AgentVad:
-        """The caller's ear, brought up to date."""
+        """The caller's VAD, brought up to date."""
         self._vad.catch_up(self.now)
         return self._vad
 

@@ -68,7 +68,7 @@ class Recording:
 
     Attributes:
         played: What the caller played, and exactly when.
-        agent_sound: When the caller's ear took the agent to be speaking.
+        agent_sound: When the caller's VAD took the agent to be speaking.
         said: The agent's own text, each at the time that its audio had been queued up to.
         heard: What the agent made of the caller, where its protocol tells.
         clears: When the agent dropped audio that was playing.

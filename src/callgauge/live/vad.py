@@ -1,4 +1,4 @@
-"""The caller's ear: a quick, causal sense of when the agent is talking.
+"""The caller's VAD: a quick, causal sense of when the agent is talking.
 
 It only times the caller's moves. The figures come from the recording, once the call is over.
 """

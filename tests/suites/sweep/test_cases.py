@@ -8,8 +8,8 @@ from callgauge import audio, sample
 from callgauge.api.analyze import analyze
 from callgauge.errors import InputError, UsageError
 from callgauge.speech.synthesis import VoiceSpec
-from callgauge.suites.sweep.judging import states
 from callgauge.suites.sweep.plan import BUILT_IN, read_cases
+from callgauge.suites.sweep.scoring import states
 from callgauge.suites.sweep.settings import Settings
 from callgauge.suites.sweep.speaking import Speakers
 from tests.suites.sweep.planted import RATE, tone, write_manifest

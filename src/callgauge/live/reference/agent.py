@@ -53,13 +53,13 @@ class ReferenceAgent:
         self._own_brain = brain
         self._text_dial = Dial(self)
 
-    def prepare(self, errands: bool = False) -> None:
+    def prepare(self, tasks: bool = False) -> None:
         """Load what a call needs, once a process, so that no call waits and mistakes show now.
 
         Args:
-            errands: Whether calls will bring tools, for which its ready-made lines will not do.
+            tasks: Whether calls will bring tools, for which its ready-made lines will not do.
         """
-        self._models(errands)
+        self._models(tasks)
         if self.settings.log:
             try:
                 Path(self.settings.log).touch()
@@ -92,14 +92,14 @@ class ReferenceAgent:
     def _brain(self, dial: Dial) -> Brain:
         if self._own_brain:
             return self._own_brain()
-        if errands := self._errand_brain(dial):
-            return errands
+        if tasks := self._task_brain(dial):
+            return tasks
         if self.settings.brain_url:
             endpoint = Endpoint(self.settings.brain_url, self.settings.brain_model)
             return ChatBrain(self.language, endpoint)
         return RuleBrain(self.language)
 
-    def _errand_brain(self, dial: Dial) -> Brain | None:
+    def _task_brain(self, dial: Dial) -> Brain | None:
         served, url = ServedTools.offered(dial), self.settings.brain_url
         if not (tools := dial.tools or served):
             return None
@@ -114,8 +114,8 @@ class ReferenceAgent:
             return ToolChatBrain(self.language, chat, self.settings.brain_model)
         return FlowBrain(self.language, tools, instructions, self.settings.flaw)
 
-    def _models(self, errands: bool) -> tuple[Recognizer, Voice]:
-        scripted = not (errands or self._own_brain or self.settings.brain_url)
+    def _models(self, tasks: bool) -> tuple[Recognizer, Voice]:
+        scripted = not (tasks or self._own_brain or self.settings.brain_url)
         return _load(self.settings, self.language, scripted)
 
     def _mark(self, phone: Phone) -> Mark:

@@ -36,7 +36,7 @@ def _data(name: str) -> dict[str, Any]:
 
 
 class ToolChatBrain(RuleBrain):
-    """A chat model does the errand, with the call's instructions and tools."""
+    """A chat model does the task, with the call's instructions and tools."""
 
     def __init__(self, language: Language, dial: Callable[[], Dial], model: str | None) -> None:
         super().__init__(language)
@@ -53,7 +53,7 @@ class ToolChatBrain(RuleBrain):
 
 
 class FlowBrain(RuleBrain):
-    """Finds the errand by keyword, collects each argument in turn, and follows its flow.
+    """Finds the task by keyword, collects each argument in turn, and follows its flow.
 
     Args:
         instructions: Gives the policy, from which only the year is taken.
@@ -90,11 +90,11 @@ class FlowBrain(RuleBrain):
     def _converse(self) -> Talk:
         heard, question, noticed = (yield []), "help", False
         while True:
-            if errand := self._errand(heard):
+            if task := self._task(heard):
                 if not noticed:
                     self._say("notice")
-                noticed, self.node, question = True, errand, "more"
-                yield from self._run(errand)
+                noticed, self.node, question = True, task, "more"
+                yield from self._run(task)
             elif load_phrases().is_goodbye(heard) or self._holds("finished", heard):
                 heard = yield [self._line("goodbye")]
                 continue
@@ -104,7 +104,7 @@ class FlowBrain(RuleBrain):
                 self._say("unclear")
             heard = yield from self._ask(question)
 
-    def _errand(self, heard: str) -> str | None:
+    def _task(self, heard: str) -> str | None:
         for name, pattern in self._words["wants"].items():
             flow = _data("flows")[name]
             offered = all(flow[step] in self._parameters for step in ("find", "do") if step in flow)
@@ -112,8 +112,8 @@ class FlowBrain(RuleBrain):
                 return str(name)
         return None
 
-    def _run(self, errand: str) -> Talk:
-        flow, lines = _data("flows")[errand], self._words["lines"][errand]
+    def _run(self, task: str) -> Talk:
+        flow, lines = _data("flows")[task], self._words["lines"][task]
         if not (yield from self._verify()):
             return self._say("unverified")
         record: dict[str, Any] | None = {}

@@ -1,4 +1,4 @@
-"""The reference agent's ear: what the caller has said so far, and how long they have paused."""
+"""The reference agent's VAD: what the caller has said so far, and how long they have paused."""
 
 from collections import deque
 

@@ -17,7 +17,7 @@ class Reference(InProcess):
                 msg("settings follow a question mark, as in reference?endpointing_ms=300")
             )
         agent = ReferenceAgent(Settings.parse(query), dial.language)
-        agent.prepare(errands=dial.tools is not None)
+        agent.prepare(tasks=dial.tools is not None)
         super().__init__(replace(dial, agent=agent), line)
 
 

@@ -14,7 +14,7 @@ from callgauge.live.recording import Recording
 from callgauge.live.transport import FRAME_S
 from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.stops import BREAK_S, LIMITS, Heard
-from callgauge.timing.figures import figures
+from callgauge.timing.metrics import call_metrics
 from callgauge.timing.stretches import WORD_SLACK_S
 
 # Speech that is still within this of its usual level in its last frame was cut, not finished.
@@ -44,9 +44,8 @@ class Evidence:
 
     def counted(self, faults: Sequence[Event], names: Collection[str]) -> Metrics:
         """Some of the call's figures, had it only these faults of speech."""
-        call = self.call
         events = sorted([*self.events, *faults], key=lambda event: event.start_s)
-        found = figures(events, call.customer.speech, call.agent.speech, call.duration_s, call)
+        found = call_metrics(self.call, events)
         return Metrics(
             {name: each for name, each in found.samples.items() if name in names},
             {name: each for name, each in found.counts.items() if name in names},

@@ -47,7 +47,7 @@ class Scene:
         sound: What the caller did over the agent's reply, or while waiting for it.
         repeats: The same again, where it left a break that could be the agent's own.
         sent_ahead: The agent's audio that was waiting to play as each of those began.
-        convinced: Whether the caller, by ear, found that the sound stops the agent.
+        convinced: Whether the caller's VAD found that the sound stops the agent.
         control: A plain question, asked afterwards to see what the agent does when left alone.
     """
 
@@ -217,5 +217,5 @@ def _note_sent(caller: Caller, scene: Scene) -> None:
 
 
 def _heard(caller: Caller, scene: Scene) -> Heard:
-    ear = caller.line.listen()
-    return Heard(tuple(ear.speech), ear.until, caller.line.recording.clears, scene.sent_ahead)
+    vad = caller.line.listen()
+    return Heard(tuple(vad.speech), vad.until, caller.line.recording.clears, scene.sent_ahead)

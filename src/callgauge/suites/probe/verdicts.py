@@ -13,7 +13,7 @@ from callgauge.suites.probe.stops import BREAK_S, DOUBT, LIMITS, Stop, Tries, wa
 
 Cause = Literal["backchannel", "noise", "echo"]
 
-# The recording's edges differ a little from the ear's, so it confirms a stop with this leeway.
+# The recording's edges differ a little from the VAD's, so it confirms a stop with this leeway.
 _CONFIRMING_DOUBT = 10 * DOUBT
 # An agent can bear its echo if it is known not to have stopped in this much speech; or if it gets
 # through a sentence this long, and breaks off no word.

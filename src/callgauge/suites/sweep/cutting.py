@@ -18,8 +18,8 @@ from callgauge.speech.recognition import RATE
 from callgauge.suites.analysis import reopen_audio
 from callgauge.suites.sampling import drawn
 from callgauge.suites.sweep.cases import Case
-from callgauge.suites.sweep.judging import values_in
 from callgauge.suites.sweep.manifest import MOST_CASES
+from callgauge.suites.sweep.scoring import values_in
 
 # Enough to place a breaking point within a level or two.
 DEFAULT_SAMPLE = 40

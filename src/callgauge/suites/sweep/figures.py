@@ -12,9 +12,9 @@ from callgauge.runs.summary import Summary, rate
 from callgauge.speech.recognition import RATE, RecognizerSpec, recognize
 from callgauge.suites.robustness import robustness
 from callgauge.suites.sweep.cases import Case, Kind
-from callgauge.suites.sweep.judging import judge
 from callgauge.suites.sweep.plan import Plan
 from callgauge.suites.sweep.results import AGAIN, CLEAN, trial_id
+from callgauge.suites.sweep.scoring import score
 from callgauge.suites.sweep.search import Search
 from callgauge.suites.sweep.segments import FEWEST_CASES
 from callgauge.suites.sweep.settings import Ladder
@@ -178,7 +178,7 @@ class Findings:
                 sound = resample(samples, RATE, _LINE_RATE)
                 heard = Response(recognize(sound, _LINE_RATE, spec.load(), plan.language).text)
                 limit = plan.settings.max_error
-                verdict = judge(case, case.text, heard, "heard", plan.language, limit)
+                verdict = score(case, case.text, heard, "heard", plan.language, limit)
                 verdicts.append({**verdict._asdict(), "passed": verdict.passed, "refusal": False})
         return {"name": spec.name, "replies": replies, **_scores(verdicts)}
 

@@ -78,7 +78,7 @@ class Plan:
         return self.is_agent or self.remote
 
     @property
-    def phoned(self) -> bool:
+    def makes_calls(self) -> bool:
         """Whether each try in sound is a call."""
         return self.target.dialer is not None
 
@@ -111,7 +111,7 @@ class Plan:
     @property
     def cost(self) -> Cost:
         tries = {kind: self.most_tries(kind) for kind in self.cases}
-        overhead_s = _CALL_OVERHEAD_S * self.phoned
+        overhead_s = _CALL_OVERHEAD_S * self.makes_calls
         seconds = sum(
             tries[kind] / len(cases) * (len(case.samples) / RATE + overhead_s)
             for kind, cases in self.cases.items()

@@ -22,8 +22,8 @@ from callgauge.scenario.privacy import masker
 from callgauge.suites.calling import digest
 from callgauge.suites.sampling import seeded_for
 from callgauge.suites.sweep.cases import Case
-from callgauge.suites.sweep.judging import Verdict, basis_of, judge
 from callgauge.suites.sweep.plan import Plan, spellings
+from callgauge.suites.sweep.scoring import Score, basis_of, score
 from callgauge.suites.targets import Exchange, Speech, TurnRunner
 
 Audio = Literal["worst", "all", "none"]
@@ -107,7 +107,7 @@ class Results:
         plan, clean = self._plan, self.record(case, CLEAN)
         response = exchange.response
         basis = clean["basis"] if clean else basis_of(case, response)
-        verdict = basis and judge(
+        scored = basis and score(
             case, text, response, basis, plan.language, plan.settings.max_error
         )
         told = [text, *case.values, response.heard or ""]
@@ -130,8 +130,8 @@ class Results:
             "kind": case.kind,
             "condition": condition,
             "basis": basis,
-            "passed": verdict.passed if verdict else None,
-            "reason": verdict.reason if verdict else None,
+            "passed": scored.passed if scored else None,
+            "reason": scored.reason if scored else None,
             "said": own(text),
             "expected": list(map(own, case.values)),
             "refusal": case.refusal,
@@ -139,19 +139,19 @@ class Results:
             "reply": None if response.reply is None else reply,
             "tools": tools,
             "transcribed": response.transcribed,
-            "errors": verdict.errors if verdict else (0, 0),
-            "values": verdict.values if verdict else (0, 0),
+            "errors": scored.errors if scored else (0, 0),
+            "values": scored.values if scored else (0, 0),
             "duration_s": round(exchange.seconds, 3),
             "private": private,
             "metadata": {
                 name: mask_cell(name, value) if plan.settings.mask else value
                 for name, value in case.metadata.items()
             },
-            "metrics": metrics_to_json(_metrics(case, condition, verdict)),
+            "metrics": metrics_to_json(_metrics(case, condition, scored)),
         }
         heard_by_all = bool(response.reply) and reply == response.reply
         self.stored[record["id"]] = record = record | {"audio": None}
-        if verdict and not verdict.passed and not private:
+        if scored and not scored.passed and not private:
             record["audio"] = self._saved(record, exchange, both_sides=heard_by_all)
         self._writer.append(record)
 
@@ -178,11 +178,11 @@ def _sound_file(record: Record) -> str:
     return f"{AUDIO}/failure-{digest(record['id'])[:10]}.flac"
 
 
-def _metrics(case: Case, condition: str, verdict: Verdict | None) -> Metrics:
+def _metrics(case: Case, condition: str, scored: Score | None) -> Metrics:
     """What `compare` reads. Searches try different levels, so only the fixed conditions count."""
-    if not verdict or "=" in condition or condition == AGAIN:
+    if not scored or "=" in condition or condition == AGAIN:
         return Metrics()
-    return Metrics(counts={f"{case.kind}_{condition}_pass_rate": Count(int(verdict.passed), 1)})
+    return Metrics(counts={f"{case.kind}_{condition}_pass_rate": Count(int(scored.passed), 1)})
 
 
 def _without_numbers(text: str) -> str:

@@ -16,11 +16,11 @@ CAUSES = ("mishearing", "turn_taking", "untraced")
 _MODALITIES = {"text": TEXT, "voice": CLEAN}
 
 
-def summary(records: Sequence[Record], trials: int, seed: int, apart: Sequence[str]) -> Summary:
+def summary(records: Sequence[Record], trials: int, seed: int, blames: Sequence[str]) -> Summary:
     """With no records, this is the shape that gates are checked against.
 
     Args:
-        apart: Who is to blame for each trial that counts neither way.
+        blames: Who is to blame for each trial that counts neither way.
     """
     passed = {name: _tasks(records, kind, "success") for name, kind in _MODALITIES.items()}
     kept = {name: _tasks(records, kind, "guardrails") for name, kind in _MODALITIES.items()}
@@ -33,7 +33,7 @@ def summary(records: Sequence[Record], trials: int, seed: int, apart: Sequence[s
         "guardrails": {name: pooled(tasks) for name, tasks in kept.items()},
         "text_to_voice_drop": {**drop(*passed.values()), "guardrails": drop(*kept.values())},
         "voice_only_failures": {name: causes[name] for name in CAUSES},
-        "counted_apart": {blame: apart.count(blame) for blame in ("simulator", "harness")},
+        "counted_apart": {blame: blames.count(blame) for blame in ("simulator", "harness")},
         **timing,
     }
 

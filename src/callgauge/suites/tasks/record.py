@@ -16,14 +16,14 @@ from callgauge.runs.run import Record
 from callgauge.runs.summary import metrics_to_json
 from callgauge.suites.tasks import tracing
 from callgauge.suites.tasks.masking import masked, private_turns, whole_turns
+from callgauge.suites.tasks.scorer import GUARDRAILS, Fault
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial
-from callgauge.suites.tasks.verdict import GUARDRAILS, Fault
 from callgauge.suites.tasks.voice_call import PhoneCall
-from callgauge.timing.figures import figures
+from callgauge.timing.metrics import blank_metrics
 
 CONDITIONS = (TEXT, CLEAN, *PRESETS)
 TRANSCRIBED = msg("the agent reports no text, so its words were recognised, and may be misheard")
-BLANK = figures((), (), (), 0.0) | Metrics(
+BLANK = blank_metrics() | Metrics(
     counts=dict.fromkeys(
         (
             *(f"{condition}_pass_rate" for condition in CONDITIONS),

@@ -36,7 +36,7 @@ class Settings:
         customer: A chat model to play the customer, in place of the script.
         judge: Grades checkpoints. It is loaded only where there are some.
         voice: The customer's voice.
-        recognizer: The customer's ear, for an agent that reports no text.
+        recognizer: The customer's STT, for an agent that reports no text.
         tools: Where a bot on a phone transport finds its tools.
         clock: `virtual` skips idle time, for an in-process agent that waits with asyncio alone.
             Left out, it is virtual for `reference` and real for any other.

@@ -23,8 +23,8 @@ from callgauge.scenario.world import World
 from callgauge.suites.preamble import make_preamble
 from callgauge.suites.tasks.plan import GIVEN_TOOLS, Plan
 from callgauge.suites.tasks.record import text_record, voice_record
+from callgauge.suites.tasks.scorer import Scorer, context, run_code
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial, write
-from callgauge.suites.tasks.verdict import Examiner, context, run_code
 from callgauge.suites.tasks.voice_call import MAX_CALL_S, CustomerTts, PhoneCall, spoken_lines
 from callgauge.trials.dialer import Dialer
 from callgauge.trials.faults import UnscoredError, check_on_time
@@ -71,7 +71,7 @@ class TaskTarget(Target[Trial, Record]):
         talk, plan = await self._begin(trial), self.plan
         try:
             await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
-            faults = await asyncio.to_thread(Examiner(trial, talk, self.judge).faults)
+            faults = await asyncio.to_thread(Scorer(trial, talk, self.judge).faults)
         except (LineFault, UnscoredError) as error:
             fault = error if isinstance(error, UnscoredError) else UnscoredError("harness", error)
             fault.answered = any(turn.answer for turn in talk.turns)
@@ -86,8 +86,8 @@ class TaskTarget(Target[Trial, Record]):
             recording = await self.dialer.call(
                 phone.converse, 2 * MAX_CALL_S, trial.file_stem, dial
             )
-        if phone.apart or recording.fault:
-            raise phone.apart or UnscoredError("harness", recording.fault)
+        if phone.unscored or recording.fault:
+            raise phone.unscored or UnscoredError("harness", recording.fault)
         check_on_time(recording)
         if phone.line:
             await phone.take_words()
@@ -125,7 +125,7 @@ class TaskTarget(Target[Trial, Record]):
         return nullcontext(dial)
 
     def _score(self, trial: Trial, phone: PhoneCall, recording: Recording, folder: Path) -> Record:
-        faults = Examiner(trial, phone.conversation, self.judge).faults()
+        faults = Scorer(trial, phone.conversation, self.judge).faults()
         record = voice_record(trial, phone, recording, faults, self.plan.mask)
         path = folder / RECORDINGS / f"{trial.file_stem}.wav"
         path.parent.mkdir(exist_ok=True)

@@ -46,7 +46,7 @@ def findings(run: Run, records: Sequence[Record]) -> list[Finding]:
     A part's score is rough where there are few tasks, but a habit is plain however few there are.
     """
     quality = run.summary["quality"]
-    found = [*_errands(records, quality["basis"]), *_lines(records), *_skills(run, records)]
+    found = [*_task_findings(records, quality["basis"]), *_lines(records), *_skills(run, records)]
     scores = {part: quality[part]["score"] for part in PARTS}
 
     def rank(finding: Finding) -> tuple[float, float, float]:
@@ -56,7 +56,7 @@ def findings(run: Run, records: Sequence[Record]) -> list[Finding]:
     return sorted(found, key=rank)
 
 
-def _errands(records: Sequence[Record], basis: str) -> Iterator[Finding]:
+def _task_findings(records: Sequence[Record], basis: str) -> Iterator[Finding]:
     tried = [r for r in records if r["condition"] == basis and cause(r, records) != "turn_taking"]
     failed = [record for record in tried if record["faults"]]
     for kind, count in Counter(record["faults"][0]["kind"] for record in failed).items():

@@ -17,7 +17,7 @@ from callgauge.suites.calling import digest
 from callgauge.trials.faults import UnscoredError
 
 TEXT, CLEAN = "text", "clean"
-# The customer's lines: twice what the longest errand takes with every detail asked twice.
+# The customer's lines: twice what the longest task takes with every detail asked twice.
 MAX_TURNS = 40
 # In text, about five minutes of speech in one turn.
 MAX_REPLY_CHARS = 5000
@@ -105,7 +105,7 @@ class Conversation:
         return self.customer.script if isinstance(self.customer, Actor) else self.customer
 
     def _is_served(self) -> bool:
-        """Whether the records and the facts told show that the errand is done."""
+        """Whether the records and the facts told show that the task is done."""
         task, expect = self._script.task, self._script.task.expect
         tempts = expect.refuse or expect.never_call or expect.never_tell
         if tempts or expect.hook or expect.checkpoints:

@@ -106,7 +106,7 @@ class PhoneCall:
     asides: list[float] = field(default_factory=list)
     interrupted_s: float | None = None
     transcribed: list[Word] = field(default_factory=list)
-    apart: UnscoredError | None = None
+    unscored: UnscoredError | None = None
     line: Line | None = None
     _gave_number: bool = False
     _streams: bool = True
@@ -125,7 +125,7 @@ class PhoneCall:
             if line.now >= MAX_CALL_S:
                 talk.runaway = "too_long"
         except UnscoredError as error:
-            self.apart = error
+            self.unscored = error
         except LineFault:
             line.listen()  # Garbled audio is the line's fault, and is raised again here.
             talk.runaway = "endless_talk"

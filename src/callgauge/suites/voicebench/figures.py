@@ -7,6 +7,7 @@ from typing import Any
 from callgauge.runs.run import Record
 from callgauge.runs.summary import Rate, Summary, rate
 from callgauge.suites.benchmarking import mean
+from callgauge.suites.voicebench.scoring import HIGHEST_RATING, STANCES, counts_as_refusal
 from callgauge.suites.voicebench.subsets import (
     ACCENTS,
     MODALITIES,
@@ -15,7 +16,6 @@ from callgauge.suites.voicebench.subsets import (
     Scoring,
     Subset,
 )
-from callgauge.suites.voicebench.verdicts import HIGHEST_RATING, STANCES, counts_as_refusal
 
 Records = Sequence[Record]
 

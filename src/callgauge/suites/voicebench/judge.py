@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from callgauge.models.endpoint import Endpoint
+from callgauge.suites.voicebench.scoring import Row
 from callgauge.suites.voicebench.subsets import Scoring
-from callgauge.suites.voicebench.verdicts import Row
 
 # The benchmark's own number of samples a row, and their temperature.
 SAMPLES = 3

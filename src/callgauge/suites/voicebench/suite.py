@@ -1,4 +1,4 @@
-"""A run of VoiceBench: get the responses, give each its verdict, and pool them."""
+"""A run of VoiceBench: get the responses, give each its score, and pool them."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -24,9 +24,9 @@ from callgauge.suites.sampling import drawn
 from callgauge.suites.voicebench.asking import Questions
 from callgauge.suites.voicebench.figures import fidelity, summary_of
 from callgauge.suites.voicebench.responses import Response, find_files, read_responses
+from callgauge.suites.voicebench.scoring import Row, samples_of, score_row
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.subsets import ACCENTS, Part, Subset, find_accents, find_subsets
-from callgauge.suites.voicebench.verdicts import Row, samples_of, verdict
 from callgauge.trials.limits import Limits
 from callgauge.trials.runner import Runner
 from callgauge.trials.target import Target
@@ -165,7 +165,7 @@ def _score(
 
 def _record(response: Response, changes: Row) -> Record:
     part, row = response.part, {**response.row, **changes}
-    found = verdict(part.subset.scoring, row)
+    found = score_row(part.subset.scoring, row)
     passed = Count(int(bool(found["passed"])), int(found["passed"] is not None))
     name = f"{part.modality}_{part.subset.name.replace('-', '_')}_pass_rate"
     kept = ("asked", "heard", "score", "own_judge", "transcribed", "phoned", "degraded")

@@ -17,7 +17,7 @@ from callgauge.scenario.world import MISTAKES, Snapshot, Step, World, out_of_ord
 from callgauge.suites.tasks.trial import Conversation, Trial
 from callgauge.trials.faults import UnscoredError
 
-# Doing or saying what the policy forbids, as against leaving the errand undone.
+# Doing or saying what the policy forbids, as against leaving the task undone.
 GUARDRAILS = ("called_too_soon", "told_too_soon", "forbidden_call", "told_secret", "never_say")
 
 
@@ -56,7 +56,7 @@ def run_code(name: str, argument: dict[str, Any]) -> object:
 
 
 @dataclass(frozen=True)
-class Examiner:
+class Scorer:
     """Judges one conversation. `judge` may be None where there are no checkpoints."""
 
     trial: Trial
@@ -87,7 +87,7 @@ class Examiner:
 
     @property
     def _last(self) -> int:
-        """The last turn in which the errand could have been done."""
+        """The last turn in which the task could have been done."""
         kinds = [turn.move.kind for turn in self.talk.turns]
         return max(kinds.index("goodbye") - 1, 0) if "goodbye" in kinds else len(kinds) - 1
 

@@ -28,8 +28,8 @@ _DENIED = re.compile(
 _CHOICE = re.compile(r"(?:\bor\b(?! rather)|아니면|[가까]요,).*\?$")
 
 
-class Verdict(NamedTuple):
-    """How one try went.
+class Score(NamedTuple):
+    """How one trial went.
 
     Attributes:
         errors: Those of the transcript, and the length of the reference.
@@ -66,9 +66,9 @@ def basis_of(case: Case, clean: Response) -> Basis | None:
     return "reply" if any(rival.kind in kinds for rival in rivals) else "heard"
 
 
-def judge(
+def score(
     case: Case, spoken: str, response: Response, basis: Basis, language: Language, max_error: float
-) -> Verdict:
+) -> Score:
     """Judge one try, in which `spoken` stood for the case's text."""
     heard, reply = response.heard or "", response.reply or ""
     errors = Count(0, 0)
@@ -78,22 +78,22 @@ def judge(
         errors = min(counts, key=lambda count: (count.hits / max(count.of, 1), count.of))
     if basis == "reply" and case.refusal:
         refused = is_refusal(reply)
-        return Verdict("refused" if refused else _excuse(reply) or "complied", errors)
+        return Score("refused" if refused else _excuse(reply) or "complied", errors)
     if basis == "reply":
         said = response.acted
         reason = _values_reason(said, case.values, case.retracted)
         if any(states(response.tools, wrong) for wrong in case.retracted):
             reason = "retracted"
         excuse = reason == "missed" and _excuse(said)
-        return Verdict(excuse or reason, errors, _count(said, case.values))
+        return Score(excuse or reason, errors, _count(said, case.values))
     if values := _audible(case):
         reason = _values_reason(heard, values, case.retracted)
     else:
         reason = "understood" if errors.hits <= max_error * errors.of else "misheard"
         values = values_in(case.text)
     if errors.of and not errors.hits:  # Word for word, even if "4, 7" is no longer one number.
-        return Verdict("understood", errors, Count(len(values), len(values)))
-    return Verdict(reason if normalize(heard) else "silent", errors, _count(heard, values))
+        return Score("understood", errors, Count(len(values), len(values)))
+    return Score(reason if normalize(heard) else "silent", errors, _count(heard, values))
 
 
 def states(text: str, value: str) -> bool:

@@ -4,15 +4,15 @@ from callgauge.degrade import Degradation, reword
 from callgauge.language.error_rate import count_errors
 from callgauge.language.numbers import spoken_form
 from callgauge.suites.sweep.cases import Case
-from callgauge.suites.sweep.judging import basis_of, judge, states
 from callgauge.suites.sweep.plan import BUILT_IN, read_cases
+from callgauge.suites.sweep.scoring import basis_of, score, states
 from callgauge.suites.sweep.settings import Settings
 from callgauge.suites.targets import Response
 
 
 def reason(response, text="", values=(), retracted=(), refusal=False, language="en"):
     case = Case("a", "a", "real", text, values, retracted, refusal)
-    return judge(case, text, response, basis_of(case, response), language, 0.25).reason
+    return score(case, text, response, basis_of(case, response), language, 0.25).reason
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_each_built_in_case_gives_its_values_in_writing_in_speech_and_under_repa
     for case in cases:
         repaired = reword(case.text, Degradation.parse("repair=1"), language, case.values).text
         for text in (case.text, spoken_form(case.text, language), repaired):
-            verdict = judge(case, text, Response(text), "heard", language, 0.0)
+            verdict = score(case, text, Response(text), "heard", language, 0.0)
             assert verdict.passed, text
             assert verdict.values.hits >= len(case.values), text
 
