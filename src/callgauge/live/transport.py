@@ -12,13 +12,13 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Protocol
 
 import msgspec
 
 from callgauge.call import Language
 from callgauge.errors import CallgaugeError, UsageError
-from callgauge.live import transports
 from callgauge.live.privacy import public_address
 from callgauge.messages import msg
 
@@ -198,7 +198,7 @@ def transport_for(dial: Dial) -> type[Transport]:
     Raises:
         UsageError: No transport has that scheme.
     """
-    modules = pkgutil.iter_modules(transports.__path__)
+    modules = pkgutil.iter_modules([str(Path(__file__).with_name("transports"))])
     schemes = sorted(module.name for module in modules if not module.name.startswith("_"))
     if dial.scheme not in schemes:
         raise UsageError(
@@ -210,6 +210,6 @@ def transport_for(dial: Dial) -> type[Transport]:
             )
         )
     found: type[Transport] = importlib.import_module(
-        f"{transports.__name__}.{dial.scheme}"
+        f"{__package__}.transports.{dial.scheme}"
     ).TRANSPORT
     return found

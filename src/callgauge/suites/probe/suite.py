@@ -29,10 +29,9 @@ from callgauge.suites.probe.catalogue import PROBES, PauseSearch
 from callgauge.suites.probe.lines import Speaker, line_texts
 from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.settings import Settings
-from callgauge.suites.probe.trial import BLANK, Assessor, RanLate, Trial
+from callgauge.suites.probe.trial import BLANK, Scorer, Trial
 from callgauge.suites.sampling import seeded_for
 from callgauge.trials.dialer import Dialer
-from callgauge.trials.faults import StallFault
 from callgauge.trials.limits import Limits
 from callgauge.trials.runner import Runner
 from callgauge.trials.target import Target
@@ -57,7 +56,7 @@ class _Prober(Target[Trial, Record]):
     """Makes and scores the call of one trial."""
 
     dialer: Dialer = field(kw_only=True)
-    assessor: Assessor
+    scorer: Scorer
     clips: Mapping[str, Clip]
     preamble: Preamble
     seed: int
@@ -72,7 +71,7 @@ class _Prober(Target[Trial, Record]):
             self.seed + trial.number - 1,
             Random(f"{self.seed} {trial.id}"),
             trial.pause_ms,
-            self.assessor.wants_words(trial.probe),
+            self.scorer.wants_words(trial.probe),
         )
         conditions = None
         if self.degradation.levels:
@@ -101,16 +100,14 @@ class _Prober(Target[Trial, Record]):
         source = f"{RECORDINGS}/{trial.id}.wav"
         record: Record | None = None
         try:
-            record = self.assessor.record(trial, scene, recording) | {"source": source}
-        except RanLate as late:
-            raise StallFault(str(late)) from None
+            record = self.scorer.record(trial, scene, recording) | {"source": source}
         finally:
             if recording.connected:
                 path = folder / source
                 path.parent.mkdir(exist_ok=True)
                 worded = record["words"]["agent"] if record else recording.said
-                screened = bool(worded) or not self.assessor.mask
-                recording.save(path, self.assessor.secrets(recording, record), screened=screened)
+                screened = bool(worded) or not self.scorer.mask
+                recording.save(path, self.scorer.secrets(recording, record), screened=screened)
         return record
 
 
@@ -174,10 +171,10 @@ def run_probes(
     speaker = Speaker(texts, settings.voice, settings.language, dialer.rate)
     clips = speaker.clips(degradation)
     preamble = make_preamble(settings.before, settings.voice, settings.language, dialer.rate)
-    assessor = Assessor(settings.recognizer, settings.judge, settings.mask)
-    assessor.warm_up(clips, dialer.rate)
+    scorer = Scorer(settings.recognizer, settings.judge, settings.mask)
+    scorer.warm_up(clips, dialer.rate)
     models = {"voice": speaker.name, **settings.models()}
-    prober = _Prober(assessor, clips, preamble, settings.seed, degradation, dialer=dialer)
+    prober = _Prober(scorer, clips, preamble, settings.seed, degradation, dialer=dialer)
     with (
         Runner(prober, limits, progress, cluster, faults=LineFault, gives_up=False) as runner,
         open_run(out, "probe", settings.to_json(dial, texts), models, live=True) as writer,

@@ -26,6 +26,7 @@ from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.stops import LIMITS
 from callgauge.timing.measure import measure
 from callgauge.timing.metrics import blank_metrics, call_metrics
+from callgauge.trials.faults import StallFault
 
 if TYPE_CHECKING:
     from callgauge.models.endpoint import Endpoint
@@ -51,10 +52,6 @@ _OWNED = Metrics(
     ),
 )
 BLANK = blank_metrics() | _OWNED
-
-
-class RanLate(LineFault):
-    """The line could not keep time, so the call says nothing about the agent."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +82,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Assessor:
+class Scorer:
     """Measures calls.
 
     Attributes:
@@ -225,7 +222,7 @@ def _check_punctual(recording: Recording, events: list[Event], outcome: Outcome)
     timed = (event for event in events if event.kind not in DELIVERY_KINDS)
     edges = [time for event in timed for time in (event.start_s, event.end_s)]
     if stall_s := recording.worst_stall_s([*edges, *(outcome.moment or ())]):
-        raise RanLate(
+        raise StallFault(
             msg(
                 "callgauge itself ran {stall_s:.0f} ms late (the limit is {late_s:.0f} ms): lower "
                 "--concurrency, or free this machine's CPU. An in-process agent must do slow work "
