@@ -16,8 +16,8 @@ import numpy as np
 from callgauge import audio
 from callgauge.speech.recognition import RATE, RecognizerSpec, recognize
 from callgauge.speech.synthesis import VoiceSpec
-from callgauge.suites.sweep.judging import judge
 from callgauge.suites.sweep.plan import BUILT_IN, read_cases
+from callgauge.suites.sweep.scoring import score
 from callgauge.suites.sweep.settings import Settings
 from callgauge.suites.sweep.speaking import READY_MADE, Speakers
 from callgauge.suites.targets import Response
@@ -36,7 +36,7 @@ def main(ids):
                 samples = speakers.say(case, case.text)
             audio.write(path := READY_MADE / f"{case.id}.opus", np.pad(samples, MARGIN), RATE)
             heard = recognize(audio.read(path, 8000)[0][0], 8000, recognizer, "en").text
-            verdict = judge(case, case.text, Response(heard), "heard", "en", 0.1)
+            verdict = score(case, case.text, Response(heard), "heard", "en", 0.1)
             print(case.id, verdict.reason, heard)
             if verdict.passed:
                 break
