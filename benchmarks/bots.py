@@ -47,6 +47,13 @@ def sentence(seconds, rate=8000):
     return samples
 
 
+def _faded_in(samples, rate):
+    """`speech` begins in mid-vowel, as a clipped greeting does. A whole one takes a moment."""
+    return samples * np.geomspace(0.1, 1, rate // 40, dtype=np.float32).take(
+        np.arange(len(samples)), mode="clip"
+    )
+
+
 @dataclass
 class Bot:
     """By default, an agent that passes every probe but `speech`, since it breaks off in mid-word.
@@ -102,7 +109,7 @@ class Bot:
     async def answer(self, phone):
         self._phone, self._loop = phone, asyncio.get_running_loop()
         self._ends_at = 0.0
-        self._say(self._turn(self.greeting_s))
+        self._say(_faded_in(self._turn(self.greeting_s), self.rate))
         pacer = asyncio.ensure_future(self._pace() if self.paced else asyncio.sleep(0))
         try:
             await self._listen()
