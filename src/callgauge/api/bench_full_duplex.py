@@ -42,14 +42,8 @@ def full_duplex(
         CallgaugeError: An argument or the folder is wrong. No call has been made.
     """
     tested = agent if agent is None or isinstance(agent, Tested) else Tested(agent)
-    suite = partial(
-        run_full_duplex,
-        Path(folder),
-        tested,
-        settings or Settings(),
-        workers=workers,
-        cluster=cluster,
-    )
+    settings = settings or Settings()
+    suite = partial(run_full_duplex, Path(folder), tested, settings, workers, cluster)
     return measure(suite, _report, junit.tests, **options)
 
 

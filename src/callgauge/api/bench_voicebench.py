@@ -50,9 +50,7 @@ def voicebench(
             msg("give one of --agent AGENT, to ask it, and --responses FILE, to score it")
         )
     source = files or (agent if isinstance(agent, Tested) else Tested(agent))
-    suite = partial(
-        run_voicebench, subsets, source, settings or Settings(), workers=workers, cluster=cluster
-    )
+    suite = partial(run_voicebench, subsets, source, settings or Settings(), workers, cluster)
     return measure(suite, _report, junit.tests, **options)
 
 

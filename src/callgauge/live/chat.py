@@ -73,11 +73,6 @@ def takes_calls(dial: Dial) -> bool:
     return dial.scheme != "python" or isinstance(load_agent(dial), Agent)
 
 
-def check_chat(dial: Dial, model: str | None = None) -> None:
-    """Raise what `open_chat` would for a wrong address or option, without reaching the agent."""
-    _partner_for(dial, model)
-
-
 @asynccontextmanager
 async def open_chat(dial: Dial, model: str | None = None) -> AsyncIterator[Chat]:
     """Begin a fresh conversation, in which the customer writes first.
@@ -89,7 +84,7 @@ async def open_chat(dial: Dial, model: str | None = None) -> AsyncIterator[Chat]
     Raises:
         CallgaugeError: The agent takes no text, or its address or options are wrong.
     """
-    partner = _partner_for(dial, model)
+    partner = check_chat(dial, model)
     try:
         yield Chat(dial, partner)
     finally:
@@ -98,7 +93,8 @@ async def open_chat(dial: Dial, model: str | None = None) -> AsyncIterator[Chat]
                 await partner.close()
 
 
-def _partner_for(dial: Dial, model: str | None) -> Partner:
+def check_chat(dial: Dial, model: str | None = None) -> Partner:
+    """The agent's end, if the address and options are right. The agent is not reached."""
     if dial.scheme == "chat":
         return ToolUser(Completions(dial, model), dial)
     if model:

@@ -18,7 +18,7 @@ from callgauge.call import Language, Samples, Span
 from callgauge.degrade import Degradation, degrade_clip, respeak
 from callgauge.language.phrases import load_phrases
 from callgauge.live import clock as clocks
-from callgauge.live.caller import Caller, Preamble
+from callgauge.live.caller import Caller
 from callgauge.live.chat import open_chat
 from callgauge.live.clip import Clip
 from callgauge.live.conditions import Conditions
@@ -89,31 +89,48 @@ TurnRunner = Runner[str | Speech, Exchange]
 
 
 class TurnTarget(Target[str | Speech, Exchange]):
-    """Takes sound through a recogniser, and text to an agent; with both, the one to the other.
+    """Making one loads its models, and dials nothing.
 
-    Attributes:
+    Args:
+        phone: The agent, where sound reaches it by a call, one for each trial.
         chat: The agent, where it takes text.
-        recognizer: What is under test, or hears for an agent that takes only text.
+        recognizer: What is under test, hears for an agent that takes only text, or transcribes
+            replies that come with no text.
+        before: The steps that lead past a menu, of which `voice` says the spoken ones.
     """
 
     def __init__(
         self,
-        language: Language,
+        limits: Limits,
+        *,
+        phone: Dial | None,
         chat: Dial | None,
+        language: Language,
         model: str | None,
         recognizer: RecognizerSpec | None,
+        clock: clocks.Clock | None,
+        before: Sequence[str],
+        voice: VoiceSpec,
     ) -> None:
-        self.language, self.chat, self.recognizer = language, chat, recognizer
-        self._model = model
+        if phone:
+            self.dialer = Dialer(phone, limits, clock_for(phone, clock))
+            self._preamble = make_preamble(before, voice, language, self.dialer.rate)
+            if phone.scheme not in ("python", "reference", "openai"):  # These report their text.
+                recognizer = recognizer or RecognizerSpec(threads=1)
+        if recognizer:
+            recognizer.load()
+        self.language, self.chat, self.recognizer, self._model = language, chat, recognizer, model
 
     async def perform(
         self, case: str | Speech, folder: Path, store: Callable[[Exchange], None]
     ) -> None:
         if isinstance(case, str):
-            exchange = Exchange(await self._write(case))
-            await self.in_thread(partial(store, exchange))
+            await self.in_thread(partial(store, Exchange(await self._write(case))))
+        elif self.dialer:
+            recording, span = await self.dialer.retry(partial(self._call, self.dialer, case))
+            await self.in_thread(lambda: store(self._exchange(recording, span, case.wants_reply)))
         else:
-            await self._speak(case, store)
+            store(await self._recognize(case))
 
     def dials(self, case: str | Speech) -> bool:
         return self.dialer is not None and not isinstance(case, str)
@@ -126,13 +143,13 @@ class TurnTarget(Target[str | Speech, Exchange]):
         tools = _arguments(arguments for _, arguments in answer.tool_calls)
         return Response(None, answer.text, tools)
 
-    async def _speak(self, speech: Speech, store: Callable[[Exchange], None]) -> None:
+    async def _recognize(self, speech: Speech) -> Exchange:
         sound, heard = await asyncio.to_thread(self._hear, speech.samples, speech.degradation)
         response = Response(heard)
         if self.chat:
             answer = await self._write(heard) if heard and speech.wants_reply else Response()
             response = Response(heard, answer.reply or "", answer.tools)
-        store(Exchange(response, sound, RATE, len(sound) / RATE))
+        return Exchange(response, sound, RATE, len(sound) / RATE)
 
     def _hear(self, samples: Samples, degradation: Degradation) -> tuple[Samples, str]:
         """The recogniser gets every clip, so that no miss of our detector's is charged to it."""
@@ -142,30 +159,9 @@ class TurnTarget(Target[str | Speech, Exchange]):
         parts = self.recognizer.load().recognize((part for _, part in split(sound)), self.language)
         return sound, " ".join(filter(None, (part.text for part in parts)))
 
-
-class CallTarget(TurnTarget):
-    """An agent that takes calls, one for each trial. `recognizer` is for replies with no text."""
-
-    dialer: Dialer
-
-    def __init__(
-        self,
-        language: Language,
-        chat: Dial | None,
-        recognizer: RecognizerSpec | None,
-        dialer: Dialer,
-        preamble: Preamble,
-    ) -> None:
-        super().__init__(language, chat, None, recognizer)
-        self.dialer, self._preamble = dialer, preamble
-
-    async def _speak(self, speech: Speech, store: Callable[[Exchange], None]) -> None:
-        recording, span = await self.dialer.retry(partial(self._call, speech))
-        await self.in_thread(lambda: store(self._exchange(recording, span, speech.wants_reply)))
-
-    async def _call(self, speech: Speech) -> tuple[Recording, Span | None]:
-        clip, conditions = await self.in_thread(partial(self._prepare, speech))
-        recording = await self.dialer.call(partial(self._script, clip, conditions))
+    async def _call(self, dialer: Dialer, speech: Speech) -> tuple[Recording, Span | None]:
+        clip, conditions = await self.in_thread(partial(self._prepare, speech, dialer.rate))
+        recording = await dialer.call(partial(self._script, clip, conditions))
         if recording.fault:
             raise LineFault(recording.fault)
         span = next((span for span, played in recording.played if played is clip), None)
@@ -173,10 +169,9 @@ class CallTarget(TurnTarget):
             check_on_time(recording)
         return recording, span
 
-    def _prepare(self, speech: Speech) -> tuple[Clip, Conditions]:
-        if self.recognizer:  # In a cluster's worker too, a missing model must not waste a call.
+    def _prepare(self, speech: Speech, rate: int) -> tuple[Clip, Conditions]:
+        if self.recognizer:  # In a cluster's worker, a missing model must not waste a paid call.
             self.recognizer.load()
-        rate = self.dialer.rate
         sound = resample(respeak(speech.samples, RATE, speech.degradation), RATE, rate)
         sound = np.pad(sound, (0, -len(sound) % round(FRAME_S * rate)))
         return Clip(sound), Conditions(speech.degradation, rate, sound)
@@ -209,38 +204,6 @@ class CallTarget(TurnTarget):
             _text(recording.heard, span), reply or "", _arguments(calls), transcribed
         )
         return Exchange(response, sound, audio.rate, recording.duration_s)
-
-
-def make_target(
-    limits: Limits,
-    *,
-    phone: Dial | None,
-    chat: Dial | None,
-    language: Language,
-    model: str | None,
-    recognizer: RecognizerSpec | None,
-    clock: clocks.Clock | None,
-    before: Sequence[str],
-    voice: VoiceSpec,
-) -> TurnTarget:
-    """A target with its models loaded. Nothing is dialled.
-
-    Args:
-        phone: The agent, where sound reaches it by a call.
-        chat: The agent, where it takes text.
-        before: The steps that lead past a menu, of which `voice` says the spoken ones.
-    """
-    if not phone:
-        if recognizer:
-            recognizer.load()
-        return TurnTarget(language, chat, model, recognizer)
-    dialer = Dialer(phone, limits, clock_for(phone, clock))
-    preamble = make_preamble(before, voice, language, dialer.rate)
-    # These report their own text. For any other, a missing model must not waste a paid call.
-    if recognizer or phone.scheme not in ("python", "reference", "openai"):
-        recognizer = recognizer or RecognizerSpec(threads=1)
-        recognizer.load()
-    return CallTarget(language, chat, recognizer, dialer, preamble)
 
 
 def _text(notes: Iterable[Note], case: Span) -> str | None:

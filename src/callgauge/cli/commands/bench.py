@@ -81,16 +81,8 @@ def voicebench(
         seed=seed,
         language=language or "en",
     )
-    tested = _tested(agent, dialling)
-    work = partial(
-        api.voicebench,
-        subsets or (),
-        tested,
-        settings,
-        responses=responses or (),
-        workers=workers,
-        cluster=cluster,
-    )
+    run = partial(api.voicebench, responses=responses or (), workers=workers, cluster=cluster)
+    work = partial(run, subsets or (), _tested(agent, dialling), settings)
     output.finish(output.call(work, language), print_voicebench)
 
 
@@ -142,14 +134,8 @@ def full_duplex(
         seed=seed,
         language=language or "en",
     )
-    work = partial(
-        api.full_duplex,
-        folder,
-        _tested(agent, dialling),
-        settings,
-        workers=workers,
-        cluster=cluster,
-    )
+    tested = _tested(agent, dialling)
+    work = partial(api.full_duplex, folder, tested, settings, workers=workers, cluster=cluster)
     output.finish(output.call(work, language), print_full_duplex)
 
 

@@ -60,12 +60,12 @@ def run_full_duplex(
     root: Path,
     tested: Tested | None,
     settings: Settings,
+    workers: int | None,
+    cluster: str | None,
     *,
     out: str | PathLike[str] | None,
     require: Iterable[str],
-    workers: int | None,
     progress: Progress | None,
-    cluster: str | None = None,
 ) -> Run:
     """Score the samples in `root`, or the agent's outputs to their inputs."""
     subsets, failed = find_samples(root, settings.task)

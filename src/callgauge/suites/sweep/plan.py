@@ -25,7 +25,7 @@ from callgauge.suites.sweep.search import most_calls
 from callgauge.suites.sweep.segments import Segments, segments_of
 from callgauge.suites.sweep.settings import Ladder, Settings
 from callgauge.suites.sweep.speaking import DATA, Speakers
-from callgauge.suites.targets import TurnTarget, make_target
+from callgauge.suites.targets import TurnTarget
 from callgauge.trials.limits import Limits
 
 BUILT_IN = "builtin"
@@ -185,7 +185,7 @@ def make_plan(source: Source, agent: object, settings: Settings, limits: Limits)
     remote = is_remote(dial, settings.recognizer)
     one_a_core = not (remote or limits.concurrency)
     limits = limits_for(limits, dial, remote)
-    target = make_target(
+    target = TurnTarget(
         limits,
         phone=dial if calls else None,
         chat=chat,

@@ -21,7 +21,7 @@ from callgauge.runs.run import Record, Run
 from callgauge.suites.tasks import figures
 from callgauge.suites.tasks.plan import Plan, Sources, make_plan
 from callgauge.suites.tasks.settings import Settings
-from callgauge.suites.tasks.target import TaskTarget, Telephony, open_in_worker, open_telephony
+from callgauge.suites.tasks.target import TaskTarget, open_in_worker
 from callgauge.suites.tasks.tau import read_tau
 from callgauge.suites.tasks.trial import TEXT, Trial
 from callgauge.trials.faults import UnscoredError
@@ -65,19 +65,15 @@ def run_tasks(
         raise UsageError(msg("on a cluster each call serves its own tools: give only --tools-host"))
     limits.check(sum(trial.condition != TEXT for trial in plan.trials()), "--only")
     with ExitStack() as stack:
-        telephony = open_telephony(plan, limits, stack) if plan.voice else None
-        judge = settings.judge.load() if plan.has_checkpoints and cluster is None else None
+        target = TaskTarget(plan, scores=cluster is None)
+        if plan.voice:
+            target.open_line(limits, stack)
+        opener = partial(open_in_worker, plan)
         runner = Runner(
-            TaskTarget(plan, judge, telephony),
-            limits,
-            progress,
-            cluster,
-            opener=partial(open_in_worker, plan),
-            faults=UnscoredError,
-            gives_up=False,
+            target, limits, progress, cluster, opener=opener, faults=UnscoredError, gives_up=False
         )
         stack.enter_context(runner)
-        models = _models(plan, telephony)
+        models = _models(plan, target)
         writer = stack.enter_context(open_run(out, "run", plan.to_json(), models, live=True))
         _run(plan.trials(), runner, writer)
         records = list(writer.calls())
@@ -124,15 +120,15 @@ def _concurrency(plan: Plan, limits: Limits, clustered: bool) -> int:
     return 1 if back_end or one_object or one_core else limits.lanes
 
 
-def _models(plan: Plan, telephony: Telephony | None) -> dict[str, str]:
+def _models(plan: Plan, target: TaskTarget) -> dict[str, str]:
     settings, models = plan.settings, {"customer": "scripted"}
     if settings.customer:
         url = public_address(settings.customer.url)
         models["customer"] = f"{url} {settings.customer.model or ''}".strip()
     if plan.has_checkpoints:
         models["judge"] = settings.judge.name
-    if telephony:
-        models |= {"voice": telephony.tts.name, "recognizer": settings.recognizer.name}
+    if plan.voice:
+        models |= {"voice": target.tts.name, "recognizer": settings.recognizer.name}
     return models
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -11,8 +11,6 @@ from random import Random
 from callgauge.call import Span
 from callgauge.customer.simulator import Actor, Manner, Script
 from callgauge.degrade import Degradation
-from callgauge.grading import AnswerJudge
-from callgauge.live.caller import Preamble
 from callgauge.live.conditions import Conditions
 from callgauge.live.recording import Recording
 from callgauge.live.tool_server import ToolServer
@@ -32,22 +30,27 @@ from callgauge.trials.limits import Limits
 from callgauge.trials.target import Target
 
 
-@dataclass
-class Telephony:
-    """What calls need, made before the first."""
-
-    dialer: Dialer
-    tts: CustomerTts
-    preamble: Preamble
-    server: ToolServer | None
-
-
 class TaskTarget(Target[Trial, Record]):
-    """Holds and scores the conversation of one trial."""
+    """Holds and scores the conversation of one trial. Calls need `open_line` first."""
 
-    def __init__(self, plan: Plan, judge: AnswerJudge | None, telephony: Telephony | None) -> None:
-        self.plan, self.judge, self.telephony = plan, judge, telephony
-        self.dialer = telephony.dialer if telephony else None
+    def __init__(self, plan: Plan, scores: bool = True) -> None:
+        self.plan = plan
+        self.judge = plan.settings.judge.load() if scores and plan.has_checkpoints else None
+        self._server: ToolServer | None = None
+
+    def open_line(self, limits: Limits, stack: ExitStack) -> None:
+        plan, settings, first = self.plan, self.plan.settings, self.plan.scripts[0].scenario
+        self.dialer = Dialer(plan.dial_for(first, World(first)), limits, plan.clock)
+        lines, rate = spoken_lines(plan.scripts), self.dialer.rate
+        self.tts = CustomerTts(settings.voice, plan.language, lines, rate)
+        if plan.clock == "real":
+            for text in lines.values():
+                self.tts.clip(text)
+        self._preamble = make_preamble(settings.calling.before, settings.voice, plan.language, rate)
+        if plan.dial.scheme not in GIVEN_TOOLS:
+            settings.recognizer.load()
+            if any(script.scenario.tools for script in plan.scripts):
+                self._server = stack.enter_context(ToolServer(settings.tools))
 
     def dials(self, case: Trial) -> bool:
         return case.condition != TEXT
@@ -95,22 +98,22 @@ class TaskTarget(Target[Trial, Record]):
 
     def _prepare(self, trial: Trial, talk: Conversation) -> PhoneCall:
         """A task meets the same persona under every condition, so that they can be paired."""
-        assert self.telephony
-        plan, tts, conditions = self.plan, self.telephony.tts, None
+        assert self.dialer
+        plan, tts, conditions = self.plan, self.tts, None
         seed = f"{plan.settings.seed} {trial.name} {trial.number}"
         if trial.condition != CLEAN:
             degradation = Degradation.parse(trial.condition, Random(seed).getrandbits(32))
             speech = tts.clip(
                 next(iter(spoken_lines([Script(trial.scenario, trial.task)]).values()))
             )
-            conditions = Conditions(degradation, self.telephony.dialer.rate, speech.samples)
+            conditions = Conditions(degradation, self.dialer.rate, speech.samples)
         return PhoneCall(
             talk,
             Manner.draw(seed),
             plan.language,
             tts,
             plan.settings.recognizer,
-            self.telephony.preamble,
+            self._preamble,
             conditions,
             whole_texts=plan.dial.scheme != "openai",
             at_once=plan.clock == "virtual",
@@ -118,10 +121,8 @@ class TaskTarget(Target[Trial, Record]):
 
     def _admitted(self, trial: Trial, world: World) -> AbstractContextManager[Dial]:
         dial = self.plan.dial_for(trial.scenario, world)
-        if self.telephony and self.telephony.server and trial.scenario.tools:
-            return self.telephony.server.admitting(
-                dial, world, self.plan.instructions(trial.scenario)
-            )
+        if self._server and trial.scenario.tools:
+            return self._server.admitting(dial, world, self.plan.instructions(trial.scenario))
         return nullcontext(dial)
 
     def _score(self, trial: Trial, phone: PhoneCall, recording: Recording, folder: Path) -> Record:
@@ -139,26 +140,8 @@ class TaskTarget(Target[Trial, Record]):
 def open_in_worker(plan: Plan, trial: Trial, limits: Limits) -> Iterator[TaskTarget]:
     """A target with only what one trial needs, for a cluster's worker."""
     scripts = [s for s in plan.scripts if (s.scenario, s.task) == (trial.scenario, trial.task)]
-    own = replace(plan, scripts=scripts)
+    target = TaskTarget(replace(plan, scripts=scripts))
     with ExitStack() as stack:
-        telephony = None if trial.condition == TEXT else open_telephony(own, limits, stack)
-        judge = plan.settings.judge.load() if own.has_checkpoints else None
-        yield TaskTarget(plan, judge, telephony)
-
-
-def open_telephony(plan: Plan, limits: Limits, stack: ExitStack) -> Telephony:
-    settings, first = plan.settings, plan.scripts[0].scenario
-    dialer = Dialer(plan.dial_for(first, World(first)), limits, plan.clock)
-    lines = spoken_lines(plan.scripts)
-    tts = CustomerTts(settings.voice, plan.language, lines, dialer.rate)
-    if plan.clock == "real":
-        for text in lines.values():
-            tts.clip(text)
-    steps = settings.calling.before
-    preamble = make_preamble(steps, settings.voice, plan.language, dialer.rate)
-    server = None
-    if plan.dial.scheme not in GIVEN_TOOLS:
-        settings.recognizer.load()
-        if any(script.scenario.tools for script in plan.scripts):
-            server = stack.enter_context(ToolServer(settings.tools))
-    return Telephony(dialer, tts, preamble, server)
+        if target.dials(trial):
+            target.open_line(limits, stack)
+        yield target

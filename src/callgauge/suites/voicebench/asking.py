@@ -14,18 +14,16 @@ from callgauge.errors import UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
 from callgauge.messages import msg
 from callgauge.runs.contents import RESPONSES
-from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import open_voice
 from callgauge.suites.benchmarking import Tested
 from callgauge.suites.sampling import drawn, seeded_for
-from callgauge.suites.targets import Exchange, Speech, TurnRunner, make_target
+from callgauge.suites.targets import Exchange, Speech, TurnRunner, TurnTarget
 from callgauge.suites.voicebench.dataset import HUB_NAME, REVISION, open_split, sound_of
 from callgauge.suites.voicebench.responses import Response, file_name
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.subsets import ACCENTS, MODALITIES, Modality, Part, Subset
-from callgauge.trials.runner import Runner
 
 
 class Questions:
@@ -59,14 +57,14 @@ class Questions:
             part: drawn(range(1, split.size + 1), settings.sample, settings.seed)
             for part, split in self._splits.items()
         }
-        self._limits = tested.limits_on(dial)
+        self.limits = tested.limits_on(dial)
         spoken = "speech" in modalities
-        self._limits.check(sum(map(len, self.parts.values())))
+        self.limits.check(sum(map(len, self.parts.values())))
         self._voice = (
             open_voice(settings.voice, settings.spoken) if spoken and True in on_words else None
         )
-        self._target = make_target(
-            self._limits,
+        self.target = TurnTarget(
+            self.limits,
             phone=dial if self._phoned and spoken else None,
             chat=chat,
             language=settings.spoken,
@@ -105,12 +103,9 @@ class Questions:
         }
 
     def models(self) -> dict[str, str]:
-        named = {"voice": self._voice, "recognizer": self._target.recognizer}
+        named = {"voice": self._voice, "recognizer": self.target.recognizer}
         revision = {} if self._settings.data else {"data": REVISION}
         return {role: each.name for role, each in named.items() if each} | revision
-
-    def runner(self, progress: Progress | None, cluster: str | None) -> TurnRunner:
-        return Runner(self._target, self._limits, progress, cluster)
 
     def ask(self, runner: TurnRunner, writer: RunWriter) -> list[Response]:
         """Ask what the run folder has no response to yet; return all the responses."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -40,12 +40,12 @@ def run_voicebench(
     names: Iterable[str],
     source: Tested | Sequence[str | PathLike[str]],
     settings: Settings,
+    workers: int | None,
+    cluster: str | None,
     *,
     out: str | PathLike[str] | None,
     require: Iterable[str],
-    workers: int | None,
     progress: Progress | None,
-    cluster: str | None = None,
 ) -> Run:
     """Score the responses of an agent, or those in files."""
     subsets, accents = find_subsets(names), find_accents(settings.accents)
@@ -65,15 +65,15 @@ def run_voicebench(
         "mask": False,
     }
     models = origin.models() | ({"judge": f"{judge.url} {judge.model_name()}"} if judge else {})
-    with ExitStack() as stack:
-        opening = open_run(out, COMMAND, identity, models, live=isinstance(origin, Questions))
-        if isinstance(origin, Questions):
-            runner = stack.enter_context(origin.runner(progress, cluster))
-            writer = stack.enter_context(opening)
-            responses, failed = origin.ask(runner, writer), runner.failures
-        else:
-            writer = stack.enter_context(opening)
+    live = origin if isinstance(origin, Questions) else None
+    with (
+        Runner(live.target, live.limits, progress, cluster) if live else nullcontext() as runner,
+        open_run(out, COMMAND, identity, models, live=bool(live)) as writer,
+    ):
+        if isinstance(origin, _Files):
             responses, failed = origin.responses, origin.failed
+        elif runner:
+            responses, failed = origin.ask(runner, writer), runner.failures
         failed += _score(responses, judge, writer, lanes, progress)
         records = list(writer.calls())
         fidelities = {
