@@ -9,7 +9,7 @@ from callgauge.call import Language
 from callgauge.live.clock import Clock
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
-from callgauge.suites.calling import Calling, is_remote, limits_for
+from callgauge.suites.calling import Calling
 from callgauge.trials.limits import Limits
 
 
@@ -32,9 +32,6 @@ class Tested:
 
     def dial(self, language: Language) -> Dial:
         return self.calling.dial(self.agent, language)
-
-    def limits_on(self, dial: Dial) -> Limits:
-        return limits_for(self.limits, dial, is_remote(dial, None))
 
     def to_json(self, dial: Dial) -> dict[str, Any]:
         named = {"agent": public_address(dial.address), "clock": self.clock}

@@ -63,9 +63,9 @@ def is_remote(dial: Dial | None, recognizer: RecognizerSpec | None) -> bool:
     return bool(recognizer and recognizer.endpoint)
 
 
-def limits_for(limits: Limits, dial: Dial | None, remote: bool) -> Limits:
+def limits_for(limits: Limits, dial: Dial | None) -> Limits:
     """The limits of a sweep or a benchmark, which on this machine costs nothing."""
-    usual = _REMOTE if remote and dial else Limits()
+    usual = _REMOTE if is_remote(dial, None) else Limits()
     # Calls to the reference agent would queue for its one recogniser, and time out.
     lanes = {None: available_cores(), "reference": 1}.get(dial.scheme if dial else None)
     return limits.over(usual._replace(concurrency=lanes))

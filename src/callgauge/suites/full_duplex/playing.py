@@ -26,7 +26,7 @@ from callgauge.sources.text import read_json
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.benchmarking import Tested
-from callgauge.suites.calling import clock_for
+from callgauge.suites.calling import clock_for, limits_for
 from callgauge.suites.full_duplex.files import read_cue, write_json
 from callgauge.suites.full_duplex.layout import CALL, CUES, INPUT, OUTPUT, Sample
 from callgauge.suites.preamble import make_preamble
@@ -49,7 +49,7 @@ class Player(Target[Sample, Record]):
             raise UsageError(
                 msg("this benchmark times speech, so it needs an agent that takes calls")
             )
-        self.limits = tested.limits_on(dial)
+        self.limits = limits_for(tested.limits, dial)
         self.limits.check(calls)
         self.dialer = Dialer(dial, self.limits, clock_for(dial, tested.clock))
         self._preamble = make_preamble(

@@ -77,11 +77,6 @@ class Plan:
         """Whether the target may change from one run to the next, as a local model does not."""
         return self.is_agent or self.remote
 
-    @property
-    def makes_calls(self) -> bool:
-        """Whether each try in sound is a call."""
-        return self.target.dialer is not None
-
     def ladders_of(self, kind: Kind) -> list[Ladder]:
         """A recording's words cannot change, and a text has no sound."""
         suits = {"real": (False,), "synthetic": (False, True), "text": (True,)}[kind]
@@ -111,7 +106,7 @@ class Plan:
     @property
     def cost(self) -> Cost:
         tries = {kind: self.most_tries(kind) for kind in self.cases}
-        overhead_s = _CALL_OVERHEAD_S * self.makes_calls
+        overhead_s = _CALL_OVERHEAD_S if self.target.dialer else 0.0
         seconds = sum(
             tries[kind] / len(cases) * (len(case.samples) / RATE + overhead_s)
             for kind, cases in self.cases.items()
@@ -184,7 +179,7 @@ def make_plan(source: Source, agent: object, settings: Settings, limits: Limits)
         cases += [replace(r, kind="text", samples=None) for r in rows if r.text and r.asks_reply]
     remote = is_remote(dial, settings.recognizer)
     one_a_core = not (remote or limits.concurrency)
-    limits = limits_for(limits, dial, remote)
+    limits = limits_for(limits, dial)
     target = TurnTarget(
         limits,
         phone=dial if calls else None,

@@ -24,7 +24,7 @@ Figures = Mapping[str, Any]
 def notice(plan: Plan, cost: Cost) -> str:
     """What a sweep is about to spend."""
     t = Wording("sweep", plan.language)
-    kind = "calls" if plan.makes_calls else "clips"
+    kind = "calls" if plan.target.dialer else "clips"
     parts = [t(f"notice.{kind}", n=cost.calls, minutes=ceil(cost.minutes))] * bool(cost.calls)
     parts += [t("notice.texts", n=cost.texts)] * bool(cost.texts)
     return f"{plan.name}: {' '.join(parts) or t('notice.nothing')}"

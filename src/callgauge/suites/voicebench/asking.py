@@ -18,6 +18,7 @@ from callgauge.runs.folder import RunWriter
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis import open_voice
 from callgauge.suites.benchmarking import Tested
+from callgauge.suites.calling import limits_for
 from callgauge.suites.sampling import drawn, seeded_for
 from callgauge.suites.targets import Exchange, Speech, TurnRunner, TurnTarget
 from callgauge.suites.voicebench.dataset import HUB_NAME, REVISION, open_split, sound_of
@@ -57,12 +58,11 @@ class Questions:
             part: drawn(range(1, split.size + 1), settings.sample, settings.seed)
             for part, split in self._splits.items()
         }
-        self.limits = tested.limits_on(dial)
+        self.limits = limits_for(tested.limits, dial)
         spoken = "speech" in modalities
         self.limits.check(sum(map(len, self.parts.values())))
-        self._voice = (
-            open_voice(settings.voice, settings.spoken) if spoken and True in on_words else None
-        )
+        reworded = spoken and True in on_words
+        self._voice = open_voice(settings.voice, settings.spoken) if reworded else None
         self.target = TurnTarget(
             self.limits,
             phone=dial if self._phoned and spoken else None,
@@ -140,11 +140,9 @@ class Questions:
         ]
 
     def _sound(self, question: Response, text: str) -> Samples:
-        return (
-            self._voice.say(text, RATE)
-            if self._voice
-            else sound_of(question.row, msg("the data set"))
-        )
+        if self._voice:
+            return self._voice.say(text, RATE)
+        return sound_of(question.row, msg("the data set"))
 
     def _keep(self, question: Response, text: str, sheet: "_Sheet", exchange: Exchange) -> None:
         response = exchange.response
