@@ -92,6 +92,15 @@ def test_a_fault_is_found_wherever_it_lies_in_a_long_call(lead_s):
     assert kinds(*reply, lead_s=lead_s, tail_s=60) == ["stall", "agent_repeat"]
 
 
+def test_a_trimmed_voice_with_a_neighbour_behind_it_is_not_cut_short():
+    for path in sorted(dataset("built-calls").rglob("clean-*.wav")):
+        customer, agent = audio.read(path, RATE)[0]
+        neighbour = np.resize(ASKED / ASKED.std(), len(agent)) * agent[agent != 0].std() / 10
+        heard = detect(audio.ArrayAudio(customer, agent + neighbour, RATE))
+        found = faults(Call("a", heard.duration_s, heard.customer, heard.agent))
+        assert [event for event in found if event.kind == "cut_short"] == []
+
+
 def test_an_excerpt_is_not_cut_short_by_its_own_ends():
     assert kinds(REPLY[:VOWEL], tail_s=0) == ["cut_short end"]
     assert kinds(REPLY[:VOWEL], greeting=REPLY[VOWEL:], lead_s=0, tail_s=0) == []

@@ -25,12 +25,18 @@ _HOLE_ODDS = -2.0
 
 
 def find_breaks(
-    starts: Edges, ends: Edges, speech: Sequence[Span]
+    starts: Edges, ends: Edges, speech: Sequence[Span], crowded: bool
 ) -> tuple[tuple[float, ...], tuple[float, ...], tuple[Hole, ...]]:
-    """The broken starts, the broken ends, and the holes within words."""
+    """The broken starts, the broken ends, and the holes within words.
+
+    A channel is `crowded` if other sound fills the pauses of its speech. That hides how the voice
+    fades, so an edge by itself shows nothing.
+    """
     utterances = np.array(spans.merge(speech, _UTTERANCE_GAP_S))
     near = np.add(utterances, (-_FRINGE_S, _FRINGE_S)).ravel()
     starts, ends = (s.where(np.searchsorted(near, s.at_s) % 2 == 1) for s in (starts, ends))
+    if crowded:
+        return (), (), _holes(starts, ends)
     last = _odds_at(ends, utterances[:, 1])
     cost = _TRIMMED_COST * (min(last[0], np.median(last)) > _TRIMMED_ODDS)
     # Every reply may be cut, and then only the greeting shows how this voice ends.

@@ -17,6 +17,8 @@ from callgauge.speech.steps import find_steps
 
 # A voice's loud syllables are those at this quantile of its level.
 _LOUD = 0.95
+# Other sound fills its pauses if their level, at this quantile, comes that close to those.
+_BEHIND, _CROWDED_DB = 0.7, -33
 # Speech that comes this close to the end is still heard, or still loud, within so much of those.
 _END_S, _FADING_DB, _LOUD_DB = 0.015, -38, -14
 
@@ -62,7 +64,9 @@ class VoiceReader:
         repeats = find_repeats(
             decibels(slices.T) - loud_db, decibels(slices.sum(axis=0)) - loud_db, speech
         )
-        voice = Voice(*find_breaks(starts, ends, speech), tuple(repeats))
+        behind_db = np.append(level_db[~spoken], np.float32(-np.inf)) - loud_db
+        crowded = quantile(behind_db, _BEHIND) > _CROWDED_DB
+        voice = Voice(*find_breaks(starts, ends, speech, crowded), tuple(repeats))
         last_db = level_db[-2:].max() - loud_db
         if self._end_s - speech[-1].end > _END_S or last_db < _FADING_DB:
             return voice
