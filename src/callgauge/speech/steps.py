@@ -74,7 +74,7 @@ def _steps(
     channel: Channel, level_db: Floats, loud_db: float, habit: Floats, outward: int
 ) -> Steps:
     def scaled(db: Floats) -> Floats:
-        return np.maximum(db, _FLOOR_DB) / 15 + 2
+        return np.asarray(np.maximum(db, _FLOOR_DB) / 15 + 2, np.float32)
 
     def heard(power: Floats) -> Floats:
         return scaled(decibels(power) - loud_db)
