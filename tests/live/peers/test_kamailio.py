@@ -7,12 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from callgauge import audio
 from callgauge.live import clock
 from callgauge.live.serve import serving
 from callgauge.live.transport import Dial
+from callgauge.sample import RECORDING
 from tests.live.calling import place_call
 from tests.live.peers.processes import running
-from tests.live.transports.wires import sound_s, tone, until, wait_for_the_agent
+from tests.live.transports.wires import sound_s, until, wait_for_the_agent
 
 KAMAILIO = shutil.which("kamailio")
 pytestmark = pytest.mark.skipif(not KAMAILIO, reason="Debian's kamailio is absent")
@@ -58,7 +60,8 @@ onreply_route {{ xlog("L_ERR", "$rm got $rs\\n"); }}
 def test_a_call_through_it(tmp_path, monkeypatch, transport, ended_by):
     async def agent(phone):
         await asyncio.sleep(0.1)
-        phone.play(tone(0.3, phone.rate))
+        # The caller waits for speech, and a tone passes for that only by chance.
+        phone.play(audio.read(RECORDING, phone.rate)[0][1, phone.rate // 2 : 3 * phone.rate // 2])
         await phone.played()
         keys.append(await phone.keys.get())
         await asyncio.sleep(0.1 if ended_by == "agent" else 60)
