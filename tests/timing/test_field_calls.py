@@ -51,3 +51,17 @@ def test_neither_bot_of_the_clinic_calls_is_blamed_for_what_it_did_not_do(custom
         for event in measured.events:
             assert event.kind not in ("false_barge_in", "early_endpoint", "no_response")
             assert event.yielded is not False
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "length_s", "dead_air_s"),
+    [
+        ("retell-inaudible", "false_barge_in", 0.5, 1.38),
+        ("retell-wrapped", "false_barge_in", 0.5, 1.38),
+        ("vapi-restart", "barge_in", 2.4, None),
+    ],
+)
+def test_a_stop_in_a_platforms_record(name, kind, length_s, dead_air_s):
+    events = measure(*read(CALLS.parent / "files" / f"{name}.json")).events
+    (stop,) = (event for event in events if event.kind != "response")
+    assert (stop.kind, round(stop.length_s, 3), stop.dead_air_s) == (kind, length_s, dead_air_s)

@@ -69,12 +69,23 @@ def with_endings(
 ) -> list[Stretch]:
     """The agent's stretches, with how each ends that the customer or a noise may have stopped."""
 
-    def ended(stretch: Stretch) -> Stretch:
+    def ended(stretch: Stretch, following: str) -> Stretch:
         how = ending(track, stretch.start, stretch.end, stretch.text, phrases)
+        if how is None and _runs_on(stretch.text, following):
+            how = "broken"
         faded = track.voice is not None and how != "broken"
         return stretch._replace(broken=None if how is None else how == "broken", faded=faded)
 
-    return [ended(each) if spans.touching(disturbances, *each[:2]) else each for each in said]
+    texts = [*(stretch.text for stretch in said[1:]), ""]
+    return [
+        ended(stretch, following) if spans.touching(disturbances, *stretch[:2]) else stretch
+        for stretch, following in zip(said, texts, strict=False)
+    ]
+
+
+def _runs_on(text: str, following: str) -> bool:
+    """Whether a transcript with capitals and full stops shows one sentence across a pause."""
+    return text[-1:].isalnum() and following[:1].islower() and following.endswith((".", "?"))
 
 
 def _stretch(
