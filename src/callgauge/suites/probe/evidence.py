@@ -15,7 +15,7 @@ from callgauge.live.transport import FRAME_S
 from callgauge.suites.probe.scripts import Scene
 from callgauge.suites.probe.stops import BREAK_S, LIMITS, Heard
 from callgauge.timing.metrics import call_metrics
-from callgauge.timing.stretches import WORD_SLACK_S
+from callgauge.timing.stretches import said_in
 
 # Speech that is still within this of its usual level in its last frame was cut, not finished.
 _CUT_DB = 15.0
@@ -96,7 +96,7 @@ class Evidence:
 
     def is_acknowledgement(self, span: Span) -> bool | None:
         """Whether the agent's words in `span` only acknowledge; None where there are none."""
-        text = self.call.agent.text(span.start - WORD_SLACK_S, span.end + WORD_SLACK_S)
+        text = said_in(self.call.agent, span)
         if not text:
             return None
         return span.length <= LIMITS.worded_backchannel_s and load_phrases().is_backchannel(text)

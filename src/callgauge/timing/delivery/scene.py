@@ -8,7 +8,7 @@ from callgauge.call import Call, Event, Span, spans
 from callgauge.call.events import DeliveryKind
 from callgauge.call.voice import Voice
 from callgauge.language.phrases import Phrases
-from callgauge.timing.stretches import WORD_SLACK_S, Stretch, units
+from callgauge.timing.stretches import Stretch, said_in, units
 from callgauge.timing.thresholds import Thresholds
 
 # Times that may be further off than this do not show a silence.
@@ -116,7 +116,7 @@ class Scene:
         said = self.customer_between(start, end)
         if not said:
             return ""
-        return self.call.customer.text(said[0].start - WORD_SLACK_S, said[-1].end + WORD_SLACK_S)
+        return said_in(self.call.customer, Span(said[0].start, said[-1].end))
 
     def agent_text(self, span: Span) -> str:
-        return self.call.agent.text(span.start - WORD_SLACK_S, span.end + WORD_SLACK_S)
+        return said_in(self.call.agent, span)

@@ -19,7 +19,7 @@ from callgauge.timing.judge.labels import (
     milliseconds,
 )
 from callgauge.timing.silences import silences
-from callgauge.timing.stretches import WORD_SLACK_S, units
+from callgauge.timing.stretches import said_in, units
 
 # A "yes" that the other side waited this long for is an answer, and so a turn.
 _AWAITED_S = 0.6
@@ -84,7 +84,7 @@ class Dialogue(NamedTuple):
             if not at or asker[at - 1].end > said.start:
                 return False
             start, end = asker[at - 1]
-            text = self.call.track(other(side)).text(start - WORD_SLACK_S, end + WORD_SLACK_S)
+            text = said_in(self.call.track(other(side)), Span(start, end))
             return said.start - end >= _AWAITED_S or phrases.is_question(text)
 
         kept = {s: [b for b in self.backchannels[s] if not answers(s, b)] for s in SIDES}

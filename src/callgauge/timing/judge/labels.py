@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from callgauge.call import SIDES, Call, Side, Span, Track, spans
 from callgauge.call.spans import EPSILON_S
-from callgauge.timing.stretches import WORD_SLACK_S, units
+from callgauge.timing.stretches import said_in, units
 from callgauge.timing.thresholds import Thresholds
 
 Ints: TypeAlias = NDArray[np.int64]
@@ -109,7 +109,7 @@ def _backchannels(track: Track, acknowledges: Callable[[str], bool]) -> list[Spa
             or apart_s + EPSILON_S < BACKCHANNEL_APART_S
         ):
             continue
-        text = track.text(unit.start - WORD_SLACK_S, unit.end + WORD_SLACK_S)
+        text = said_in(track, unit)
         if not text or (len(text.split()) <= BACKCHANNEL_WORDS and acknowledges(text)):
             found.append(unit)
     return found

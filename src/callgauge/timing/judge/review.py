@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from callgauge.call import Call, Count, Metrics, Silence
+from callgauge.call import Call, Count, Metrics, Silence, Span
 from callgauge.language.phrases import Phrases
 from callgauge.timing.judge.features import Timeline
 from callgauge.timing.judge.labels import (
@@ -25,7 +25,7 @@ from callgauge.timing.judge.metrics import REPLIES, TURN_METRICS, WAITS, Silence
 from callgauge.timing.judge.model import TurnJudge
 from callgauge.timing.judge.tokens import is_digit
 from callgauge.timing.measure import Measurement
-from callgauge.timing.stretches import WORD_SLACK_S, units
+from callgauge.timing.stretches import said_in, units
 from callgauge.timing.thresholds import Thresholds
 
 
@@ -86,7 +86,7 @@ def _verdicts(
         if not in_play or not (waited or end in replies):
             continue
         unit = said[bisect_left(said, (start,)) - 1]
-        text = call.customer.text(unit.start - WORD_SLACK_S, start + WORD_SLACK_S)
+        text = said_in(call.customer, Span(unit.start, start))
         # A lone "okay" cannot be cut off, and a goodbye needs no reply.
         if phrases.is_backchannel(text) or (waited and phrases.is_goodbye(text)):
             continue
