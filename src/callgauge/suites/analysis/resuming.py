@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from callgauge.addresses import as_path
 from callgauge.call import SIDES
@@ -27,7 +28,6 @@ class StoredCalls:
         self._writer = writer
         self.done: set[str] = set()
         self.gone: dict[str, str] = {}
-        self._by_length: defaultdict[float, list[Record]] = defaultdict(list)
         if writer.resume():
             self._sort_out({source.id: source for source in sources}, stamps)
         writer.order([*self.gone, *stamps])
@@ -54,13 +54,18 @@ class StoredCalls:
                 self.gone[moved] = record["source"]
         self._writer.drop(stale | displaced)
 
-    def replaced_by(self, new: Record) -> str | None:
-        """The id of the removed call that `new` is under another name, if it is one."""
-        if self.gone and not self._by_length:
+    @cached_property
+    def _by_length(self) -> dict[float, list[Record]]:
+        """The outlines of the removed calls that a new file may replace, by their duration."""
+        outlines = defaultdict(list)
+        if self.gone:
             for record in self._writer.calls("id", "duration_s", "speech", "words"):
                 if record["id"] in self.gone and record["id"] not in self.done:
-                    self._by_length[record["duration_s"]].append(_outline(record))
-            self._by_length[-1] = []
+                    outlines[record["duration_s"]].append(_outline(record))
+        return outlines
+
+    def replaced_by(self, new: Record) -> str | None:
+        """The id of the removed call that `new` is under another name, if it is one."""
         alike = self._by_length.get(new["duration_s"], [])
         outline = _outline(new) if alike else {}
         twin = next((old for old in alike if _is_same_call(old, outline)), None)
