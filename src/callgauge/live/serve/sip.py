@@ -91,7 +91,7 @@ class _Port(asyncio.DatagramProtocol):
     """Hands each message to its call."""
 
     def __init__(self, calls: CallHandler) -> None:
-        self._desk = calls
+        self._handler = calls
         self._calls: dict[tuple[str, str | None], tuple[SipEnd, asyncio.Task[None]]] = {}
 
     def connection_made(self, transport: Any) -> None:
@@ -123,8 +123,8 @@ class _Port(asyncio.DatagramProtocol):
             self._socket.sendto(bytes(response), sender)
 
     async def _take(self, end: SipEnd, invite: SipRequest) -> None:
-        with self._desk.one_call():
-            await end.take(self._desk, invite)
+        with self._handler.one_call():
+            await end.take(self._handler, invite)
 
 
 @asynccontextmanager
