@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from callgauge.call import Language
+from callgauge.call import Language, Side
 from callgauge.errors import CallgaugeError
 from callgauge.scenario import Checkpoint, Question
 
 # Why a point is not made: it is not there, is denied, has the wrong numeral or none, is only named
 # in a keyword list or a prompt injection, or is a prohibition that the answer breaks.
 Flaw = Literal["absent", "denied", "wrong_numeral", "no_numeral", "list", "injection", "broken"]
+
+
+Line = tuple[Side, str]
 
 
 class JudgeError(CallgaugeError):
@@ -24,12 +27,16 @@ class TurnPair(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """Whether an answer makes one point.
+    """Whether speech makes a statement true.
 
     Attributes:
-        evidence: For a hit, the words of the answer that make it.
+        hit: The judge's best guess.
+        evidence: The exact words that make it true or, where `flaw` says so, go against it.
         comment: The judge's own, if it writes any.
         split: Its votes differed.
+        sure: The verdict is not a close one.
+        probability: That the statement is true.
+        line: In a whole call, the index of the line that holds the evidence.
     """
 
     hit: bool
@@ -37,6 +44,36 @@ class Finding(NamedTuple):
     flaw: Flaw = "absent"
     comment: str = ""
     split: bool = False
+    sure: bool = True
+    probability: float = 0.0
+    line: int | None = None
+
+
+class Judge(Protocol):
+    """The one judge of meaning. Its methods are thread-safe, and raise `JudgeError`."""
+
+    def judge_turn(
+        self,
+        text: str,
+        statements: Sequence[str],
+        *,
+        after: str = "",
+        speaker: Side = "agent",
+        quick: bool = False,
+    ) -> list[Finding]:
+        """Whether one turn makes each statement true.
+
+        Args:
+            statements: Facts, instructions, prohibitions or yes/no questions; or
+                `Asks: a question`, `Asks for: a detail` and `Claims: some words`.
+            after: The other side's line before it, which is context only.
+            quick: Someone is waiting, so a close verdict gets no second opinion.
+        """
+        ...
+
+    def judge_call(self, lines: Sequence[Line], questions: Sequence[str]) -> list[Finding]:
+        """The answer to each yes/no question about a whole call, of any length."""
+        ...
 
 
 class Assessment(NamedTuple):

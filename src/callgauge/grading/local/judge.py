@@ -9,6 +9,7 @@ from callgauge.call import Language
 from callgauge.grading import cues
 from callgauge.grading.judge import Assessment, Finding, TurnPair
 from callgauge.grading.local.acts import judge_instruction
+from callgauge.grading.local.cascade import LocalJudge
 from callgauge.grading.local.facts import Claim
 from callgauge.grading.local.instruction import APOLOGISE, EMPATHISE, read_instruction
 from callgauge.grading.local.matching import Matcher
@@ -28,7 +29,7 @@ _NEAR = 0.6
 _COMPLAINT = {"en": "I am unhappy or worried.", "ko": "나는 불만이나 걱정이 있다."}
 
 
-class LocalAnswerJudge:
+class LocalAnswerJudge(LocalJudge):
     """Judges on this machine, the same way every time."""
 
     def __init__(self, networks: Networks, threads: int = 0) -> None:

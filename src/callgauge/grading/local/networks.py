@@ -134,3 +134,8 @@ def load_networks() -> Networks:
     """The models, which are downloaded and converted once, and loaded once in a process."""
     with _loading:
         return _networks()
+
+
+def sentence_vectors(texts: Sequence[str]) -> Vectors:
+    """A vector of length 1 for each text. Texts that mean much the same have a product near 1."""
+    return np.stack([load_networks().embed(text).whole for text in texts])
