@@ -70,7 +70,9 @@ def _load(source: CallSource) -> Call:
         if excluded and excluded.kind != "machine" and call.customer.speech and call.agent.speech:
             excluded = None
     elif transcript:
-        call = merging.alone(call, transcript, source.customer)
+        has_channels = transcript.timed and not transcript.words.keys().isdisjoint(names.POSITIONS)
+        customer = None if source.guessed and not has_channels else source.customer
+        call = merging.alone(call, transcript, customer)
     elif not excluded:
         raise InputError(found[0].path, _NOTHING_IN_RECORD if found[0].of_platform else _NOTHING)
     call = replace(call, excluded=excluded or call.excluded)
@@ -165,7 +167,7 @@ def _hear_mix(
         raise InputError(source.name, msg(_ONE_CHANNEL, cause=cause))
     heard = detect(audio.customer)
     mix = replace(call, duration_s=heard.duration_s, customer=heard.customer)
-    return merging.with_mix(mix, transcript, source.customer)
+    return merging.with_mix(mix, transcript, None if source.guessed else source.customer)
 
 
 def _companions(source: CallSource) -> tuple[list[Transcript], Path | None, list[str]]:

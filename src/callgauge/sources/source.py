@@ -39,6 +39,7 @@ class CallSource:
         audio: No file; one with both sides; or a left file and a right file, a side each.
         beside: Files of the same name as the recording, which may be its transcript or log.
         customer: As in `ReadOptions`.
+        guessed: Whether `customer` is only a guess at a channel. A call without any ignores it.
         channels: The customer's and the agent's channel, from 0, where the manifest numbers them.
         offset_s: How much later the agent's audio begins than the customer's; negative if sooner.
         entry: Its part of a file that lists calls, or that is not named for its recording.
@@ -51,6 +52,7 @@ class CallSource:
     log: Path | None = None
     beside: tuple[Path, ...] = ()
     customer: str | None = None
+    guessed: bool = False
     channels: tuple[int, int] | None = None
     offset_s: float | None = None
     encoding: str | None = None

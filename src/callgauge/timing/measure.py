@@ -1,7 +1,7 @@
 """From a call to its events and metrics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from callgauge.call import Call, Event, Metrics, Signal, Silence, Span, spans
@@ -9,9 +9,10 @@ from callgauge.language.phrases import Phrases, load_phrases
 from callgauge.timing.delivery import delivery_events
 from callgauge.timing.events import turn_events
 from callgauge.timing.metrics import Seen, count_metrics
-from callgauge.timing.opening import opening_end
+from callgauge.timing.opening import agent_passages, opening_end
 from callgauge.timing.signals import find_signals
 from callgauge.timing.silences import silences
+from callgauge.timing.stages import StageLatency, stage_latency
 from callgauge.timing.stretches import stretches, units, with_endings
 from callgauge.timing.thresholds import Thresholds
 from callgauge.timing.transfer import find_transfer
@@ -30,15 +31,17 @@ class Measurement:
         opening_end_s: Where the ringing and recorded notice end, if the call has them.
         transfer_s: Where the bot handed the call over, and so where its metrics end.
         notes: What a reader of the metrics should know.
+        stages: What the call's log explains of its events.
     """
 
-    events: tuple[Event, ...]
-    silences: tuple[Silence, ...]
-    metrics: Metrics
-    opening_end_s: float | None
-    transfer_s: float | None
+    events: tuple[Event, ...] = ()
+    silences: tuple[Silence, ...] = ()
+    metrics: Metrics = field(default_factory=Metrics)
+    opening_end_s: float | None = None
+    transfer_s: float | None = None
     notes: tuple[str, ...] = ()
     signals: tuple[Signal, ...] = ()
+    stages: StageLatency = field(default_factory=StageLatency)
 
 
 def measure(
@@ -57,9 +60,7 @@ def measure(
         trouble: Whether to look for trouble signals. A scripted caller's would mean nothing.
     """
     phrases = phrases or load_phrases()
-    found, seen = Measurement((), (), Metrics(), None, None), Seen()
-    if call.timed:
-        found, seen = _timeline(call, thresholds, phrases)
+    found, seen = _timeline(call, thresholds, phrases) if call.timed else (Measurement(), Seen())
     customer = call.customer if all_words else replace(call.customer, words=())
     call = replace(call, customer=customer, transfer_s=found.transfer_s)
     signals = find_signals(call, found.events, phrases) if trouble and customer.words else None
@@ -69,8 +70,9 @@ def measure(
 
 def _timeline(call: Call, thresholds: Thresholds, phrases: Phrases) -> tuple[Measurement, Seen]:
     """All but the metrics of a call that has times, and what to count those from."""
-    opening_s = opening_end(call, thresholds, phrases)
-    transfer_s, notes = find_transfer(call, thresholds, phrases)
+    passages = agent_passages(call, thresholds)
+    opening_s = opening_end(call, passages, thresholds, phrases)
+    transfer_s, notes = find_transfer(call, passages, thresholds, phrases)
     end_s = call.duration_s if transfer_s is None else min(transfer_s, call.duration_s)
     whole = [units(track, thresholds, call.duration_s) for track in (call.customer, call.agent)]
     customer, agent = (spans.intersect(side, [Span(0.0, end_s)]) for side in whole)
@@ -103,8 +105,9 @@ def _timeline(call: Call, thresholds: Thresholds, phrases: Phrases) -> tuple[Mea
     events = sorted([*events, *own], key=lambda event: event.start_s)
 
     quiet = silences(whole[0], whole[1], call.duration_s, thresholds.silence_s)
-    found = Measurement(tuple(events), quiet, Metrics(), opening_s, transfer_s, notes)
-    return found, Seen(events, customer, agent, end_s)
+    stages = stage_latency(call, events)
+    found = Measurement(tuple(events), quiet, Metrics(), opening_s, transfer_s, notes, (), stages)
+    return found, Seen(events, customer, agent, end_s, stages=stages)
 
 
 def _without_resumptions(

@@ -1,5 +1,7 @@
 """A call's opening: ringing, a recorded notice and the greeting. It shows no turn-taking."""
 
+from collections.abc import Sequence
+
 from callgauge.call import Call, Span, spans
 from callgauge.call.spans import EPSILON_S
 from callgauge.language.phrases import Phrases
@@ -10,12 +12,13 @@ from callgauge.timing.thresholds import Thresholds
 _WHOLE_CALL_TURNS = 4
 
 
-def opening_end(call: Call, limits: Thresholds, phrases: Phrases) -> float | None:
-    """Where the agent's first turn ends, if the call shows that this turn is an opening.
+def opening_end(
+    call: Call, turns: Sequence[Span], limits: Thresholds, phrases: Phrases
+) -> float | None:
+    """Where the first of the agent's `turns` ends, if the call shows that it is an opening.
 
     A first turn is not an opening by itself: a recording may begin in mid-call.
     """
-    turns = agent_passages(call, limits)
     first = turns[0] if turns else Span(call.duration_s, call.duration_s)
     rings = [
         sound.end

@@ -49,7 +49,7 @@ class StageLatency:
 def stage_latency(call: Call, events: Sequence[Event]) -> StageLatency:
     """Split each response and each barge-in by stage. Empty for a call with no log."""
     log = call.log
-    if log is None:
+    if log is None or not call.timed:
         return StageLatency()
     slack = EDGE_SLACK_S + (call.precision_s or 0.0)
     trusted = log.clock_error_s + (call.precision_s or 0.0) <= CLOCK_TRUSTED_S

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 from callgauge.call import Call, Span, spans
 from callgauge.language.phrases import Phrases
 from callgauge.messages import msg
-from callgauge.timing.opening import agent_passages
 from callgauge.timing.stretches import said_in
 from callgauge.timing.thresholds import Thresholds
 
@@ -33,9 +32,10 @@ class _Sign(NamedTuple):
     kind: Literal["words", "hint", "ring", "music"]
 
 
-def find_transfer(call: Call, limits: Thresholds, phrases: Phrases) -> Transfer:
+def find_transfer(
+    call: Call, passages: Sequence[Span], limits: Thresholds, phrases: Phrases
+) -> Transfer:
     """The transfer that a manifest or a log states, or else the first that the call shows."""
-    passages = agent_passages(call, limits)
     notes: list[str] = []
     if call.transfer_s is not None:
         if call.transfer_s > (passages[0].start if passages else 0):

@@ -52,7 +52,7 @@ def load_call(
     `swapped`, unless its own words show otherwise.
     """
     assumed = source.sides_assumed
-    taken, other = source, replace(source, customer="right")
+    taken, other = source, replace(source, customer="right", guessed=True)
     if assumed and swapped:
         taken, other = other, taken
     try:
@@ -62,8 +62,7 @@ def load_call(
             raise
         taken, call = other, load(other)
     has_channels = call.by_channel or bool(call.audio and call.separate_sides)
-    if taken is not source and not has_channels:
-        taken, call = source, load(source)  # It has no channels to exchange.
+    taken = taken if has_channels else source
     call = replace(
         call, uninterruptible=spans.merge([*call.uninterruptible, *settings.uninterruptible])
     )

@@ -22,7 +22,7 @@ from callgauge.timing.judge.model import load_judge
 from callgauge.timing.judge.review import Review, review
 from callgauge.timing.measure import Measurement, measure
 from callgauge.timing.metrics import Seen, count_metrics
-from callgauge.timing.stages import node_of, stage_latency
+from callgauge.timing.stages import node_of
 from callgauge.timing.thresholds import Thresholds
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
     call = replace(call, transfer_s=measured.transfer_s, notes=(*call.notes, *measured.notes))
     breakdowns, ratings = [], []
     if call.timed and not call.excluded:
-        stages = stage_latency(call, measured.events)
+        stages = measured.stages
         breakdowns = [
             moment_fields(b.event) | {"stages_ms": b.stages_ms} for b in stages.breakdowns
         ]
@@ -98,7 +98,7 @@ def _reviewed(
 ) -> Review:
     """A call's events and metrics. One that is excluded has none, since they would be wrong."""
     if call.excluded:
-        return Review(Measurement((), (), Metrics(), None, None), (), ())
+        return Review(Measurement(), (), ())
     measured = measure(call, limits, phrases, all_words=all_words, trouble=True)
     if not call.timed:
         return Review(measured, (), ())

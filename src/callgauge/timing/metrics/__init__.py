@@ -19,6 +19,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from callgauge.call import Call, Count, Event, Metrics, Share, Signal, Span
+from callgauge.timing.stages import StageLatency, stage_latency
 
 
 class Seen(NamedTuple):
@@ -30,6 +31,7 @@ class Seen(NamedTuple):
         duration_s: Where counting ends: at a transfer, or else at the end of the call.
         call: The whole call, with its words, sound and log.
         signals: The trouble signals; None where they were not looked for.
+        stages: What the log explains of the events.
     """
 
     events: Sequence[Event] = ()
@@ -38,6 +40,7 @@ class Seen(NamedTuple):
     duration_s: float = 0.0
     call: Call = Call("", 0.0)
     signals: Sequence[Signal] | None = None
+    stages: StageLatency = StageLatency()
 
     def of(self, kind: str) -> list[Event]:
         """The events of one kind."""
@@ -60,7 +63,8 @@ def count_metrics(seen: Seen) -> Metrics:
 def call_metrics(call: Call, events: Sequence[Event]) -> Metrics:
     """The metrics of a live call, from events that its suite has corrected."""
     speech = call.customer.speech, call.agent.speech
-    return count_metrics(Seen(events, *speech, call.duration_s, call))
+    stages = stage_latency(call, events)
+    return count_metrics(Seen(events, *speech, call.duration_s, call, stages=stages))
 
 
 def blank_metrics(turn_taking: bool = True) -> Metrics:

@@ -2,7 +2,7 @@
 
 from callgauge.call import Count, Metrics
 from callgauge.timing.metrics import Seen
-from callgauge.timing.stages import BARGE_IN_STAGES, RESPONSE_STAGES, stage_latency
+from callgauge.timing.stages import BARGE_IN_STAGES, RESPONSE_STAGES
 
 OPTIONAL = Metrics(
     {f"stage_{stage}_ms": () for stage in RESPONSE_STAGES}
@@ -13,4 +13,4 @@ ONE_CHANNEL = (*OPTIONAL.samples, *OPTIONAL.counts)
 
 
 def count(seen: Seen) -> Metrics:
-    return stage_latency(seen.call, seen.events).metrics if seen.call.timed else Metrics()
+    return seen.stages.metrics
