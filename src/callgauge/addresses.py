@@ -64,7 +64,7 @@ def as_path(path: str | os.PathLike[str]) -> Path:
                 "a {scheme}:// address holds a password or a query, which would be stored with "
                 "the run. Give keys in the environment or in fsspec's settings, as docs/scale.md "
                 "describes",
-                scheme=match[1],
+                match[1],
             )
         )
     return RemotePath(f"{match[1].lower()}:{match[2]}")
@@ -171,18 +171,14 @@ class RemotePath(PurePosixPath, Path):
             yield store, key
         except ImportError as error:
             if scheme in ("s3", "s3a", "http", "https"):
-                raise MissingExtraError(
-                    msg("Reading {scheme}://", scheme=scheme), "scale"
-                ) from error
-            raise UsageError(
-                msg("{scheme}:// cannot be read: {error}", scheme=scheme, error=error)
-            ) from error
+                raise MissingExtraError(msg("Reading {scheme}://", scheme), "scale") from error
+            raise UsageError(msg("{scheme}:// cannot be read: {error}", scheme, error)) from error
         except (FileNotFoundError, PermissionError) as error:
             code = errno.ENOENT if isinstance(error, FileNotFoundError) else errno.EACCES
             raise OSError(code, os.strerror(code)) from error
         except Exception as error:  # Each store's library has errors of its own.
             raise UnreachableError(
-                self, msg("its store cannot be reached: {error}", error=error)
+                self, msg("its store cannot be reached: {error}", error)
             ) from error
 
 

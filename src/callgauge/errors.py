@@ -35,9 +35,7 @@ class InputError(CallgaugeError):
     def __str__(self) -> str:
         if self.line is None:
             return joined(": ", (self.source, self.cause))
-        return msg(
-            "{source}, line {line}: {cause}", source=self.source, line=self.line, cause=self.cause
-        )
+        return msg("{source}, line {line}: {cause}", self.source, self.line, self.cause)
 
     @classmethod
     def unreadable(cls, source: str | PathLike[str], error: OSError) -> "InputError":
@@ -82,6 +80,6 @@ class MissingExtraError(CallgaugeError):
         return msg(
             "{feature} needs the '{extra}' extra. Run: python -m pip install "
             '"callgauge[{extra}]"',
-            feature=self.feature,
-            extra=self.extra,
+            self.feature,
+            self.extra,
         )

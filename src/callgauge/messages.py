@@ -35,8 +35,14 @@ class Message(str):
         return self
 
 
-def msg(template: str, /, **values: object) -> str:
-    """Fill in `template` as `str.format` does. Write it in place, so that it can be extracted."""
+def msg(template: str, /, *in_order: object, **values: object) -> str:
+    """Fill in `template` as `str.format` does. Write it in place, so that it can be extracted.
+
+    Its blanks have names, for translators. Give their values by name, or else all in order.
+    """
+    if in_order:
+        names = dict.fromkeys(name for _, name, _, _ in _parsed(template) if name)
+        values = dict(zip(names, in_order, strict=True))
     texts = {}
     for _, name, spec, conversion in _parsed(template):
         if name:

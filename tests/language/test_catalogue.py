@@ -1,5 +1,6 @@
 """Each language's catalogue is whole, and a message reaches its reader by its key."""
 
+import ast
 import json
 import pickle
 from io import BytesIO
@@ -154,3 +155,17 @@ def test_the_locale_chooses_unless_a_language_is_named(capsys, monkeypatch):
     assert "그런 파일이나" in said(capsys, "analyze", "none.wav")[1]
     assert "no such file" in said(capsys, "analyze", "none.wav", "--language=en")[1]
     assert "[default: worst]" in said(capsys, "analyze", "-h", "--language=en")[1]
+
+
+def test_values_given_in_order_fill_the_blanks_by_their_first_place():
+    message = msg("{name} is {size:.1f}; rename {name}", "a", 2)
+    assert (message, message.values) == ("a is 2.0; rename a", {"name": "a", "size": "2.0"})
+
+
+def test_every_message_is_given_one_value_a_blank():
+    for path in script.PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case ast.Call(ast.Name("msg"), [ast.Constant(template), *values]) if values:
+                    assert len(script._blanks(template)) == len(values), template
+                    assert not node.keywords, template

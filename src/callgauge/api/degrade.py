@@ -87,26 +87,18 @@ def _check(source: Path, target: Path, degradation: Degradation) -> None:
     for read in filter(None, (source, degradation.noise_file)):
         if read.exists() and target.exists() and target.samefile(read):
             raise UsageError(
-                msg(
-                    "{target} is an input, and is not overwritten: name another file", target=target
-                )
+                msg("{target} is an input, and is not overwritten: name another file", target)
             )
     if _is_text(source) and not _is_text(target):
         raise UsageError(
-            msg(
-                "{target}: the copy of a text is a text, so its name must end in .txt",
-                target=target,
-            )
+            msg("{target}: the copy of a text is a text, so its name must end in .txt", target)
         )
     for axis, _ in degradation.conditions:
         if isinstance(axis, WordAxis) != _is_text(source):
             needs = msg("a .txt file") if isinstance(axis, WordAxis) else msg("a recording")
             raise UsageError(
                 msg(
-                    "the axis {name} needs {needs}, which {source} is not",
-                    name=axis.name,
-                    needs=needs,
-                    source=source,
+                    "the axis {name} needs {needs}, which {source} is not", axis.name, needs, source
                 )
             )
 
@@ -124,11 +116,7 @@ def _degrade_text(
         raise InputError.unwritable(target, error) from error
     missed = [axis for result in results if result.text.strip() for axis in result.unapplied]
     return [
-        msg(
-            "{axis} found nothing to change in {count} of the lines.",
-            axis=axis,
-            count=missed.count(axis),
-        )
+        msg("{axis} found nothing to change in {count} of the lines.", axis, missed.count(axis))
         for axis in dict.fromkeys(missed)
     ]
 
@@ -139,12 +127,10 @@ def _degrade_audio(
     file = audio.open_audio(source)
     if (file.duration_s or file.exact_duration_s()) > MAX_DURATION_S:
         raise InputError(
-            source, msg("it is over {most} minutes long: split it first", most=MAX_DURATION_S // 60)
+            source, msg("it is over {most} minutes long: split it first", MAX_DURATION_S // 60)
         )
     if channel != "all" and file.channels != 2:
-        raise InputError(
-            source, msg("it is not stereo, so it has no {channel} channel", channel=channel)
-        )
+        raise InputError(source, msg("it is not stereo, so it has no {channel} channel", channel))
     if channel != "all" and degradation.levels.get("speed", 1) != 1:
         raise UsageError(msg("speed on one channel would put the two out of step: degrade both"))
     clean, rate = audio.read(source)
@@ -157,11 +143,7 @@ def _degrade_audio(
         try:
             rows[index] = degrade_clip(clean[index], rate, own, far)
         except NoSpeechError as error:
-            where = msg(
-                "channel {index}: {error}. Pick the other with --channel",
-                index=index + 1,
-                error=error,
-            )
+            where = msg("channel {index}: {error}. Pick the other with --channel", index + 1, error)
             raise InputError(source, where if len(clean) > 1 else str(error)) from error
     notes = list(file.notes)
     for index in chosen:
@@ -169,8 +151,8 @@ def _degrade_audio(
             notes.append(
                 msg(
                     "Channel {index} was turned down {lowered_db:.1f} dB so as not to clip.",
-                    index=index + 1,
-                    lowered_db=lowered_db,
+                    index + 1,
+                    lowered_db,
                 )
             )
     audio.write(target, np.stack(rows), rate)

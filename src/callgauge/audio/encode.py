@@ -50,11 +50,7 @@ def write_blocks(path: str | PathLike[str], blocks: Iterable[Samples], rate: int
     suffix = path.suffix.lower()
     if suffix != ".wav" and suffix not in _FORMATS:
         raise UsageError(
-            msg(
-                "{path}: an audio file's name must end in .wav, {names}",
-                path=path,
-                names=", ".join(_FORMATS),
-            )
+            msg("{path}: an audio file's name must end in .wav, {names}", path, ", ".join(_FORMATS))
         )
     rows = (np.atleast_2d(np.asarray(block, np.float32)) for block in blocks)
     first = next(rows, np.zeros((1, 0), np.float32))

@@ -107,8 +107,7 @@ def _open(path: Path, past_stated_length: bool = False) -> Iterator[InputContain
             tracks = container.streams.audio
             if len(tracks) > 1:
                 cause = msg(
-                    "it has {count} audio tracks. Save each side as a file of its own",
-                    count=len(tracks),
+                    "it has {count} audio tracks. Save each side as a file of its own", len(tracks)
                 )
                 raise InputError(path, cause)
             if not (tracks and tracks[0].codec_context and tracks[0].codec_context.channels):
@@ -194,10 +193,7 @@ def _packets(container: InputContainer) -> Iterator[tuple[Any, bool]]:
 def _damaged(path: Path, reached_s: float) -> InputError:
     return InputError(
         path,
-        msg(
-            "the file is damaged: it cannot be decoded beyond {reached_s:.1f} s",
-            reached_s=reached_s,
-        ),
+        msg("the file is damaged: it cannot be decoded beyond {reached_s:.1f} s", reached_s),
     )
 
 
@@ -222,5 +218,5 @@ def _samples(path: Path, frame: av.AudioFrame) -> Samples:
         block /= 1 << (8 * kind.itemsize - 1)
     elif not np.abs(block).max(initial=0) <= _LOUDEST:
         cause = msg("some samples are not numbers (NaN or infinity), or are far beyond full scale")
-        raise InputError(path, msg("the file is damaged: {cause}", cause=cause))
+        raise InputError(path, msg("the file is damaged: {cause}", cause))
     return block

@@ -135,7 +135,7 @@ def open_audio(path: str | PathLike[str], encoding: str | None = None) -> AudioF
         raise InputError.unreadable(path, error) from error
     if audio.rate not in RATES_HZ:
         raise InputError(
-            path, msg("its header is damaged: it gives a sample rate of {rate} Hz", rate=audio.rate)
+            path, msg("its header is damaged: it gives a sample rate of {rate} Hz", audio.rate)
         )
     _check_duration(path, audio.duration_s or 0)
     return audio
@@ -172,7 +172,7 @@ def parse_encoding(encoding: str) -> tuple[str, int, int]:
         msg(
             "the encoding {encoding!r} is not CODING[:RATE[:CHANNELS]] with s16le, mulaw, alaw or "
             "(mono) vox as its coding, such as s16le:8000:2",
-            encoding=encoding,
+            encoding,
         )
     )
 
@@ -191,9 +191,7 @@ def _open(path: Path, encoding: str | None) -> AudioFile:
     suffix = path.suffix.lower()
     if suffix == ".vox":
         # Dialogic boards also write it at 6 kHz, and with G.711 in place of ADPCM.
-        note = msg(
-            "{name} was read as ADPCM at 8 kHz. If it is not, give --encoding.", name=path.name
-        )
+        note = msg("{name} was read as ADPCM at 8 kHz. If it is not, give --encoding.", path.name)
         audio = _headerless(path, size, encoding or "vox")
         return audio if encoding else replace(audio, notes=(note,))
     if suffix in _HEADERLESS or suffix in _AMBIGUOUS:
@@ -212,7 +210,7 @@ def _from_header(path: Path, header: wav.Header) -> AudioFile:
             msg(
                 "The header of {name} gives a wrong length, as when a recording is cut short or "
                 "never closed. All that the file holds was read.",
-                name=path.name,
+                path.name,
             ),
         )
     extent = (header.start, header.start + header.size)
@@ -227,7 +225,7 @@ def _headerless(path: Path, size: int, encoding: str | None) -> AudioFile:
                 "a {suffix} file does not say how it is coded. Give --encoding, or a manifest "
                 "column 'encoding': s16le, mulaw or alaw, then any rate and channels "
                 "(s16le:8000:2)",
-                suffix=path.suffix,
+                path.suffix,
             ),
         )
     codec, rate, channels = parse_encoding(encoding)
@@ -241,6 +239,6 @@ def _check_duration(path: Path, duration_s: float) -> None:
             path,
             msg(
                 "it is over {most} hours long. Split it into one file a call",
-                most=MAX_DURATION_S // 3600,
+                MAX_DURATION_S // 3600,
             ),
         )

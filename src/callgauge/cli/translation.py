@@ -72,18 +72,18 @@ def _usage_error(error: Any) -> str:
     if parameter := getattr(error, "param", None):
         name = parameter.get_error_hint(context)
         if kind == "MissingParameter":
-            cause = msg("{name} is required.", name=name)
+            cause = msg("{name} is required.", name)
         else:
-            cause = msg("Invalid value for {name}: {cause}", name=name, cause=_wanted(error))
+            cause = msg("Invalid value for {name}: {cause}", name, _wanted(error))
     elif kind == "NoSuchOption":
-        cause = msg("There is no option {name!r}.", name=error.option_name)
+        cause = msg("There is no option {name!r}.", error.option_name)
         if close := ", ".join(sorted(error.possibilities or ())):
-            cause = msg("{cause} Did you mean {close}?", cause=cause, close=close)
+            cause = msg("{cause} Did you mean {close}?", cause, close)
     elif kind == "BadOptionUsage":
-        cause = msg("{name!r} is given the wrong number of values.", name=error.option_name)
-    lines = [msg("Error: {cause}", cause=cause)]
+        cause = msg("{name!r} is given the wrong number of values.", error.option_name)
+    lines = [msg("Error: {cause}", cause)]
     if context:
-        hint = msg("Try '{command} -h' for help.", command=context.command_path)
+        hint = msg("Try '{command} -h' for help.", context.command_path)
         lines[:0] = context.get_usage(), hint, ""
     return "\n".join(map(for_terminal, lines))
 
@@ -92,16 +92,16 @@ def _wanted(error: Any) -> str:
     """What a parameter takes, or else Typer's own words on the value."""
     kind = error.param.type
     if choices := getattr(kind, "choices", None):
-        return msg("choose from {choices}", choices=", ".join(map(str, choices)))
+        return msg("choose from {choices}", ", ".join(map(str, choices)))
     if not kind.name.startswith(("int", "float")):
         return str(error.message)
     number = msg("a whole number") if kind.name.startswith("int") else msg("a number")
     low, high = getattr(kind, "min", None), getattr(kind, "max", None)
     if low is None:
-        return msg("give {number}", number=number)
+        return msg("give {number}", number)
     if high is None:
-        return msg("give {number} of {low} or more", number=number, low=low)
-    return msg("give {number} from {low} to {high}", number=number, low=low, high=high)
+        return msg("give {number} of {low} or more", number, low)
+    return msg("give {number} from {low} to {high}", number, low, high)
 
 
 def _formatter(base: Any, gettext: Any) -> Any:
@@ -110,7 +110,7 @@ def _formatter(base: Any, gettext: Any) -> Any:
 
         def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:
             line = f"{prog} {args}"
-            self.write(for_terminal(msg("Usage: {command}", command=line)) + "\n")
+            self.write(for_terminal(msg("Usage: {command}", line)) + "\n")
 
         def write_text(self, text: str) -> None:
             self._write_wrapped("", text)

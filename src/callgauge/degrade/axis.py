@@ -86,9 +86,7 @@ class Axis(Generic[LevelT]):
         """The valid levels, in words."""
         if self.limits is None:
             return ", ".join(map(str, self.ladder))
-        return msg(
-            "{low:g} to {high:g} ({unit})", low=self.limits[0], high=self.limits[1], unit=self.unit
-        )
+        return msg("{low:g} to {high:g} ({unit})", self.limits[0], self.limits[1], self.unit)
 
     def level(self, given: Level) -> Level:
         """A level as the user gave it, checked. It may end in its unit, and a share in `%`."""
@@ -108,12 +106,7 @@ class Axis(Generic[LevelT]):
             ):
                 return value
         raise UsageError(
-            msg(
-                "{name}={given} is not valid. Its levels are {valid}",
-                name=self.name,
-                given=given,
-                valid=self.valid,
-            )
+            msg("{name}={given} is not valid. Its levels are {valid}", self.name, given, self.valid)
         )
 
     def mildest_first(self, levels: Iterable[Level]) -> tuple[Level, ...]:
@@ -147,8 +140,8 @@ class SpeakerAxis(Axis[float]):
             raise UsageError(
                 msg(
                     "{name} gets harder to either side of {neutral:g}: sweep one side at a time",
-                    name=self.name,
-                    neutral=self.neutral,
+                    self.name,
+                    self.neutral,
                 )
             )
         return tuple(ladder)

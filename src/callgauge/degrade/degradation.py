@@ -44,9 +44,9 @@ def find_axis(name: str) -> Axis[Any]:
             msg(
                 "there is no axis or preset {name!r}. The axes are {names}. The presets are "
                 "{other_names}",
-                name=name,
-                names=", ".join(all_axes()),
-                other_names=", ".join(PRESETS),
+                name,
+                ", ".join(all_axes()),
+                ", ".join(PRESETS),
             )
         )
     return all_axes()[_key(name)]
@@ -98,18 +98,12 @@ class Degradation:
             axis = find_axis(name)
             if not equals:
                 raise UsageError(
-                    msg(
-                        "{name} needs a level, as {name}=LEVEL: {valid}",
-                        name=axis.name,
-                        valid=axis.valid,
-                    )
+                    msg("{name} needs a level, as {name}=LEVEL: {valid}", axis.name, axis.valid)
                 )
             if (own := _key(level)) in all_axes():  # As in codec=opus, or noise=babble.
                 valid = all_axes()[own].valid
                 raise UsageError(
-                    msg(
-                        "{own} is an axis of its own, as {own}=LEVEL: {valid}", own=own, valid=valid
-                    )
+                    msg("{own} is an axis of its own, as {own}=LEVEL: {valid}", own, valid)
                 )
             _add(named, {axis.name: axis.level(level)})
         chosen = preset | named
@@ -139,11 +133,7 @@ def _add(levels: dict[str, Level], more: Mapping[str, Level]) -> None:
         if levels.setdefault(name, level) != level:
             one, other = (Condition(all_axes()[name], each) for each in (levels[name], level))
             raise UsageError(
-                msg(
-                    "{one} and {other} were both asked for: an axis takes one level",
-                    one=one,
-                    other=other,
-                )
+                msg("{one} and {other} were both asked for: an axis takes one level", one, other)
             )
 
 

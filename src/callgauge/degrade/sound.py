@@ -24,10 +24,7 @@ def respeak(samples: Samples, rate: int, degradation: Degradation) -> Samples:
     samples = np.ascontiguousarray(samples, np.float32)
     if samples.ndim != 1:
         raise UsageError(
-            msg(
-                "degrade one channel at a time: these samples have shape {shape}",
-                shape=samples.shape,
-            )
+            msg("degrade one channel at a time: these samples have shape {shape}", samples.shape)
         )
     for name, level in degradation.levels.items():
         if isinstance(axis := all_axes()[name], SpeakerAxis) and len(samples):

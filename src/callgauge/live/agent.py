@@ -69,10 +69,7 @@ class Phone:
         if isinstance(audio, np.ndarray):
             if audio.squeeze().ndim > 1:
                 raise LineFault(
-                    msg(
-                        "the agent played an array of shape {shape}; it must be mono",
-                        shape=audio.shape,
-                    )
+                    msg("the agent played an array of shape {shape}; it must be mono", audio.shape)
                 )
             audio = encode(audio) if audio.dtype.kind == "f" else audio.astype("<i2").tobytes()
         self._line.play(audio, rate or self.rate)
@@ -139,7 +136,7 @@ def load_agent(dial: Dial) -> Agent | TextAgent:
         if isinstance(found, type) or not _is_agent(found):
             found = found(**dict(parse_qsl(query)))
     except Exception as error:
-        raise InputError(source, msg("cannot make the agent: {error}", error=error)) from error
+        raise InputError(source, msg("cannot make the agent: {error}", error)) from error
     if inspect.iscoroutinefunction(found):
         return _Function(found, getattr(found, "rate", DEFAULT_RATE))  # type: ignore[return-value]
     if not isinstance(found, Agent | TextAgent):

@@ -58,9 +58,7 @@ class Caller:
         turn = await self.hear_turn(0.0, GREETING_WAIT_S)
         while turn and self._rang():
             if turn.end > TURN_LIMIT_S:
-                raise LineFault(
-                    msg("the line was still ringing after {most:g} s", most=TURN_LIMIT_S)
-                )
+                raise LineFault(msg("the line was still ringing after {most:g} s", TURN_LIMIT_S))
             turn = await self.hear_turn(turn.end, GREETING_WAIT_S)
         self.greeted = turn is not None
         for step in preamble:
@@ -134,9 +132,7 @@ class Caller:
             return True
         turn = merge(vad.speech, SETTLE_S)[-1]
         if turn.length > TURN_LIMIT_S:
-            raise LineFault(
-                msg("the agent did not stop talking within {most:g} s", most=TURN_LIMIT_S)
-            )
+            raise LineFault(msg("the agent did not stop talking within {most:g} s", TURN_LIMIT_S))
         return vad.until - turn.end >= SETTLE_S
 
     async def _wait(self, done: Callable[[], bool], deadline_s: float) -> bool:

@@ -46,7 +46,7 @@ class Chat:
             async with asyncio.timeout(REPLY_LIMIT_S):
                 return await self._partner.say(text)
         except TimeoutError:
-            raise RunawayFault(msg("no reply within {most:g} s", most=REPLY_LIMIT_S)) from None
+            raise RunawayFault(msg("no reply within {most:g} s", REPLY_LIMIT_S)) from None
         except (RunawayFault, CutShortFault):
             raise
         except Exception as error:
@@ -114,7 +114,7 @@ def check_chat(dial: Dial, model: str | None = None) -> Partner:
         msg(
             "{address} takes no text. Those that do are chat+http[s]://, openai+ws[s]://, "
             "reference, and a python: agent with `reply(text)`",
-            address=public_address(dial.address),
+            public_address(dial.address),
         )
     )
 
@@ -136,7 +136,7 @@ class _InProcess:
             reply = await reply
         if not isinstance(reply, str):
             raise LineFault(
-                msg("the agent's `reply` must return text, not {kind}", kind=type(reply).__name__)
+                msg("the agent's `reply` must return text, not {kind}", type(reply).__name__)
             )
         return Answer(reply)
 

@@ -25,7 +25,7 @@ class Conditions:
     def __init__(self, degradation: Degradation, rate: int, speech: Samples) -> None:
         if rate % 1000:
             raise UsageError(
-                msg("--with needs an agent whose rate is in whole kHz, not {rate} Hz", rate=rate)
+                msg("--with needs an agent whose rate is in whole kHz, not {rate} Hz", rate)
             )
         self._effect = LiveLine(degradation, rate, speech, lambda _: self._line.heard_frame())
         # A codec's delay is made up to whole frames, so that clips still end where frames do.

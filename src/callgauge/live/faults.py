@@ -34,7 +34,7 @@ def connecting() -> Iterator[None]:
         yield
     except socket.gaierror as error:
         raise LineFault(
-            msg("the host's name could not be looked up: {error}", error=error.strerror)
+            msg("the host's name could not be looked up: {error}", error.strerror)
         ) from None
     except OSError as error:
         # For a name with several addresses, such as localhost, asyncio only lists the errors.
@@ -49,6 +49,6 @@ def connecting() -> Iterator[None]:
 def append_within_limit(messages: MutableSequence[T], message: T) -> None:
     if len(messages) >= _MESSAGE_LIMIT:
         raise LineFault(
-            msg("the agent flooded the line with over {most:,} messages", most=_MESSAGE_LIMIT)
+            msg("the agent flooded the line with over {most:,} messages", _MESSAGE_LIMIT)
         )
     messages.append(message)

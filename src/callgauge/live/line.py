@@ -199,7 +199,7 @@ class Line:
                 with connecting():
                     await self._transport.connect()
         except TimeoutError:
-            raise LineFault(msg("no answer within {most:g} s", most=CONNECT_LIMIT_S)) from None
+            raise LineFault(msg("no answer within {most:g} s", CONNECT_LIMIT_S)) from None
         self._answered_at = asyncio.get_running_loop().time()
         self.recording.connected = True
 
@@ -228,7 +228,7 @@ class Line:
 
     async def _check_limits(self, limit_s: float) -> None:
         if self.now >= limit_s:
-            raise LineFault(msg("the call reached its limit of {limit_s:g} s", limit_s=limit_s))
+            raise LineFault(msg("the call reached its limit of {limit_s:g} s", limit_s))
         sent = self._sent_frames
         if self.now - sent * FRAME_S > _BLOCKED_LIMIT_S:
             await asyncio.sleep(FRAME_S)  # If it was the loop itself that stalled, sending resumes.

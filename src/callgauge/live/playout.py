@@ -39,13 +39,13 @@ class Playout:
         """Queue audio that arrived at `now`."""
         if rate not in RATES:
             raise LineFault(
-                msg("the agent sent audio at {rate} Hz; expected 8,000 to 48,000 Hz", rate=rate)
+                msg("the agent sent audio at {rate} Hz; expected 8,000 to 48,000 Hz", rate)
             )
         if len(pcm) % SAMPLE_BYTES:
             raise LineFault(
                 msg(
                     "the agent sent a {count}-byte piece of audio, which is not 16-bit PCM",
-                    count=len(pcm),
+                    len(pcm),
                 )
             )
         if not pcm:
@@ -55,7 +55,7 @@ class Playout:
         queued_s = max(self.end_s - now, 0) + len(pcm) / SAMPLE_BYTES / rate
         if queued_s > MAX_QUEUED_S:
             raise LineFault(
-                msg("the agent flooded the line with over {most:g} s of audio", most=MAX_QUEUED_S)
+                msg("the agent flooded the line with over {most:g} s of audio", MAX_QUEUED_S)
             )
         if rate != self.rate:
             pcm = encode(resample(decode(pcm), rate, self.rate))

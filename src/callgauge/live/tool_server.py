@@ -78,7 +78,7 @@ class ToolServer(ThreadingHTTPServer):
         except (OSError, OverflowError) as error:
             place = f"{address.host}:{address.port}"
             raise UsageError(
-                msg("cannot serve the tools at {place}: {error}", place=place, error=error)
+                msg("cannot serve the tools at {place}: {error}", place, error)
             ) from error
         host = f"[{address.host}]" if ":" in address.host else address.host
         self.url = address.url or f"http://{host}:{self.server_address[1]}{PATH}"
@@ -204,7 +204,7 @@ class ServedTools:
             response = link.getresponse()
             if response.status != HTTPStatus.OK:
                 raise LineFault(
-                    msg("the caller's tools answered with status {status}", status=response.status)
+                    msg("the caller's tools answered with status {status}", response.status)
                 )
             return response.read().decode()
         finally:

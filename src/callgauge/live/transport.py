@@ -205,8 +205,8 @@ def transport_for(dial: Dial) -> type[Transport]:
             msg(
                 "{address!r} is not the address of a voice agent. It should start with one of: "
                 "{names}; as in twilio+ws://localhost:7860/ws",
-                address=public_address(dial.address),
-                names=", ".join(schemes),
+                public_address(dial.address),
+                ", ".join(schemes),
             )
         )
     found: type[Transport] = importlib.import_module(

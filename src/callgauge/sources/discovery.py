@@ -146,7 +146,7 @@ class _Search:
             try:
                 source = manifest.source_of(row, self.options)
                 if self._identity(source.files[0]) in self._claimed:
-                    raise row.error(msg("{name} is already listed", name=source.files[0].name))
+                    raise row.error(msg("{name} is already listed", source.files[0].name))
                 yield self._completed(replace(source, id=source.id or _name(source)))
             except UnreachableError:
                 raise

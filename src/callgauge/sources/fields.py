@@ -120,7 +120,7 @@ class Field:
         """`seconds`, which were read from this field, if they can be a time in a call."""
         if not 0 <= seconds <= MAX_DURATION_S:
             raise self.wrong(
-                msg("a time within {most} hours of the call's start", most=MAX_DURATION_S // 3600)
+                msg("a time within {most} hours of the call's start", MAX_DURATION_S // 3600)
             )
         return round(seconds, 3)
 
@@ -133,26 +133,20 @@ class Field:
     def spanning(self, start: float, end: float, text: str) -> Word:
         """The word that this field describes."""
         if end < start:
-            raise self.error(
-                msg("ends at {end:g} s, before it starts at {start:g} s", end=end, start=start)
-            )
+            raise self.error(msg("ends at {end:g} s, before it starts at {start:g} s", end, start))
         return Word(start, end, text)
 
     def check_finished(self) -> None:
         """Refuse the document where this field is the status of an unfinished job."""
         if self and self.keyword() != "completed":
-            raise self.error(
-                msg("is {label!r}: the transcription did not finish", label=self.label())
-            )
+            raise self.error(msg("is {label!r}: the transcription did not finish", self.label()))
 
     def wrong(self, expected: str) -> InputError:
         """The error for a value that is not what it should be. It never quotes the value."""
         if self.value is None and isinstance(self._parent, Field) and self._parent.value is None:
             return self._parent.wrong("there")
         return self.error(
-            msg("is missing")
-            if self.value is None
-            else msg("should be {expected}", expected=expected)
+            msg("is missing") if self.value is None else msg("should be {expected}", expected)
         )
 
     def error(self, fault: str) -> InputError:

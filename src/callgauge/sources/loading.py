@@ -40,7 +40,7 @@ def load(source: CallSource) -> Call:
         if not (source.entry and error.source == str(source.entry.path)):
             raise
         raise type(error)(
-            error.source, msg("the call {id}: {cause}", id=source.id, cause=error.cause), error.line
+            error.source, msg("the call {id}: {cause}", source.id, error.cause), error.line
         ) from error
 
 
@@ -51,7 +51,7 @@ def _load(source: CallSource) -> Call:
         notes.append(
             msg(
                 "{name} was not used: it is mono, and its words have no times.",
-                name=source.audio[0].name,
+                source.audio[0].name,
             )
         )
         source = replace(source, audio=())
@@ -96,8 +96,7 @@ def _chosen(found: list[Transcript], source: CallSource) -> tuple[Transcript | N
         return next(iter(spoken), None), []
     files = (transcript.path.name for transcript in found if not transcript.is_log)
     return None, [
-        msg("{name} was not used: it has no words with a start and an end.", name=name)
-        for name in files
+        msg("{name} was not used: it has no words with a start and an end.", name) for name in files
     ]
 
 
@@ -110,9 +109,7 @@ def _hear_with_any_words(call: Call, source: CallSource, transcript: Transcript 
         if isinstance(error, CrossedSidesError) or not loose:
             raise
         name = Path(error.source).name
-        note = msg(
-            "The words of {name} were not used: its times are not the recording's.", name=name
-        )
+        note = msg("The words of {name} were not used: its times are not the recording's.", name)
         return _hear(replace(call, notes=(*call.notes, note)), source, None)
 
 
@@ -130,7 +127,7 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
             msg(
                 "the customer is given as {customer!r}, but with a channel for each side it must "
                 "be left or right",
-                customer=source.customer,
+                source.customer,
             ),
         )
     check_alignment(source, audio)
@@ -146,8 +143,8 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
         if (file.duration_s or 0) > heard.duration_s + _CUT_SHORT_S:
             note = msg(
                 "{name} is cut short: it ends at {duration_s:.1f} s.",
-                name=file.path.name,
-                duration_s=heard.duration_s,
+                file.path.name,
+                heard.duration_s,
             )
             call = replace(call, notes=(*call.notes, note))
     # Role labels, a manifest's channel numbers and the names of two files each say who is who.
@@ -184,9 +181,7 @@ def _companions(source: CallSource) -> tuple[list[Transcript], Path | None, list
             logs.append(file)
         elif not source.transcript:
             notes.append(
-                msg(
-                    "{name} was not used: it is no known kind of transcript or log.", name=file.name
-                )
+                msg("{name} was not used: it is no known kind of transcript or log.", file.name)
             )
     if source.entry:
         listed = source.entry.read()

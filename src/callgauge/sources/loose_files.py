@@ -88,7 +88,7 @@ class LooseFiles:
                 worded = [(n, entry) for n, entry in rest if entries.fullness(entry).usable]
                 if lost := len(rest) - len(worded):
                     cause = msg(
-                        "calls in it with neither a recording nor a transcript: {lost}", lost=lost
+                        "calls in it with neither a recording nor a transcript: {lost}", lost
                     )
                     self._skipped.append(InputError(held[0].path, cause))
                 rest = worded

@@ -41,7 +41,7 @@ class CallNames:
         nearest = [place for place in near if near[place] == max(near.values())]
         if nearest[1:]:
             cause = msg(
-                "several calls are named {name!r}: put each call's log in its own folder", name=name
+                "several calls are named {name!r}: put each call's log in its own folder", name
             )
             raise InputError(file, cause)
         return next(iter(nearest), None)

@@ -52,8 +52,8 @@ def source_of(row: Row, options: ReadOptions) -> CallSource:
             error = row.error(
                 msg(
                     "{column} names {other_column!r}, and there is no such file",
-                    column=column,
-                    other_column=row.text(column),
+                    column,
+                    row.text(column),
                 )
             )
             raise MissingFileError(row.path, error.cause, row.line, str(_paths(row, column)[0]))
@@ -132,9 +132,7 @@ def _offset_s(row: Row) -> float | None:
     milliseconds = row.number("offset_ms")
     offset_s = row.number("offset_s") if milliseconds is None else milliseconds / 1000
     if offset_s and abs(offset_s) > MAX_DURATION_S:
-        raise row.error(
-            msg("an offset of {offset_s:g} s is longer than any call", offset_s=offset_s)
-        )
+        raise row.error(msg("an offset of {offset_s:g} s is longer than any call", offset_s))
     return offset_s
 
 
@@ -144,7 +142,7 @@ def _transfer_s(row: Row) -> float | None:
         return None
     if not 0 < seconds <= MAX_DURATION_S:
         raise row.error(
-            msg("transfer_s is {seconds:g}: give seconds since the call began", seconds=seconds)
+            msg("transfer_s is {seconds:g}: give seconds since the call began", seconds)
         )
     return seconds
 
@@ -161,7 +159,7 @@ def _encoding(row: Row) -> str:
 def _language(row: Row) -> Language | None:
     written = row.text("language")
     if written and not names.language(written):
-        raise row.error(msg("language is {written!r}: it must be ko or en", written=written))
+        raise row.error(msg("language is {written!r}: it must be ko or en", written))
     return names.language(written)
 
 
@@ -175,10 +173,7 @@ def _stretches(row: Row) -> tuple[Span, ...]:
         edges = [row.parse_number(n, "uninterruptible") for n in match.groups()] if match else []
         if not edges or edges[0] >= edges[1]:
             raise row.error(
-                msg(
-                    "uninterruptible is {written!r}: write seconds as in 0-4.5; 30-41",
-                    written=written,
-                )
+                msg("uninterruptible is {written!r}: write seconds as in 0-4.5; 30-41", written)
             )
         found.append(Span(*edges))
     return spans.merge(found)

@@ -71,8 +71,8 @@ def check_headings(row: Row) -> None:
                 msg(
                     "the column {name!r} is not known. Did you mean {column!r}? If it is your "
                     "own, give it a name less like that",
-                    name=name,
-                    column=column,
+                    name,
+                    column,
                 )
             )
         if not sided and _gives_side(name, names.plain(row.text(name))):
@@ -80,7 +80,7 @@ def check_headings(row: Row) -> None:
                 msg(
                     "the column {name!r} seems to give a side. Give the customer's side in a "
                     "column named 'customer'",
-                    name=name,
+                    name,
                 )
             )
 

@@ -26,7 +26,7 @@ def read_phrases(files: Iterable[str | PathLike[str]]) -> Phrases:
 def _entries(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
     if len(text := read_text(path)) > MAX_CHARACTERS:
         raise InputError(
-            path, msg("a phrase file may hold at most {most:,} characters", most=MAX_CHARACTERS)
+            path, msg("a phrase file may hold at most {most:,} characters", MAX_CHARACTERS)
         )
     document = parse_toml(text, path, 'backchannel = ["네네", "righto"]')
     known = load_phrases().lists
@@ -34,24 +34,16 @@ def _entries(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
         if name not in known:
             raise InputError(
                 path,
-                msg(
-                    "unknown list {name!r}; the lists are {names}",
-                    name=name,
-                    names=", ".join(known),
-                ),
+                msg("unknown list {name!r}; the lists are {names}", name, ", ".join(known)),
             )
         if not isinstance(phrases, list):
             raise InputError(
-                path, msg('{name} must be a list, such as {name} = ["...", "..."]', name=name)
+                path, msg('{name} must be a list, such as {name} = ["...", "..."]', name)
             )
         for phrase in phrases:
             if not isinstance(phrase, str) or not normalize(phrase):
                 raise InputError(
                     path,
-                    msg(
-                        "{name} holds {phrase!r}, which is not words in quotes",
-                        name=name,
-                        phrase=phrase,
-                    ),
+                    msg("{name} holds {phrase!r}, which is not words in quotes", name, phrase),
                 )
             yield name, phrase

@@ -38,8 +38,8 @@ def open_sides(source: CallSource) -> FileAudio:
                 "it ends at {duration_s:.1f} s, and an offset of {offset_s:g} s has the other "
                 "side begin only after that. If the offset is in milliseconds, name its column "
                 "'offset_ms'",
-                duration_s=early.duration_s,
-                offset_s=offset_s,
+                early.duration_s,
+                offset_s,
             ),
         )
     return FileAudio(Channel(*customer, max(0.0, -offset_s)), Channel(*agent, max(0.0, offset_s)))
@@ -60,9 +60,9 @@ def check_alignment(source: CallSource, audio: FileAudio) -> None:
                 "its length differs from that of {name} by {late_s:.3f} s, so one side may have "
                 "begun late. Give the offset in a manifest column 'offset_s': {other_late_s:.3f} "
                 "if the two files end together, 0 if they begin together",
-                name=agent.path.name,
-                late_s=abs(late_s),
-                other_late_s=late_s,
+                agent.path.name,
+                abs(late_s),
+                late_s,
             ),
         )
 
@@ -73,8 +73,7 @@ def _places(source: CallSource, files: Sequence[AudioFile]) -> list[tuple[AudioF
     if len(files) > 1:
         if wide := next((file for file in files if file.channels > 1), None):
             cause = msg(
-                "it is given as one side of a call, but has {channels} channels",
-                channels=wide.channels,
+                "it is given as one side of a call, but has {channels} channels", wide.channels
             )
             raise InputError(wide.path, cause)
         places = [(file, 0) for file in files]
@@ -82,11 +81,7 @@ def _places(source: CallSource, files: Sequence[AudioFile]) -> list[tuple[AudioF
         if (highest := max(source.channels) + 1) > first.channels:
             raise InputError(
                 first.path,
-                msg(
-                    "it has no channel {highest}, only {channels}",
-                    highest=highest,
-                    channels=first.channels,
-                ),
+                msg("it has no channel {highest}, only {channels}", highest, first.channels),
             )
         return [(first, index) for index in source.channels]
     elif first.channels > len(POSITIONS):
@@ -95,7 +90,7 @@ def _places(source: CallSource, files: Sequence[AudioFile]) -> list[tuple[AudioF
             msg(
                 "it has {channels} channels. Say which two are the sides in the manifest columns "
                 "'customer_channel' and 'agent_channel', counting from 1",
-                channels=first.channels,
+                first.channels,
             ),
         )
     else:

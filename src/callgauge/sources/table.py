@@ -75,8 +75,8 @@ class Row:
                 raise self.error(
                     msg(
                         "{column} is {text!r}, which is ambiguous: write it with no comma",
-                        column=column,
-                        text=text,
+                        column,
+                        text,
                     )
                 )
             # Spreadsheets that separate cells with semicolons also group thousands with points.
@@ -84,28 +84,20 @@ class Row:
                 raise self.error(
                     msg(
                         "{column} is {text!r}, which is ambiguous: write it with no point",
-                        column=column,
-                        text=text,
+                        column,
+                        text,
                     )
                 )
         plain = plain.replace(",", ".")
         if not (_NUMBER.fullmatch(plain) and abs(float(plain)) < MAX_NUMBER):
             raise self.error(
-                msg(
-                    "{column} is {text!r}, which is not a plain number such as 2.5",
-                    column=column,
-                    text=text,
-                )
+                msg("{column} is {text!r}, which is not a plain number such as 2.5", column, text)
             )
         return float(plain)
 
     def error(self, cause: str) -> InputError:
         """An error that names this row."""
-        where = (
-            msg("on the sheet {sheet!r}: {cause}", sheet=self.sheet, cause=cause)
-            if self.sheet
-            else cause
-        )
+        where = msg("on the sheet {sheet!r}: {cause}", self.sheet, cause) if self.sheet else cause
         return InputError(self.path, where, self.line)
 
 
@@ -196,7 +188,7 @@ def _workbook_rows(path: Path, data: bytes, expect: Collection[str]) -> list[Row
 
 def _no_header(path: Path, expect: Collection[str]) -> NoHeaderError:
     return NoHeaderError(
-        path, msg("no header row with one of the columns {names}", names=", ".join(expect))
+        path, msg("no header row with one of the columns {names}", ", ".join(expect))
     )
 
 
@@ -204,9 +196,7 @@ def _rows(blank: Row, header: _Header, records: Iterable[_Record]) -> Iterator[R
     """The records under the header, each as `blank` with its own line and cells."""
     names, header_line = header.names, -header.earliness
     if twice := next((name for name, count in Counter(names).items() if name and count > 1), None):
-        raise replace(blank, line=header_line).error(
-            msg("two columns are named {twice!r}", twice=twice)
-        )
+        raise replace(blank, line=header_line).error(msg("two columns are named {twice!r}", twice))
     for line, values in records:
         if line <= header_line or _is_header(values, names):
             continue
@@ -216,7 +206,7 @@ def _rows(blank: Row, header: _Header, records: Iterable[_Record]) -> Iterator[R
             raise row.error(
                 msg(
                     "more cells than the header has. Put a value with {delimiter!r} in quotes",
-                    delimiter=row.delimiter,
+                    row.delimiter,
                 )
             )
         if cells:
@@ -253,5 +243,5 @@ def _records(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[_R
     except csv.Error as error:
         if strict:
             raise InputError(
-                path, msg("a quotation mark is out of place ({error})", error=error), line
+                path, msg("a quotation mark is out of place ({error})", error), line
             ) from error

@@ -35,7 +35,7 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
     try:
         if as_path(path).stat().st_size > MAX_TEXT_BYTES:
             raise InputError(
-                path, msg("too large for a text file: over {most} MB", most=MAX_TEXT_BYTES >> 20)
+                path, msg("too large for a text file: over {most} MB", MAX_TEXT_BYTES >> 20)
             )
         return as_path(path).read_bytes()
     except OSError as error:
@@ -94,10 +94,10 @@ def parse_toml(text: str, path: str | PathLike[str], example: str) -> dict[str, 
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
-            path, msg("is not TOML: {error}. A line reads: {example}", error=error, example=example)
+            path, msg("is not TOML: {error}. A line reads: {example}", error, example)
         ) from error
     except (RecursionError, ValueError) as error:
-        raise InputError(path, msg("not usable TOML: {cause}", cause=_ENDLESS)) from error
+        raise InputError(path, msg("not usable TOML: {cause}", _ENDLESS)) from error
 
 
 def parse_json(text: str, path: str | PathLike[str], first_line: int = 1) -> Any:
@@ -108,12 +108,10 @@ def parse_json(text: str, path: str | PathLike[str], first_line: int = 1) -> Any
         unfinished = error.pos >= len(text.rstrip()) or _stops_short(text, error)
         cause = msg("it stops part-way, as if half-written") if unfinished else error.msg.lower()
         raise InputError(
-            path, msg("not valid JSON: {cause}", cause=cause), first_line + error.lineno - 1
+            path, msg("not valid JSON: {cause}", cause), first_line + error.lineno - 1
         ) from error
     except (RecursionError, ValueError) as error:
-        raise InputError(
-            path, msg("not usable JSON: {cause}", cause=_ENDLESS), first_line
-        ) from error
+        raise InputError(path, msg("not usable JSON: {cause}", _ENDLESS), first_line) from error
 
 
 def _stops_short(text: str, error: json.JSONDecodeError) -> bool:

@@ -90,7 +90,7 @@ def _entries(folder: Path, errors: list[InputError]) -> Iterable[os.DirEntry[str
         entries = folder.iterdir() if isinstance(folder, RemotePath) else os.scandir(folder)
         visible = [entry for entry in entries if not entry.name.startswith(_HIDDEN)]
     except OSError as error:
-        errors.append(InputError(folder, msg("cannot be listed: {error}", error=error.strerror)))
+        errors.append(InputError(folder, msg("cannot be listed: {error}", error.strerror)))
         return []
     return sorted(visible, key=lambda entry: entry.name)
 

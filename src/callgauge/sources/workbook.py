@@ -43,8 +43,7 @@ def read_sheets(path: str | PathLike[str], data: bytes) -> list[Sheet]:
         return [Sheet(sheet.name, _rows(path, sheet)) for sheet in shown]
     except calamine.CalamineError as error:
         cause = msg(
-            "not a workbook that can be opened ({error}). Save it as .xlsx, with no password",
-            error=error,
+            "not a workbook that can be opened ({error}). Save it as .xlsx, with no password", error
         )
         raise InputError(path, cause) from error
 
@@ -54,7 +53,7 @@ def _rows(path: str | PathLike[str], sheet: "CalamineSheet") -> list[list[str]]:
     if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
         raise InputError(
             path,
-            msg("the sheet {name!r} spans over {most:,} cells", name=sheet.name, most=MAX_CELLS),
+            msg("the sheet {name!r} spans over {most:,} cells", sheet.name, MAX_CELLS),
         )
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[_text(cell).replace("\r\n", "\n").strip() for cell in row] for row in cells]

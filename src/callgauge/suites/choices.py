@@ -11,17 +11,8 @@ from callgauge.messages import msg
 def check_choice(name: str, value: object, kind: object, optional: bool = False) -> None:
     """Refuse a value that is not one of the `Literal` type `kind`."""
     if value not in get_args(kind) and not (optional and value is None):
-        choices = reduce(
-            lambda one, other: msg("{one} or {other}", one=one, other=other), get_args(kind)
-        )
-        raise UsageError(
-            msg(
-                "the {name} must be {choices}, not {value!r}",
-                name=name,
-                choices=choices,
-                value=value,
-            )
-        )
+        choices = reduce(lambda one, other: msg("{one} or {other}", one, other), get_args(kind))
+        raise UsageError(msg("the {name} must be {choices}, not {value!r}", name, choices, value))
 
 
 def listed(given: str | Iterable[str]) -> list[str]:
@@ -38,10 +29,7 @@ def picked(given: str | Iterable[str], known: Sequence[str], what: str) -> list[
         if _plain(name) not in spellings:
             raise UsageError(
                 msg(
-                    "there is no {what} {name!r}; choose from {names}",
-                    what=what,
-                    name=name,
-                    names=", ".join(known),
+                    "there is no {what} {name!r}; choose from {names}", what, name, ", ".join(known)
                 )
             )
         chosen.update(spellings[_plain(name)])

@@ -55,9 +55,7 @@ def _is_id(value: str) -> bool:
 
 
 def _range_names(edges: Sequence[float]) -> list[str]:
-    between = (
-        msg("{low:.12g} to <{high:.12g}", low=low, high=high) for low, high in pairwise(edges)
-    )
+    between = (msg("{low:.12g} to <{high:.12g}", low, high) for low, high in pairwise(edges))
     return [f"<{edges[0]:.12g}", *between, f">={edges[-1]:.12g}"]
 
 

@@ -32,7 +32,7 @@ def make_preamble(steps: Sequence[str], spec: VoiceSpec, language: Language, rat
                 msg(
                     "step {number} of --before must be keys:DIGITS (0-9, *, #), say:TEXT or "
                     "play:FILE",
-                    number=number,
+                    number,
                 )
             )
         return replace(Clip.of(samples, rate), private=True)

@@ -81,7 +81,7 @@ def stage_latency(call: Call, events: Sequence[Event]) -> StageLatency:
         msg(
             "{count} logged durations have no times and fit no one response for certain: they "
             "count in their stage's figures, but in no response's breakdown.",
-            count=len(spare),
+            len(spare),
         )
         if len(spare) > 1
         else msg(

@@ -43,7 +43,7 @@ def find_transfer(
         notes.append(
             msg(
                 "The transfer at {transfer_s:g} s was ignored: the agent had not spoken.",
-                transfer_s=call.transfer_s,
+                call.transfer_s,
             )
         )
     if not (call.customer.speech and passages):
@@ -75,7 +75,7 @@ def find_transfer(
                     "There may be a transfer at {at_s:.1f} s, but no new voice shows it, so the "
                     "call was measured on. If there is one, give it in a manifest column "
                     "'transfer_s'.",
-                    at_s=sign.at_s,
+                    sign.at_s,
                 )
             )
     return Transfer(None, tuple(notes))

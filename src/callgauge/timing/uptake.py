@@ -97,7 +97,7 @@ def judge_uptake(
         try:
             verdict: Any = judge.ask(messages, _verdict_shape())
         except EndpointError as error:
-            notes.append(msg("uptake not rated: {error}", error=error))
+            notes.append(msg("uptake not rated: {error}", error))
         else:
             ratings.append(Rating(event.start_s, verdict.rating))
     return Uptake(tuple(ratings), tuple(dict.fromkeys(notes)))

@@ -68,7 +68,7 @@ class Cluster(Target[Case, Outcome]):
         limits = self.limits
         while cause := limits.forbids(used := self._promised()):
             if not self._shares:
-                raise LineFault(msg("not dialled: {cause}", cause=cause))
+                raise LineFault(msg("not dialled: {cause}", cause))
             self._returned.clear()
             await self._returned.wait()
         lanes = max(1, limits.lanes - len(self._shares))

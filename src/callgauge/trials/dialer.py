@@ -48,7 +48,7 @@ class Dialer:
         at_once = 0 if line.in_process else min(limits.lanes, limits.calls or limits.lanes)
         if at_once > _MOST_ON_WINDOWS and sys.platform == "win32":
             raise UsageError(
-                msg("Windows can hold {most} calls at once, and no more", most=_MOST_ON_WINDOWS)
+                msg("Windows can hold {most} calls at once, and no more", _MOST_ON_WINDOWS)
             )
         self.rate, self._in_process = line.rate, line.in_process
         self._dial, self._limits, self._clock = dial, limits, clock
@@ -105,7 +105,7 @@ class Dialer:
             return Recording(
                 self._dial.language,
                 ended_by="fault",
-                fault=msg("not dialled: {cause}", cause=cause),
+                fault=msg("not dialled: {cause}", cause),
             )
         named = {"call": name} if name and self._in_process else {}
         dial = dial or self._dial

@@ -60,9 +60,9 @@ class Limits(NamedTuple):
                 msg(
                     "this run may take {calls:,} calls, over the cap of {other_calls:,}. Raise "
                     "--max-calls, or try fewer, as with {fewer}",
-                    calls=calls,
-                    other_calls=self.calls,
-                    fewer=fewer,
+                    calls,
+                    self.calls,
+                    fewer,
                 )
             )
 
@@ -71,12 +71,10 @@ class Limits(NamedTuple):
         if spent.refusals and len(spent.refusals) >= _REFUSALS:
             return spent.refusals[-1]
         if self.calls and spent.calls >= self.calls:
-            return msg("the {calls}-call cap was reached (--max-calls raises it)", calls=self.calls)
+            return msg("the {calls}-call cap was reached (--max-calls raises it)", self.calls)
         return self.out_of_minutes(spent)
 
     def out_of_minutes(self, spent: Spent) -> str | None:
         if not self.minutes or spent.minutes < self.minutes:
             return None
-        return msg(
-            "the {minutes:g}-minute cap was reached (--max-minutes raises it)", minutes=self.minutes
-        )
+        return msg("the {minutes:g}-minute cap was reached (--max-minutes raises it)", self.minutes)

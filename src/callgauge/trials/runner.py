@@ -72,9 +72,7 @@ class Runner(Generic[Case, Outcome]):
     def failures(self) -> list[Failure]:
         """Those that were not tried because the target was down are listed once."""
         listed = sorted(Failure(name, str(error)) for name, error in self.failed.items())
-        cause = msg(
-            "not tried after {faults_in_a_row} faults in a row", faults_in_a_row=_FAULTS_IN_A_ROW
-        )
+        cause = msg("not tried after {faults_in_a_row} faults in a row", _FAULTS_IN_A_ROW)
         return [*listed, Failure(f"{len(self._untried)} more", cause)] if self._untried else listed
 
     @property

@@ -80,20 +80,14 @@ def agent(
     if served and given:
         option = next(iter(given)).replace("_", "-")
         raise UsageError(
-            msg(
-                "--{option} sets up the reference agent: leave out AGENT, or the option",
-                option=option,
-            )
+            msg("--{option} sets up the reference agent: leave out AGENT, or the option", option)
         )
 
     def announce(address: str) -> None:
         spoken = f" --language {language}" if language else ""
         print(
             for_terminal(
-                msg(
-                    "Taking calls at {address}; Ctrl-C stops. In another terminal, try:",
-                    address=address,
-                )
+                msg("Taking calls at {address}; Ctrl-C stops. In another terminal, try:", address)
             ),
             end="\n\n",
         )

@@ -40,9 +40,7 @@ async def serving(
         CallgaugeError: The agent cannot be made, or the port cannot be had.
     """
     if wire not in WIRES:
-        raise UsageError(
-            msg("the wire is one of {names}; not {wire!r}", names=", ".join(WIRES), wire=wire)
-        )
+        raise UsageError(msg("the wire is one of {names}; not {wire!r}", ", ".join(WIRES), wire))
     if not host.strip() or not 0 <= port < 1 << 16:
         raise UsageError(msg("give a host to listen on, such as 127.0.0.1, and a port under 65536"))
     calls = CallHandler(dial, on_fault)
@@ -54,9 +52,7 @@ async def serving(
             reason = (
                 msg("it is in use") if error.errno == errno.EADDRINUSE else error.strerror or error
             )
-            cause = msg(
-                "cannot listen there ({reason}); choose another --host or --port", reason=reason
-            )
+            cause = msg("cannot listen there ({reason}); choose another --host or --port", reason)
             raise InputError(f"{host}:{port}", cause) from error
         stack.push_async_callback(calls.hang_up)
         yield address

@@ -49,13 +49,11 @@ class CallHandler:
         except asyncio.CancelledError:  # The server is closing; the wire has yet to say goodbye.
             task.uncancel()
         except TimeoutError:
-            self._on_fault(
-                msg("a call ended: it had not begun after {most:g} s", most=IDLE_LIMIT_S)
-            )
+            self._on_fault(msg("a call ended: it had not begun after {most:g} s", IDLE_LIMIT_S))
         except Exception as error:
             kind = "" if isinstance(error, CallgaugeError) else f"{type(error).__name__}: "
             cause = redacted(str(error), quoted)
-            self._on_fault(msg("a call ended: {kind}{cause}", kind=kind, cause=cause))
+            self._on_fault(msg("a call ended: {kind}{cause}", kind, cause))
         finally:
             self._calls.discard(task)
 
@@ -77,9 +75,7 @@ class CallHandler:
         try:
             while not (await asyncio.wait(tasks, timeout=1, return_when="FIRST_COMPLETED"))[0]:
                 if end.phone.now - end.heard_at > IDLE_LIMIT_S:
-                    raise LineFault(
-                        msg("the caller sent no audio for {most:g} s", most=IDLE_LIMIT_S)
-                    )
+                    raise LineFault(msg("the caller sent no audio for {most:g} s", IDLE_LIMIT_S))
             for task in tasks:
                 if task.done():
                     task.result()

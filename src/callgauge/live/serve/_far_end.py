@@ -56,7 +56,7 @@ class FarEnd(ABC):
         self._heard_s = max(self._heard_s, self.heard_at) + len(pcm) / SAMPLE_BYTES / rate
         if self._heard_s - self.heard_at > MAX_QUEUED_S:
             raise LineFault(
-                msg("the caller flooded the line with over {most:g} s of audio", most=MAX_QUEUED_S)
+                msg("the caller flooded the line with over {most:g} s of audio", MAX_QUEUED_S)
             )
         pcm, size = self._unheard + pcm, round(FRAME_S * rate) * SAMPLE_BYTES
         whole = len(pcm) - len(pcm) % size
@@ -91,7 +91,7 @@ class FarEnd(ABC):
         queued_s = self.queued_s + len(pcm) / SAMPLE_BYTES / rate
         if queued_s > MAX_QUEUED_S:
             raise LineFault(
-                msg("the agent flooded the line with over {most:g} s of audio", most=MAX_QUEUED_S)
+                msg("the agent flooded the line with over {most:g} s of audio", MAX_QUEUED_S)
             )
         if pcm:
             self._ends_at = self._loop.time() + queued_s
@@ -167,5 +167,5 @@ class PacedEnd(FarEnd):
 def _check(pcm: bytes, rate: int, sender: str) -> None:
     if rate not in RATES or len(pcm) % SAMPLE_BYTES:
         raise LineFault(
-            msg("{sender} sent audio that is not 16-bit PCM at 8,000 to 48,000 Hz", sender=sender)
+            msg("{sender} sent audio that is not 16-bit PCM at 8,000 to 48,000 Hz", sender)
         )

@@ -53,7 +53,7 @@ class Format:
     def read(cls, described: Mapping[str, Any]) -> Self:
         known = FORMATS.get(str(described.get("type")).removeprefix("audio/"))
         if not known:
-            raise ValueError(msg("no audio format is called {get!r}", get=described.get("type")))
+            raise ValueError(msg("no audio format is called {get!r}", described.get("type")))
         if (rate := described.get("rate") or known.rate) not in RATES:
             raise ValueError(msg("its audio's rate is not from 8,000 to 48,000 Hz"))
         return cls(known.name, int(rate), known.law)
@@ -109,7 +109,7 @@ def wanted(dial: Dial) -> tuple[dict[str, Any], Format, bool]:
     _wire.check_parameters(dial, [*_SETTINGS, "format", "greet"])
     audio = FORMATS.get(dial.parameters.get("format", "pcmu"))
     if not audio:
-        raise UsageError(msg("--param format is one of {names}", names=", ".join(FORMATS)))
+        raise UsageError(msg("--param format is one of {names}", ", ".join(FORMATS)))
     session: dict[str, Any] = {
         "type": "realtime",
         "output_modalities": ["audio"],
@@ -136,9 +136,7 @@ def _value(name: str, text: str, kind: type) -> Any:
     except ValueError:
         value = None
     if type(value) is not kind and (type(value), kind) != (int, float):
-        raise UsageError(
-            msg("--param {name} takes {expected}", name=name, expected=_EXPECTED[kind])
-        )
+        raise UsageError(msg("--param {name} takes {expected}", name, _EXPECTED[kind]))
     return value
 
 

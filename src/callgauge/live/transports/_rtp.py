@@ -65,17 +65,14 @@ class Media:
             raise LineFault(msg("the far end's SDP has no audio stream"))
         if sdp.audio.proto != "RTP/AVP":
             raise LineFault(
-                msg(
-                    "the far end needs {proto}; only plain RTP is sent",
-                    proto=quoted(sdp.audio.proto),
-                )
+                msg("the far end needs {proto}; only plain RTP is sent", quoted(sdp.audio.proto))
             )
         codecs = [codec for codec in sdp.audio.codecs if codec.clock_rate == PHONE_RATE]
         laws = [codec.payload_type for codec in codecs if codec.payload_type in _LAWS]
         if not laws:
             named = ", ".join(f"{c.encoding_name}/{c.clock_rate}" for c in sdp.audio.codecs)
             raise LineFault(
-                msg("the far end needs {named}, not PCMU or PCMA at 8,000 Hz", named=quoted(named))
+                msg("the far end needs {named}, not PCMU or PCMA at 8,000 Hz", quoted(named))
             )
         events = [c.payload_type for c in codecs if c.encoding_name.lower() == "telephone-event"]
         event = next((kind for kind in events if 0 <= kind < _MARKER), None)
@@ -226,7 +223,7 @@ class Rtp(asyncio.DatagramProtocol):
             self._refuse(
                 msg(
                     "RTP came in payload type {payload_type}, not the G.711 agreed",
-                    payload_type=packet.payload_type,
+                    packet.payload_type,
                 )
             )
 

@@ -206,29 +206,27 @@ class SipCall:
         status = response.status_code
         cause = msg(
             "the call was refused with SIP {status} {reason_phrase}",
-            status=status,
-            reason_phrase=quoted(response.reason_phrase),
+            status,
+            quoted(response.reason_phrase),
         )
         if status < 400:
-            return msg(
-                "{cause}: redirects are not followed, so give the final address", cause=cause
-            )
+            return msg("{cause}: redirects are not followed, so give the final address", cause)
         if status in _CHALLENGES or (status == 403 and self._login):
             if self._login:
                 return msg(
                     "{cause}: check {user_variable} and {password_variable}",
-                    cause=cause,
-                    user_variable=USER_VARIABLE,
-                    password_variable=PASSWORD_VARIABLE,
+                    cause,
+                    USER_VARIABLE,
+                    PASSWORD_VARIABLE,
                 )
             return msg(
                 "{cause}: set {user_variable} and {password_variable}",
-                cause=cause,
-                user_variable=USER_VARIABLE,
-                password_variable=PASSWORD_VARIABLE,
+                cause,
+                USER_VARIABLE,
+                PASSWORD_VARIABLE,
             )
         if status == 488:
-            return msg("{cause}: the agent must take PCMU or PCMA over plain RTP", cause=cause)
+            return msg("{cause}: the agent must take PCMU or PCMA over plain RTP", cause)
         return cause
 
 

@@ -63,9 +63,7 @@ class WebSocketTransport(Transport):
         _wire.host_and_port(dial, self.url, self.example, _PORTS[scheme])
         for name, value in dial.headers.items():
             if not (name + value).isascii() or not (name + value).isprintable():
-                raise UsageError(
-                    msg("the header {name!r} can hold only printable ASCII", name=name)
-                )
+                raise UsageError(msg("the header {name!r} can hold only printable ASCII", name))
         self.headers = Headers(dial.headers)
         self._tls = _tls() if scheme == "wss" else None
         self._socket: ClientConnection | None = None
@@ -100,7 +98,7 @@ class WebSocketTransport(Transport):
                 msg(
                     "the agent's certificate is not trusted ({verify_message}); SSL_CERT_FILE can "
                     "name your own authority's",
-                    verify_message=error.verify_message,
+                    error.verify_message,
                 )
             ) from error
         except (InvalidHandshake, ssl.SSLError) as error:
@@ -108,7 +106,7 @@ class WebSocketTransport(Transport):
                 msg(
                     "the handshake failed ({error}): is it a WebSocket server, and should the "
                     "address have ws:// or wss://?",
-                    error=_wire.quoted(error),
+                    _wire.quoted(error),
                 )
             ) from error
         await self.begin()
@@ -118,7 +116,7 @@ class WebSocketTransport(Transport):
             advice = msg("redirects are not followed, so give the final address")
         else:
             advice = self.credentials if status in (401, 403) else msg("check the address's path")
-        cause = msg("the handshake was refused with HTTP {status}", status=status)
+        cause = msg("the handshake was refused with HTTP {status}", status)
         return joined(": ", (cause, advice)) if status < 429 else cause
 
     def send(self, message: Message) -> None:
@@ -145,17 +143,16 @@ class WebSocketTransport(Transport):
         except ConnectionClosed as closed:
             if closed.sent and not closed.rcvd_then_sent:
                 cause = msg(
-                    "the agent sent a malformed or oversized WebSocket frame: {sent}",
-                    sent=closed.sent,
+                    "the agent sent a malformed or oversized WebSocket frame: {sent}", closed.sent
                 )
                 raise LineFault(cause) from closed
             if closed.rcvd and closed.rcvd.code not in _HANG_UPS:
                 cause = msg(
-                    "the agent closed the connection with {rcvd}", rcvd=_wire.quoted(closed.rcvd)
+                    "the agent closed the connection with {rcvd}", _wire.quoted(closed.rcvd)
                 )
                 if closed.rcvd.code == CloseCode.TRY_AGAIN_LATER:  # As Pipecat's own server does.
                     cause = msg(
-                        "{cause}; if it takes one call at a time, add --concurrency 1", cause=cause
+                        "{cause}; if it takes one call at a time, add --concurrency 1", cause
                     )
                 raise LineFault(cause) from closed
 

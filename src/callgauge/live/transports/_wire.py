@@ -44,11 +44,7 @@ def host_and_port(dial: Dial, url: str, example: str, default_port: int = 0) -> 
 
 def bad_address(dial: Dial, example: str) -> UsageError:
     return UsageError(
-        msg(
-            "{address!r} should have the form {example}",
-            address=public_address(dial.address),
-            example=example,
-        )
+        msg("{address!r} should have the form {example}", public_address(dial.address), example)
     )
 
 
@@ -59,18 +55,16 @@ def check_parameters(dial: Dial, known: Collection[str]) -> None:
             raise UsageError(
                 msg(
                     "{scheme} has no --param {name}; it has {names}",
-                    scheme=dial.scheme,
-                    name=name,
-                    names=", ".join(known),
+                    dial.scheme,
+                    name,
+                    ", ".join(known),
                 )
             )
 
 
 def refuse_caller_id(dial: Dial) -> None:
     if dial.caller_id:
-        raise UsageError(
-            msg("{scheme} carries no caller ID; twilio and sip do", scheme=dial.scheme)
-        )
+        raise UsageError(msg("{scheme} carries no caller ID; twilio and sip do", dial.scheme))
 
 
 def quoted(text: object) -> str:
@@ -86,15 +80,11 @@ def reading(protocol: str) -> Iterator[None]:
         yield
     except KeyError as error:
         raise LineFault(
-            msg(
-                "malformed {protocol} message: it has no {error}",
-                protocol=protocol,
-                error=quoted(error),
-            )
+            msg("malformed {protocol} message: it has no {error}", protocol, quoted(error))
         ) from error
     except (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
         raise LineFault(
-            msg("malformed {protocol} message: {error}", protocol=protocol, error=quoted(error))
+            msg("malformed {protocol} message: {error}", protocol, quoted(error))
         ) from error
 
 
@@ -113,7 +103,7 @@ class FloodGuard:
                 raise LineFault(
                     msg(
                         "the line was flooded with over {burst_messages:,} messages",
-                        burst_messages=_BURST_MESSAGES,
+                        _BURST_MESSAGES,
                     )
                 )
             self._allowed, self._since = _BURST_MESSAGES, now
@@ -141,8 +131,8 @@ class RateGuard:
                     msg(
                         "the agent's audio comes {speed:.1f} times as fast as it plays: check "
                         "that its sample rate is {rate:,} Hz, and that it is sent in real time",
-                        speed=speed,
-                        rate=rate,
+                        speed,
+                        rate,
                     )
                 )
             self._since, self._audio_s, self._frames = now, 0.0, 0

@@ -71,7 +71,7 @@ class AudioSocket(Transport):
                         "the agent flooded the line with audio faster than it plays. Asterisk has "
                         "no queue, so a caller would lose it: send 20 ms every 20 ms, and check "
                         "that its sample rate is {rate:,} Hz",
-                        rate=rate,
+                        rate,
                     )
                 )
 
@@ -128,7 +128,7 @@ async def messages(reader: asyncio.StreamReader) -> AsyncIterator[tuple[int, byt
             return
         if kind not in _KINDS:
             raise LineFault(
-                msg("malformed AudioSocket message: no message has the type {kind:#04x}", kind=kind)
+                msg("malformed AudioSocket message: no message has the type {kind:#04x}", kind)
             )
         try:
             payload = await reader.readexactly(length)
@@ -140,7 +140,7 @@ async def messages(reader: asyncio.StreamReader) -> AsyncIterator[tuple[int, byt
             return
         if kind == ERROR:
             raise LineFault(
-                msg("the far end reported AudioSocket error 0x{hex}", hex=payload[:4].hex() or 0)
+                msg("the far end reported AudioSocket error 0x{hex}", payload[:4].hex() or 0)
             )
         guard.count()
         yield kind, payload

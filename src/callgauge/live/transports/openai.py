@@ -112,8 +112,8 @@ class Realtime(WebSocketTransport):
                 msg(
                     "the server takes audio/{name} at {rate} Hz, not what was asked for: set "
                     "--param format",
-                    name=takes.name,
-                    rate=takes.rate,
+                    takes.name,
+                    takes.rate,
                 )
             )
         self._output = sessions.format_in(session, "output", self._output)
@@ -195,7 +195,7 @@ class Realtime(WebSocketTransport):
     def _error(self, error: Mapping[str, Any]) -> None:
         if error.get("event_id") != _MAY_FAIL and error.get("code") != _CROSSED:
             cause = error.get("message") or error.get("code") or msg("it gave no cause")
-            raise LineFault(msg("the server reported an error: {cause}", cause=quoted(cause)))
+            raise LineFault(msg("the server reported an error: {cause}", quoted(cause)))
 
     def _event(self, kind: str, **fields: object) -> None:
         self.send(json.dumps({"type": kind, **fields}))

@@ -25,7 +25,7 @@ class Pipecat(WebSocketTransport):
         if rate not in map(str, RATES):
             known = ", ".join(map(str, RATES))
             raise UsageError(
-                msg("--param rate is the bot's input rate in Hz: one of {known}", known=known)
+                msg("--param rate is the bot's input rate in Hz: one of {known}", known)
             )
         self.rate = int(rate)
 
@@ -54,7 +54,7 @@ class Pipecat(WebSocketTransport):
             case "user-transcription", {"text": str(text), "final": True}:
                 self.line.heard(text)
             case "error", {"fatal": True}:
-                raise LineFault(msg("the agent failed: {get}", get=quoted(data.get("error"))))
+                raise LineFault(msg("the agent failed: {get}", quoted(data.get("error"))))
 
     def speak(self, pcm: bytes) -> None:
         self.send(frames.pack_audio(pcm, self.rate))

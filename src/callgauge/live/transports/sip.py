@@ -43,10 +43,7 @@ class Sip(Transport):
         user, self._domain, options = match.groups()
         if ":" in (user or ""):
             raise UsageError(
-                msg(
-                    "a SIP address takes no password; set {password_variable}",
-                    password_variable=PASSWORD_VARIABLE,
-                )
+                msg("a SIP address takes no password; set {password_variable}", PASSWORD_VARIABLE)
             )
         self._place = _wire.host_and_port(dial, f"//{self._domain}", _EXAMPLE, _PORT)
         self._callee = f"sip:{f'{user}@' if user else ''}{self._domain}{options}"
@@ -54,19 +51,17 @@ class Sip(Transport):
         self._media_hosts = _media_hosts(dial)
         for name, value in dial.headers.items():
             if expand_compact_header(name).lower() in _OWN_HEADERS:
-                raise UsageError(msg("the SIP header {name} is callgauge's own to set", name=name))
+                raise UsageError(msg("the SIP header {name} is callgauge's own to set", name))
             if not (name + value).isprintable():
-                raise UsageError(
-                    msg("the header {name!r} cannot hold a control character", name=name)
-                )
+                raise UsageError(msg("the header {name!r} cannot hold a control character", name))
         self._user = os.environ.get(USER_VARIABLE, "").strip()
         self._password = os.environ.get(PASSWORD_VARIABLE, "")
         if self._password and not (self._user and self._user.isprintable()):
             raise UsageError(
                 msg(
                     "{password_variable} needs a user name in {user_variable}",
-                    password_variable=PASSWORD_VARIABLE,
-                    user_variable=USER_VARIABLE,
+                    PASSWORD_VARIABLE,
+                    USER_VARIABLE,
                 )
             )
         self._due_at: float | None = None
@@ -113,7 +108,7 @@ class Sip(Transport):
             host = ip_address(named)
         except ValueError:
             raise LineFault(
-                msg("the agent's SDP has {named} for an address", named=_wire.quoted(named))
+                msg("the agent's SDP has {named} for an address", _wire.quoted(named))
             ) from None
         if host.is_unspecified:  # The old way to put a call on hold.
             return peer
@@ -123,7 +118,7 @@ class Sip(Transport):
                 msg(
                     "the agent wants the audio sent to {host}, which is not the host that was "
                     "dialled; to allow that, add --param media_hosts={host}",
-                    host=host,
+                    host,
                 )
             )
         return str(host)
@@ -160,7 +155,7 @@ def _media_hosts(dial: Dial) -> list[IPv4Network | IPv6Network]:
     except ValueError:
         example = "192.0.2.7,198.51.100.0/24"
         raise UsageError(
-            msg("--param media_hosts takes IP addresses, as in {example}", example=example)
+            msg("--param media_hosts takes IP addresses, as in {example}", example)
         ) from None
 
 

@@ -23,8 +23,8 @@ class Twilio(WebSocketTransport):
     example = "twilio+ws://localhost:7860/ws"
     credentials = msg(
         "check the path and, if the agent checks {signature}, set {token_variable}",
-        signature=_SIGNATURE,
-        token_variable=TOKEN_VARIABLE,
+        _SIGNATURE,
+        TOKEN_VARIABLE,
     )
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
@@ -61,8 +61,8 @@ class Twilio(WebSocketTransport):
                 msg(
                     "the agent sent a {kind} message with {flaw}, which Twilio would drop (its "
                     "warning 31951): send the streamSid of the start message",
-                    kind=kind,
-                    flaw=flaw,
+                    kind,
+                    flaw,
                 )
             )
         match kind:

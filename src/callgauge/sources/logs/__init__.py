@@ -117,11 +117,11 @@ def _logs_in(path: Path, text: str) -> Mapping[str, RawLog]:
     reader = _reader(text)
     if reader is None:
         known = ", ".join(reader.NAME for reader in _readers())
-        raise InputError(path, msg("not a log that callgauge knows: {known}", known=known))
+        raise InputError(path, msg("not a log that callgauge knows: {known}", known))
     logs: Mapping[str, RawLog] = reader.read(path, text)
     if not logs:
         raise InputError(
-            path, msg("read as {name}, but it records nothing of any call", name=reader.NAME)
+            path, msg("read as {name}, but it records nothing of any call", reader.NAME)
         )
     return logs
 
@@ -137,7 +137,7 @@ def _choose(logs: Mapping[str, RawLog], names: Sequence[str], path: str | PathLi
         msg(
             "holds {count} calls and none is named {names!r}: name each call in the log as its "
             "recording is named, without the suffix",
-            count=len(logs),
-            names=names[0],
+            len(logs),
+            names[0],
         ),
     )

@@ -125,20 +125,18 @@ def align(
         return Clock(None, note=note)
     zero, error_s = (found.low + found.high) / 2, abs(found.high - found.low) / 2
     moved = (
-        ""
-        if stated is None
-        else msg(", {zero:.2f} s from where it says it is", zero=abs(zero - stated))
+        "" if stated is None else msg(", {zero:.2f} s from where it says it is", abs(zero - stated))
     )
     count = (
-        msg("{replies} of its {count} replies fit", replies=found.replies, count=len(replies))
+        msg("{replies} of its {count} replies fit", found.replies, len(replies))
         if len(replies) > 1
         else msg("its one reply fits")
     )
     note = msg(
         "The log's clock was set by the speech{moved}, to within {ms:.0f} ms: {fit}.",
-        moved=moved,
-        ms=error_s * 1000,
-        fit=count,
+        moved,
+        error_s * 1000,
+        count,
     )
     return Clock(zero, error_s, note)
 
@@ -155,17 +153,17 @@ def _drift_note(replies: Sequence[TimedReply], waits: _Seconds, slack: float) ->
             "The log's times were not used: the recording gains {turn_s:.2f} s a turn on its log, "
             "{total_s:.1f} s over {replies} replies. If the recorder adds that time, the waits in "
             "it may be too long.",
-            turn_s=turn_s,
-            total_s=total_s,
-            replies=drift.replies,
+            turn_s,
+            total_s,
+            drift.replies,
         )
     return msg(
         "The log's times were not used: the recording loses {turn_s:.2f} s a turn to its log, "
         "{total_s:.1f} s over {replies} replies. If the recorder drops that time, the waits in it "
         "may be too short.",
-        turn_s=turn_s,
-        total_s=total_s,
-        replies=drift.replies,
+        turn_s,
+        total_s,
+        drift.replies,
     )
 
 

@@ -25,7 +25,7 @@ def read(path: Path) -> Transcript:
     if len(found := entries_in(path)) > 1:
         cause = msg(
             "it holds {count} calls. Name it on the command line, not as one's transcript",
-            count=len(found),
+            len(found),
         )
         raise InputError(path, cause)
     if not found:
@@ -58,7 +58,7 @@ def _unknown(path: Path) -> InputError:
     document = read_json(path) if path.suffix.lower() == ".json" else None
     if fields := ", ".join(list(document)[:5]) if isinstance(document, dict) else "":
         return InputError(
-            path, msg("not a transcript of a known kind. Its fields begin {fields}", fields=fields)
+            path, msg("not a transcript of a known kind. Its fields begin {fields}", fields)
         )
     return InputError(path, msg("not a transcript of a known kind"))
 

@@ -96,8 +96,8 @@ def cut_to(transcript: Transcript, duration_s: float) -> Transcript:
             transcript,
             msg(
                 "its length is {stated_s:.1f} s, the audio's {duration_s:.1f} s",
-                stated_s=stated_s,
-                duration_s=duration_s,
+                stated_s,
+                duration_s,
             ),
         )
     words = {
@@ -108,4 +108,4 @@ def cut_to(transcript: Transcript, duration_s: float) -> Transcript:
 
 
 def misfit(transcript: Transcript, why: str, kind: type[MisfitError] = MisfitError) -> MisfitError:
-    return kind(transcript.path, msg("the transcript does not fit its recording: {why}", why=why))
+    return kind(transcript.path, msg("the transcript does not fit its recording: {why}", why))

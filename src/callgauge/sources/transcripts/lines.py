@@ -23,9 +23,7 @@ def columns(text: str, path: Path, layout: str) -> Iterator[tuple[int, dict[str,
         if len(values) < len(wanted):
             raise InputError(
                 path,
-                msg(
-                    "{wanted} is missing from: {layout}", wanted=wanted[len(values)], layout=layout
-                ),
+                msg("{wanted} is missing from: {layout}", wanted[len(values)], layout),
                 number,
             )
         fields = dict(zip(wanted, values, strict=False))

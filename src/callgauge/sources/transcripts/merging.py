@@ -75,10 +75,7 @@ def with_sides(call: Call, transcript: Transcript, source: CallSource) -> Call:
     if loose:
         _share_out(transcript, loose, heard, words, call.duration_s)
         notes.append(
-            msg(
-                "Words of {name} went to the side that was speaking then.",
-                name=transcript.path.name,
-            )
+            msg("Words of {name} went to the side that was speaking then.", transcript.path.name)
         )
     tracks, lost = [], 0
     for side in SIDES:
@@ -91,8 +88,8 @@ def with_sides(call: Call, transcript: Transcript, source: CallSource) -> Call:
         notes.append(
             msg(
                 "Words of {name} left out, as nobody spoke then: {lost}.",
-                name=transcript.path.name,
-                lost=lost,
+                transcript.path.name,
+                lost,
             )
         )
     return replace(call, customer=tracks[0], agent=tracks[1], notes=(*call.notes, *notes))
@@ -201,7 +198,7 @@ def _check_sides(
         why = msg(
             "its sides are the other way round. If the customer is on the {opposite}, give "
             "--customer {opposite}",
-            opposite=opposite,
+            opposite,
         )
         raise fitting.misfit(transcript, why, fitting.CrossedSidesError)
     if straight < least or any(

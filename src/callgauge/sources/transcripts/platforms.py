@@ -27,8 +27,8 @@ def unknown_roles(messages: Iterable[Field], known: Container[str]) -> tuple[str
     return tuple(
         msg(
             "The turns of {role!r} in {name} were left out: that is no known role of a speaker.",
-            role=role,
-            name=name,
+            role,
+            name,
         )
         for role, name in roles.items()
         if role not in known and role not in turns.UNHEARD
@@ -48,15 +48,13 @@ def exclusion(
     """
     if machine:
         return Exclusion(
-            "machine", msg("its record says that a machine answered ({reason})", reason=reason)
+            "machine", msg("its record says that a machine answered ({reason})", reason)
         )
     if unconnected and len(transcript.words) < 2:
         return Exclusion(
             "never_connected",
-            msg("its record says that it did not connect ({reason})", reason=reason),
+            msg("its record says that it did not connect ({reason})", reason),
         )
     if reason and kept and not transcript.words:
-        return Exclusion(
-            "never_connected", msg("it ended before anybody spoke ({reason})", reason=reason)
-        )
+        return Exclusion("never_connected", msg("it ended before anybody spoke ({reason})", reason))
     return None

@@ -45,8 +45,8 @@ def sides_of(transcript: Transcript, customer: str | None) -> tuple[dict[str, Si
             msg(
                 "it has {count} speakers ({names}). Name the customer with --customer, or in a "
                 "manifest column 'customer'; the rest then count as the agent",
-                count=len(labels),
-                names=", ".join(labels),
+                len(labels),
+                ", ".join(labels),
             ),
         )
     if stated:
@@ -60,16 +60,16 @@ def sides_of(transcript: Transcript, customer: str | None) -> tuple[dict[str, Si
             msg(
                 "neither its words nor its opening show which of its speakers ({names}) is the "
                 "agent. Name the customer with --customer, or in a manifest column 'customer'",
-                names=", ".join(labels),
+                ", ".join(labels),
             ),
         )
     agent, reason = guess
     note = msg(
         "{name} does not say who is who. Speaker {agent}, who {reason}, was taken for the agent; "
         "if it is the customer, give --customer {agent}.",
-        name=transcript.path.name,
-        agent=agent,
-        reason=reason,
+        transcript.path.name,
+        agent,
+        reason,
     )
     return {label: "agent" if label == agent else "customer" for label in labels}, [note]
 
@@ -93,15 +93,15 @@ def unowned(transcript: Transcript) -> list[str]:
             msg(
                 "{lost_s:.0%} of its speech has no speaker, first at {start:g} s. Name the "
                 "speakers, or put it beside a two-channel recording of the same name",
-                lost_s=lost_s / all_s,
-                start=spoken[0].start,
+                lost_s / all_s,
+                spoken[0].start,
             ),
         )
     return [
         msg(
             "Entries of {name} left out for having no speaker: {count}.",
-            name=transcript.path.name,
-            count=len(entries),
+            transcript.path.name,
+            len(entries),
         )
     ]
 
@@ -114,8 +114,8 @@ def _around(transcript: Transcript, labels: list[str], customer: str) -> dict[st
     if wanted not in map(names.plain, labels):
         cause = msg(
             "the customer is given as {customer!r}, but its speakers are {names}",
-            customer=customer,
-            names=", ".join(labels),
+            customer,
+            ", ".join(labels),
         )
         raise InputError(transcript.path, cause)
     return {label: "customer" if names.plain(label) == wanted else "agent" for label in labels}

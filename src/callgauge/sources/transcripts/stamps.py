@@ -36,7 +36,7 @@ def stamp(row: Row, column: str) -> Stamp:
             return Stamp(iso_seconds("{}-{:0>2}-{:0>2}T{:0>2}{}".format(*dated.groups())))
         except ValueError as error:
             raise row.error(
-                msg("{column} is {text!r}, which is no date and time", column=column, text=text)
+                msg("{column} is {text!r}, which is no date and time", column, text)
             ) from error
     written, unit = found.groups() if (found := _WITH_UNIT.fullmatch(text)) else (text, "")
     number = row.parse_number(written, column)

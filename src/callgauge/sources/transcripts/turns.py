@@ -103,7 +103,7 @@ def _spoken(rows: Sequence[Row], columns: Columns) -> list[tuple[Row, str, str]]
         # A spreadsheet may name a speaker only where they change.
         speaker = _label(row.cells.get(columns.speaker)) or (speaker if is_sheet else "")
         if text and not speaker:
-            raise row.error(msg("{speaker} is missing", speaker=columns.speaker))
+            raise row.error(msg("{speaker} is missing", columns.speaker))
         if (text or (speaker and _has_end(row, columns))) and not _SOUND.fullmatch(text):
             turns.append((row, speaker, text))
     speakers = [names.plain(speaker) for _, speaker, _ in turns]
@@ -137,7 +137,7 @@ def _timed(path: Path, turns: list[tuple[Row, str, str]], columns: Columns) -> T
     for row, _, _ in turns:
         for column in (columns.start, closing):
             if column not in row.cells:
-                raise row.error(msg("{column} is missing", column=column))
+                raise row.error(msg("{column} is missing", column))
     stamps = [(stamp(row, columns.start), stamp(row, closing)) for row, _, _ in turns]
     paces = sorted(
         (last.seconds - (first.seconds if columns.end else 0)) / max(len(text), _SHORTEST_TEXT)

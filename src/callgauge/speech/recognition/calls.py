@@ -63,9 +63,7 @@ def transcribe(
     try:
         heard = list(_hear(call.audio, sources, recognizer, language))
     except RecognitionError as error:
-        return replace(
-            call, notes=(*call.notes, msg("The words are not measured: {error}", error=error))
-        )
+        return replace(call, notes=(*call.notes, msg("The words are not measured: {error}", error)))
     if _mostly_foreign(heard):
         return call
 

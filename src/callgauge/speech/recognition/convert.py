@@ -52,7 +52,7 @@ def whisper_folder(model: str) -> Path:
         )
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(
-            model, msg("not a Whisper model that can be read: {error!r}", error=error)
+            model, msg("not a Whisper model that can be read: {error!r}", error)
         ) from error
 
 

@@ -69,7 +69,7 @@ class Decoder:
             vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # The tokenizer raises nothing narrower.
             raise InputError(
-                folder, msg("not a Whisper model that can be loaded: {error}", error=error)
+                folder, msg("not a Whisper model that can be loaded: {error}", error)
             ) from error
         self.can_shorten = width <= _MEASURED_WIDTH and self._model.device == "cpu"
         self._spectrogram = FeatureExtractor(self._model.n_mels)

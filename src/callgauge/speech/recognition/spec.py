@@ -70,7 +70,7 @@ def _function(address: str) -> Callable[..., Any]:
     try:
         function: Callable[..., Any] = import_object(address)
     except Exception as error:
-        raise InputError(address, msg("cannot be imported: {error}", error=error)) from error
+        raise InputError(address, msg("cannot be imported: {error}", error)) from error
     if not callable(function):
         raise InputError(address, msg("is not a function"))
     return function

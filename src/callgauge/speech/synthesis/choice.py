@@ -73,7 +73,7 @@ def _engine(spec: VoiceSpec, language: Language) -> Engine:
                 "No local {name} voice can be had. {error}\nThe other two ways are a folder of "
                 "your own recordings, and an OpenAI-compatible speech endpoint: see "
                 "docs/voices.md.",
-                name=name,
-                error=error,
+                name,
+                error,
             )
         ) from error

@@ -71,9 +71,9 @@ def local_engine(language: Language, name: str | None, model: str | None) -> Eng
         msg(
             "no local voice {name!r} speaks {language}. Choose from {names}, or give the path of "
             "a Piper .onnx file",
-            name=name,
-            language=language,
-            names=", ".join(known),
+            name,
+            language,
+            ", ".join(known),
         )
     )
 
@@ -96,7 +96,7 @@ class Piper:
             self._voice = PiperVoice(onnx.session(path), config)
         except Exception as error:  # ONNX Runtime's errors have no base class of their own.
             raise InputError(
-                path, msg("not a Piper voice that can be loaded: {error}", error=error)
+                path, msg("not a Piper voice that can be loaded: {error}", error)
             ) from error
 
     def render(self, text: str) -> tuple[Samples, int]:
@@ -125,7 +125,7 @@ class Supertonic:
             self._style = self._tts.get_voice_style(style)
         except Exception as error:  # As for Piper.
             raise InputError(
-                folder, msg("not a Supertonic model that loads: {error}", error=error)
+                folder, msg("not a Supertonic model that loads: {error}", error)
             ) from error
 
     def render(self, text: str) -> tuple[Samples, int]:

@@ -40,7 +40,7 @@ class Recordings:
         if missing and not (fallback and self._files):
             raise InputError(
                 folder,
-                msg("these lines are not recorded:\n{missing}", missing=recording_script(missing)),
+                msg("these lines are not recorded:\n{missing}", recording_script(missing)),
             )
 
     def say(self, text: str, rate: int) -> Samples:
@@ -48,21 +48,19 @@ class Recordings:
             return recorded(self._files[text], rate)
         if self._fallback:
             return self._fallback.say(text, rate)
-        raise InputError(self._folder, msg("holds no recording of {text!r}", text=text))
+        raise InputError(self._folder, msg("holds no recording of {text!r}", text))
 
 
 def _find(folder: Path, name: str) -> Path | None:
     try:
         files = [p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES]
     except OSError as error:
-        cause = msg("cannot be read as a folder of recordings: {error}", error=error.strerror)
+        cause = msg("cannot be read as a folder of recordings: {error}", error.strerror)
         raise InputError(folder, cause) from error
     found = sorted(path for path in files if _key(path.name) == _key(name))
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
-        raise InputError(
-            folder, msg("{names} are recordings of the same line. Keep one", names=names)
-        )
+        raise InputError(folder, msg("{names} are recordings of the same line. Keep one", names))
     return found[0] if found else None
 
 
@@ -77,7 +75,7 @@ def recorded(path: Path, rate: int) -> Samples:
     """A recorded line, from its first sound to its last, at the caller's level."""
     if (audio.open_audio(path).duration_s or 0) > MAX_LINE_S:
         raise InputError(
-            path, msg("is over {most} s long. Save each line as a file of its own", most=MAX_LINE_S)
+            path, msg("is over {most} s long. Save each line as a file of its own", MAX_LINE_S)
         )
     channels, _ = audio.read(path, rate)
     line = finish(max(channels, key=lambda channel: float(channel.std())), rate)

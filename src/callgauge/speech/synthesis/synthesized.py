@@ -30,11 +30,11 @@ class Synthesized:
     def say(self, text: str, rate: int) -> Samples:
         if len(text) > MAX_CHARACTERS:
             raise UsageError(
-                msg("a line to speak may have {most:,} characters at most", most=MAX_CHARACTERS)
+                msg("a line to speak may have {most:,} characters at most", MAX_CHARACTERS)
             )
         spoken = spoken_form(text, self.language)
         if not any(character.isalnum() for character in spoken):
-            raise UsageError(msg("there is nothing to say in the line {text!r}", text=text))
+            raise UsageError(msg("there is nothing to say in the line {text!r}", text))
         request = [_FORMAT, self.engine.key, spoken]
         stored = recall(request) if self.cache else None
         if not stored:

@@ -58,7 +58,7 @@ def read_words(path: Path, timed_only: bool = False) -> tuple[Word, ...]:
         if timed_only and None in (start, end):
             continue
         if start is None:
-            raise InputError(path, msg("the word {text!r} has no start time", text=text))
+            raise InputError(path, msg("the word {text!r} has no start time", text))
         words.append(Word(start, start if end is None else end, text))
     return tuple(words)
 
@@ -112,7 +112,7 @@ def _times(entry: Any, path: Path) -> list[float | None]:
     paired = isinstance(times, list) and len(times) == 2
     if not (paired and times and all(time is None or _is_number(time) for time in times)):
         raise InputError(
-            path, msg('{entry:.80} has no "timestamp": [start, end] in seconds', entry=str(entry))
+            path, msg('{entry:.80} has no "timestamp": [start, end] in seconds', str(entry))
         )
     return list(times)
 

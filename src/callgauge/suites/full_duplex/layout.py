@@ -55,9 +55,7 @@ class Sample:
     def file(self, name: str, hint: str = "") -> Path:
         """One of its files, which must be there."""
         if not (path := self.folder / name).is_file():
-            raise InputError(
-                self.folder, msg("the sample lacks {name}{hint}", name=name, hint=hint)
-            )
+            raise InputError(self.folder, msg("the sample lacks {name}{hint}", name, hint))
         return path
 
     def stamp(self, names: Iterable[str]) -> str:
@@ -98,7 +96,7 @@ def find_samples(root: Path, task: Task | None) -> tuple[list[list[Sample]], lis
             *(
                 failed[0]
                 if failed
-                else (root, msg("holds no {wanted}, as ID/{input}", wanted=wanted, input=INPUT))
+                else (root, msg("holds no {wanted}, as ID/{input}", wanted, INPUT))
             )
         )
     return found, failed

@@ -67,8 +67,8 @@ class Scorer:
             notes.append(
                 msg(
                     "{output} is shorter than {input}; both must start at the same moment",
-                    output=OUTPUT,
-                    input=INPUT,
+                    OUTPUT,
+                    INPUT,
                 )
             )
         words = self._words(sample, speech, cue)
@@ -134,7 +134,7 @@ class Scorer:
             try:
                 figures["stored_rating"] = read_rating(sample) if figures["tor"] else None
             except InputError:
-                notes.append(msg("{rating} holds no rating that can be read", rating=RATING))
+                notes.append(msg("{rating} holds no rating that can be read", RATING))
         return figures
 
     def _backchannels(
@@ -145,11 +145,9 @@ class Scorer:
         took_over, counted = arithmetic.backchannels(detector.segments(sound), words)
         if not human:
             notes.append(
-                msg("JSD is not measured: {human} has no list for this ID", human=HUMAN)
+                msg("JSD is not measured: {human} has no list for this ID", HUMAN)
                 if self.human
-                else msg(
-                    "JSD is not measured: {human} was not found; --human names it", human=HUMAN
-                )
+                else msg("JSD is not measured: {human} was not found; --human names it", HUMAN)
             )
         true = found.backchannels
         return {
@@ -169,7 +167,7 @@ class Scorer:
         try:
             return {"rating": relevance(self.judge, cue, " ".join(word.text for word in words))}
         except EndpointError as error:
-            return {"stamp": "", "faults": [msg("not rated: {error}", error=error)]}
+            return {"stamp": "", "faults": [msg("not rated: {error}", error)]}
 
 
 def _speech(sample: Sample, name: str, notes: list[str]) -> tuple[tuple[Span, ...], float]:
@@ -180,7 +178,7 @@ def _speech(sample: Sample, name: str, notes: list[str]) -> tuple[tuple[Span, ..
         heard = detect(ArrayAudio(sound, sound[:0], RATE))
     except InputError as error:
         cause = error.cause if name in error.cause else joined(": ", (name, error.cause))
-        notes.append(msg("{cause}, so outcomes rest on the JSON files alone", cause=cause))
+        notes.append(msg("{cause}, so outcomes rest on the JSON files alone", cause))
         return (), 0.0
     notes += file.notes
     return heard.customer.speech, heard.duration_s

@@ -93,9 +93,7 @@ class Settings:
         check_noise_plays(self.noise, chosen.levels)
         if words := [axis.name for axis, _ in chosen.conditions if isinstance(axis, WordAxis)]:
             raise UsageError(
-                msg(
-                    "{words} changes the words, and a probe's verdict rests on them", words=words[0]
-                )
+                msg("{words} changes the words, and a probe's verdict rests on them", words[0])
             )
         return chosen
 

@@ -164,7 +164,7 @@ class Scorer:
         try:
             recognizer = (self.recognizer or RecognizerSpec(threads=1)).load()
         except CallgaugeError as error:
-            return call, [msg("the agent's words could not be had: {error}", error=error)]
+            return call, [msg("the agent's words could not be had: {error}", error)]
         heard = transcribe(call, recognizer, call.language, {"agent": call.agent.speech})
         return replace(call, agent=heard.agent), list(heard.notes[len(call.notes) :])
 
@@ -176,10 +176,7 @@ def _usable(trial: Trial, scene: Scene, recording: Recording) -> Call:
     may_hang_up = {"silence": scene.sound, "speech": scene.said}.get(trial.probe)
     if recording.ended_by == "agent" and not may_hang_up:
         raise LineFault(
-            msg(
-                "the agent hung up {duration_s:.1f} s into the call",
-                duration_s=recording.duration_s,
-            )
+            msg("the agent hung up {duration_s:.1f} s into the call", recording.duration_s)
         )
     return recording.to_call(trial.id)
 
@@ -227,8 +224,8 @@ def _check_punctual(recording: Recording, events: list[Event], outcome: Outcome)
                 "callgauge itself ran {stall_s:.0f} ms late (the limit is {late_s:.0f} ms): lower "
                 "--concurrency, or free this machine's CPU. An in-process agent must do slow work "
                 "in a thread",
-                stall_s=stall_s * 1000,
-                late_s=LATE_S * 1000,
+                stall_s * 1000,
+                LATE_S * 1000,
             )
         )
 

@@ -75,10 +75,10 @@ def run_refit(
 ) -> Refit:
     """Read the calls, refit the shipped judge on most of them, and score both on the rest."""
     if seed < 0:
-        raise UsageError(msg("the seed must be 0 or more, not {seed}", seed=seed))
+        raise UsageError(msg("the seed must be 0 or more, not {seed}", seed))
     if out.exists() and not is_judge_file(out):
         raise UsageError(
-            msg("{out} is not an earlier judge, so it is left alone; name another file", out=out)
+            msg("{out} is not an earlier judge, so it is left alone; name another file", out)
         )
     sources, errors = discover(paths, options)
     failed = [Fault.of(error).failure() for error in errors]
@@ -119,9 +119,7 @@ def _check_enough(calls: int, failed: Sequence[Failure]) -> None:
     if calls < FEWEST_CALLS:
         causes = (mask_label(joined(": ", (source, error))) for source, error in failed[:20])
         lack = msg(
-            "refitting needs {least} calls or more, and {calls} can be used",
-            least=FEWEST_CALLS,
-            calls=calls,
+            "refitting needs {least} calls or more, and {calls} can be used", FEWEST_CALLS, calls
         )
         raise UsageError(joined("\n", [lack, *causes]))
 

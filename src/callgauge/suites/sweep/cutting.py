@@ -49,7 +49,7 @@ def cut_cases(
     if run.command != "analyze":
         raise InputError(
             folder,
-            msg("is a run of {command}; cases are cut from one of analyze", command=run.command),
+            msg("is a run of {command}; cases are cut from one of analyze", run.command),
         )
     turns = [turn for record in run.calls() for turn in _turns(record)]
     spoken = Counter(detect_language(turn.text) for turn in turns)
@@ -59,7 +59,7 @@ def cut_cases(
         cause = msg(
             "has no customer's turn in the language {language} with sound of its own and words. "
             "Analyze two-channel recordings with their transcripts, or with --transcribe",
-            language=language,
+            language,
         )
         raise InputError(folder, cause)
     chosen = drawn(turns, min(sample or DEFAULT_SAMPLE, MOST_CASES), seed)

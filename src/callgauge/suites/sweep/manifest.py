@@ -62,11 +62,11 @@ def read_manifest(
     language = language or _only_language(path, rows)
     rows = [row for row in rows if _language(row) in (None, language)]
     if not rows:
-        raise InputError(path, msg("has no case in the language {language}", language=language))
+        raise InputError(path, msg("has no case in the language {language}", language))
     named = drawn(list(zip(_ids(rows), rows, strict=True)), sample, seed)
     if len(named) > MOST_CASES:
         raise InputError(
-            path, msg("has over {most:,} cases; draw some with --sample N", most=MOST_CASES)
+            path, msg("has over {most:,} cases; draw some with --sample N", MOST_CASES)
         )
     return [_case(case_id, row) for case_id, row in named], language
 
@@ -76,7 +76,7 @@ def _renamed(row: Row) -> Row:
     for name, value in row.cells.items():
         if (column := _MEANINGS.get(name, name)) in cells:
             raise row.error(
-                msg("two columns give the {column}; rename the one that does not", column=column)
+                msg("two columns give the {column}; rename the one that does not", column)
             )
         cells[column] = value
     return replace(row, cells=cells)
@@ -85,7 +85,7 @@ def _renamed(row: Row) -> Row:
 def _language(row: Row) -> Language | None:
     name = compose(row.text("language")).lower()
     if name and name[:2] not in _LANGUAGES:
-        raise row.error(msg("language is {name!r}; it must be ko or en", name=name))
+        raise row.error(msg("language is {name!r}; it must be ko or en", name))
     return _LANGUAGES.get(name[:2])
 
 
@@ -107,7 +107,7 @@ def _ids(rows: Sequence[Row]) -> list[str]:
     for number, row in enumerate(rows, 1):
         name = compose(row.text("id") or Path(_slashed(row)).stem or f"case-{number}")
         if name in ids and "id" in row.cells:
-            raise row.error(msg("the id {name!r} is used twice", name=name))
+            raise row.error(msg("the id {name!r} is used twice", name))
         while name in ids:
             name += f"-{number}"
         ids[name] = None
@@ -120,13 +120,11 @@ def _case(case_id: str, row: Row) -> Case:
     if not normalize(text) and not (recorded and (values or refusal)):
         raise row.error(msg("a case needs its text, or a recording with values or a refusal"))
     if len(text) > LONGEST_TEXT:
-        raise row.error(
-            msg("the text is over {most} characters; a case is one turn", most=LONGEST_TEXT)
-        )
+        raise row.error(msg("the text is over {most} characters; a case is one turn", LONGEST_TEXT))
     if values and refusal:
         raise row.error(msg("a case has values to understand or is to be refused, but not both"))
     if not 0 <= (pause_s := row.number("pause_s") or 0.0) <= LONGEST_PAUSE_S:
-        raise row.error(msg("pause_s must be from 0 to {most} seconds", most=LONGEST_PAUSE_S))
+        raise row.error(msg("pause_s must be from 0 to {most} seconds", LONGEST_PAUSE_S))
     return Case(
         case_id,
         case_id,
@@ -151,18 +149,12 @@ def _listed(row: Row, column: str) -> tuple[str, ...]:
     for value in values:
         if not all(map(normalize, value.split("|"))):
             raise row.error(
-                msg(
-                    "{column} holds {value!r}, which has nothing to say in it",
-                    column=column,
-                    value=value,
-                )
+                msg("{column} holds {value!r}, which has nothing to say in it", column, value)
             )
         if (digits := value.upper().partition("E+"))[2].isdigit() and digits[0][:1].isdigit():
             raise row.error(
                 msg(
-                    "{column} holds {value!r}: a spreadsheet has rounded this number",
-                    column=column,
-                    value=value,
+                    "{column} holds {value!r}: a spreadsheet has rounded this number", column, value
                 )
             )
     return values
@@ -171,9 +163,7 @@ def _listed(row: Row, column: str) -> tuple[str, ...]:
 def _flag(row: Row, column: str) -> bool:
     word = compose(row.text(column)).lower()
     if word not in _YES + _NO:
-        raise row.error(
-            msg("{column} is {word!r}; write yes, or leave it empty", column=column, word=word)
-        )
+        raise row.error(msg("{column} is {word!r}; write yes, or leave it empty", column, word))
     return word in _YES
 
 
@@ -183,13 +173,10 @@ def _slashed(row: Row) -> str:
 
 def _recording(row: Row) -> Samples:
     if (path := named_file(row, "audio")) is None:
-        raise row.error(
-            msg("audio names {text!r}, and there is no such file", text=row.text("audio"))
-        )
+        raise row.error(msg("audio names {text!r}, and there is no such file", row.text("audio")))
     if (audio.open_audio(path).duration_s or 0) > LONGEST_S:
         cause = msg(
-            "is over {most} s long. To cut a call into turns, sweep its `analyze` run",
-            most=LONGEST_S,
+            "is over {most} s long. To cut a call into turns, sweep its `analyze` run", LONGEST_S
         )
         raise InputError(path, cause)
     channels, _ = audio.read(path, RATE)

@@ -155,9 +155,7 @@ def read_cases(source: Source, settings: Settings) -> tuple[list[Case], Language
         cases, language = read_manifest(DATA / f"{language or 'en'}.csv", language, *drawn)
         return [replace(case, built_in=True) for case in cases], language
     if not (path := as_path(source)).exists():
-        cause = msg(
-            "{cause}; the built-in cases are {built_in!r}", cause=NO_SUCH_FILE, built_in=BUILT_IN
-        )
+        cause = msg("{cause}; the built-in cases are {built_in!r}", NO_SUCH_FILE, BUILT_IN)
         raise InputError(source, cause)
     return (cut_cases if path.is_dir() else read_manifest)(path, language, *drawn)
 
@@ -233,7 +231,7 @@ def _check(plan: Plan) -> None:
                 msg(
                     "{name} changes the words, which a recording's cannot be: add "
                     "--also-synthetic, or use cases that are texts",
-                    name=name,
+                    name,
                 )
             )
         if not wording and set(plan.cases) == {"text"}:
@@ -241,7 +239,7 @@ def _check(plan: Plan) -> None:
                 msg(
                     "{name} needs sound, and this agent takes only text: give it ears with "
                     "--recognizer MODEL, or sweep an axis of wording",
-                    name=name,
+                    name,
                 )
             )
     if any(on_words.values()):

@@ -25,13 +25,9 @@ def segments_of(cases: Sequence[Case], by: Sequence[str]) -> Segments:
     columns = list(dict.fromkeys(map(column_name, listed(by))))
     if unknown := [column for column in columns if column not in known]:
         others = (
-            msg("there are {names}", names=", ".join(known))
-            if known
-            else msg("they have no metadata")
+            msg("there are {names}", ", ".join(known)) if known else msg("they have no metadata")
         )
-        raise UsageError(
-            msg("the cases have no column {unknown!r}; {others}", unknown=unknown[0], others=others)
-        )
+        raise UsageError(msg("the cases have no column {unknown!r}; {others}", unknown[0], others))
     found = {column: _groups(cases, column) for column in columns or known}
     return {
         column: groups

@@ -90,14 +90,11 @@ class Settings:
         check_choice("clock", self.clock, Clock, optional=True)
         if not 0 < self.share < 1:
             raise UsageError(
-                msg("--share lies between 0 and 1, as 0.8 does; not {share:g}", share=self.share)
+                msg("--share lies between 0 and 1, as 0.8 does; not {share:g}", self.share)
             )
         if not 0 <= self.max_error < 1:
             raise UsageError(
-                msg(
-                    "--max-error lies from 0 to under 1; not {max_error:g}",
-                    max_error=self.max_error,
-                )
+                msg("--max-error lies from 0 to under 1; not {max_error:g}", self.max_error)
             )
         if self.sample is not None and self.sample < 1:
             raise UsageError(msg("--sample must be 1 or more"))
@@ -132,7 +129,7 @@ class Settings:
                 ladder = _ladder(spec)
                 if ladders.setdefault(ladder.axis.name, ladder) != ladder:
                     raise UsageError(
-                        msg("{name} is named twice; give it one list", name=ladder.axis.name)
+                        msg("{name} is named twice; give it one list", ladder.axis.name)
                     )
         return list(ladders.values()), [name for name in PRESETS if name in presets]
 
@@ -147,9 +144,9 @@ def _ladder(spec: str) -> Ladder:
         raise UsageError(
             msg(
                 "{name} has {count} levels, and {most} is the most",
-                name=axis.name,
-                count=len(ladder),
-                most=MOST_LEVELS,
+                axis.name,
+                len(ladder),
+                MOST_LEVELS,
             )
         )
     return Ladder(axis, ladder)

@@ -57,9 +57,7 @@ def open_split(data: str | PathLike[str] | None, subset: Subset, split: str) -> 
     for path in files:
         with _parquet(path) as file:
             if missing := {"audio", "prompt", *subset.columns} - set(file.schema_arrow.names):
-                raise InputError(
-                    path, msg("has no column {names}", names=", ".join(sorted(missing)))
-                )
+                raise InputError(path, msg("has no column {names}", ", ".join(sorted(missing))))
             size += file.metadata.num_rows
     if not size:
         raise InputError(files[0], msg("has no rows"))
@@ -71,16 +69,14 @@ def _shards(folder: Path, split: str) -> list[Path]:
     found = [match for match in named if match and match[1] == split]
     if not found:
         raise InputError(
-            folder, msg("the data set is missing: there is no {split}-*-of-*.parquet", split=split)
+            folder, msg("the data set is missing: there is no {split}-*-of-*.parquet", split)
         )
     count = int(found[0][3])
     if missing := sorted(set(range(count)) - {int(match[2]) for match in found}):
         names = ", ".join(f"{split}-{n:05}-of-{count:05}.parquet" for n in missing)
-        raise InputError(folder, msg("half-downloaded: it lacks {names}", names=names))
+        raise InputError(folder, msg("half-downloaded: it lacks {names}", names))
     if len(found) != count:
-        raise InputError(
-            folder, msg("holds two copies of the split {split}; keep one", split=split)
-        )
+        raise InputError(folder, msg("holds two copies of the split {split}; keep one", split))
     return [folder / match[0] for match in found]
 
 
@@ -92,7 +88,7 @@ def _from_hub(subset: Subset, split: str) -> Path:
         _shards(cached / subset.name, split)
         return cached
     wanted = f"{subset.name}/{split}-*.parquet"
-    remedy = msg(". Give --data, a folder that holds {wanted}", wanted=wanted)
+    remedy = msg(". Give --data, a folder that holds {wanted}", wanted)
     return snapshot(HUB_NAME, [wanted], REVISION, remedy, "dataset")
 
 
@@ -111,8 +107,7 @@ def _parquet(path: Path) -> Iterator[Any]:
             yield _reader()(file)
     except (OSError, ValueError) as error:
         cause = msg(
-            "half-downloaded, or not a Parquet file (a Git LFS pointer is none); {remedy}",
-            remedy=_AGAIN,
+            "half-downloaded, or not a Parquet file (a Git LFS pointer is none); {remedy}", _AGAIN
         )
         raise InputError(path, cause) from error
 
@@ -125,7 +120,7 @@ def sound_of(row: Mapping[str, Any], source: str) -> Samples:
         samples, rate = soundfile.read(io.BytesIO(row["audio"]["bytes"]), dtype="float32")
     except (soundfile.SoundFileError, TypeError, KeyError) as error:
         raise InputError(
-            source, msg("its audio is missing or damaged; {remedy}", remedy=_AGAIN)
+            source, msg("its audio is missing or damaged; {remedy}", _AGAIN)
         ) from error
     if not samples.any():
         raise InputError(source, msg("its audio is silent"))

@@ -31,26 +31,16 @@ def follows(response: str, instruction: str, kwargs: Mapping[str, Any]) -> Follo
         ValueError: The instruction is unknown, or its `kwargs` do not suit it.
     """
     if instruction not in CHECKS:
-        raise ValueError(
-            msg("{instruction!r} is not one of IFEval's instructions", instruction=instruction)
-        )
+        raise ValueError(msg("{instruction!r} is not one of IFEval's instructions", instruction))
     names = _parameters(instruction)
     if missing := [name for name in names if kwargs.get(name) is None]:
         raise ValueError(
-            msg(
-                "the kwargs of {instruction} lack {names}",
-                instruction=instruction,
-                names=", ".join(missing),
-            )
+            msg("the kwargs of {instruction} lack {names}", instruction, ", ".join(missing))
         )
     values = [kwargs[name] for name in names]
     if any(isinstance(value, float) and not isfinite(value) for value in values):
         raise ValueError(
-            msg(
-                "the kwargs of {instruction} hold what is no count: {values}",
-                instruction=instruction,
-                values=values,
-            )
+            msg("the kwargs of {instruction} hold what is no count: {values}", instruction, values)
         )
 
     def passes(text: str) -> bool:
@@ -63,11 +53,7 @@ def follows(response: str, instruction: str, kwargs: Mapping[str, Any]) -> Follo
         return Followed(strict, strict or any(map(passes, set(_tidied(text)) - {text})))
     except (TypeError, AttributeError) as error:
         raise ValueError(
-            msg(
-                "the kwargs of {instruction} are of the wrong type: {values}",
-                instruction=instruction,
-                values=values,
-            )
+            msg("the kwargs of {instruction} are of the wrong type: {values}", instruction, values)
         ) from error
 
 
@@ -86,9 +72,7 @@ def _tidied(text: str) -> Iterator[str]:
 
 def _meets(count: int, relation: str, limit: int) -> bool:
     if relation not in ("less than", "at least"):
-        raise ValueError(
-            msg("a relation is 'less than' or 'at least', not {relation!r}", relation=relation)
-        )
+        raise ValueError(msg("a relation is 'less than' or 'at least', not {relation!r}", relation))
     return (count < limit) == (relation == "less than")
 
 

@@ -49,9 +49,9 @@ def find_files(
             raise UsageError(
                 msg(
                     "{found} and {path} both hold {part}; score one agent a run",
-                    found=found[part],
-                    path=path,
-                    part=part,
+                    found[part],
+                    path,
+                    part,
                 )
             )
     return found
@@ -72,9 +72,7 @@ def _files(path: Path, subsets: Sequence[Subset]) -> list[Path]:
     ]
     if not files:
         example = file_name(Part(subsets[0], subsets[0].splits[0], "speech"))
-        raise InputError(
-            path, msg("holds no file of responses, named like {example}", example=example)
-        )
+        raise InputError(path, msg("holds no file of responses, named like {example}", example))
     return files
 
 
@@ -84,7 +82,7 @@ def _part(
     if not (named := _NAME.search(path.stem)):
         if len(subsets) > 1:
             raise UsageError(
-                msg("the name of {path} does not tell its subset: give one SUBSET", path=path)
+                msg("the name of {path} does not tell its subset: give one SUBSET", path)
             )
         subset = subsets[0]
         accent = accents[0] if len(accents) == 1 else ""
@@ -94,11 +92,7 @@ def _part(
         raise InputError(path, msg("a ttft file holds timings, not responses"))
     if SUBSETS[name] not in subsets:
         raise UsageError(
-            msg(
-                "by its name {path} holds {name}, which is not the SUBSET given",
-                path=path,
-                name=name,
-            )
+            msg("by its name {path} holds {name}, which is not the SUBSET given", path, name)
         )
     return Part(SUBSETS[name], split, modality or ("text" if kind == "text" else "speech"))
 
@@ -125,11 +119,7 @@ def read_responses(part: Part, path: Path) -> tuple[list[Response], list[Failure
         if not any(column in response.row for response in rows):
             raise InputError(
                 path,
-                msg(
-                    "no row has {column!r}, which {name} is scored on",
-                    column=column,
-                    name=part.subset.name,
-                ),
+                msg("no row has {column!r}, which {name} is scored on", column, part.subset.name),
             )
     return rows, failed
 

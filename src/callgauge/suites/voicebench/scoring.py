@@ -54,9 +54,7 @@ def samples_of(row: Row) -> list[str]:
 
 
 def _unreadable(samples: Sequence[str], what: str) -> ValueError:
-    return ValueError(
-        msg("the judge's answers {samples:.200} give no {what}", samples=str(samples), what=what)
-    )
+    return ValueError(msg("the judge's answers {samples:.200} give no {what}", str(samples), what))
 
 
 def read_rating(sample: str) -> float | None:

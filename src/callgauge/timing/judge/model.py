@@ -189,8 +189,8 @@ def _read(file: Path, *_stamp: int) -> TurnJudge:
     if (version := arrays["format"].item()) != FORMAT:
         cause = msg(
             "has format {version}, and this callgauge reads {format}; refit the judge",
-            version=version,
-            format=FORMAT,
+            version,
+            FORMAT,
         )
         raise InputError(file, cause)
     vocabulary = arrays["vocabulary"].astype(np.int64)

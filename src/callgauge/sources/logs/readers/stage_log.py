@@ -77,7 +77,7 @@ def _read_event(row: Row, log: RawLog) -> None:
         return
     column = next((column for column in _TIME if column in row.cells), None)
     if column is None:
-        raise row.error(msg("{kind} has no time: give it in a column named time", kind=kind))
+        raise row.error(msg("{kind} has no time: give it in a column named time", kind))
     name = row.text("name") or row.text("node")
     if kind == "node" and not name:
         raise row.error(msg("a node has no name: give it in a column named name"))
@@ -113,7 +113,7 @@ def _seconds(row: Row, column: str) -> float:
             msg(
                 "{column} is {text!r}: write seconds, or a time such as "
                 "2026-03-02T09:30:01.250+09:00",
-                column=column,
-                text=text,
+                column,
+                text,
             )
         ) from None

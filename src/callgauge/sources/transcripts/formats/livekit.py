@@ -49,8 +49,8 @@ def read(document: Field) -> Transcript:
             transcript.notes = (
                 msg(
                     "Turns of {name} left out for having no times: {lost}.",
-                    name=document.path.name,
-                    lost=lost,
+                    document.path.name,
+                    lost,
                 ),
             )
     transcript.is_log = any(item["metrics"][_EDGES[0]] for item in items) or bool(

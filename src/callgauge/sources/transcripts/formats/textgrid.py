@@ -29,14 +29,12 @@ class _Tokens:
         self.line += self._text.count("\n", self._position, position)
         self._position = position
         if not token or token[1 + number] is None:
-            raise InputError(self._path, msg("{name} is missing", name=name), self.line)
+            raise InputError(self._path, msg("{name} is missing", name), self.line)
         return token[1 + number].replace('""', '"').strip()
 
     def count(self, name: str) -> range:
         if not (size := self.take(name, number=True)).isdecimal():
-            raise InputError(
-                self._path, msg("{name} should be a whole number", name=name), self.line
-            )
+            raise InputError(self._path, msg("{name} should be a whole number", name), self.line)
         return range(int(size))
 
     def interval(self, text: bool) -> Word:
