@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from callgauge.language.values import tells
 from callgauge.scenario import ScenarioError, load_scenario
-from callgauge.scenario.facts import tells
 from callgauge.scenario.pack import PACK, load_for_run
 from callgauge.scenario.world import MAX_MISTAKES, MAX_TOOL_CALLS, World
 

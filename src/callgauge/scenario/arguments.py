@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
-from callgauge.scenario.facts import canonical
+from callgauge.language.values import canonical
 from callgauge.scenario.tasks import Cell, Parameter, Row, Tool
 
 # Longer than any address or note; an agent that sends more is running on.

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from callgauge.language.values import canonical, tells
 from callgauge.messages import msg
 from callgauge.models.imports import import_object
 from callgauge.scenario.document import Document, Place
-from callgauge.scenario.facts import canonical, tells
 from callgauge.scenario.faults import ScenarioError, fault
 from callgauge.scenario.model import Scenario
 from callgauge.scenario.tasks import Task

@@ -10,10 +10,10 @@ from markdown_it.tree import SyntaxTreeNode
 
 from callgauge.errors import InputError
 from callgauge.language.text import compose
+from callgauge.language.values import canonical
 from callgauge.locales import any_of
 from callgauge.messages import msg
 from callgauge.scenario.document import read_source
-from callgauge.scenario.facts import canonical
 from callgauge.scenario.faults import ScenarioError, fault
 from callgauge.scenario.model import Question, Scenario
 

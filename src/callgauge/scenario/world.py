@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, Literal, NamedTuple
 
+from callgauge.language.values import canonical
 from callgauge.models.imports import import_object
 from callgauge.scenario.arguments import BadArgumentsError, definition, read_arguments
-from callgauge.scenario.facts import canonical
 from callgauge.scenario.model import Scenario
 from callgauge.scenario.tasks import Row, Task, Tool
 

@@ -9,10 +9,10 @@ from callgauge.customer.simulator.script import Kind, Move, Script, Turn
 from callgauge.customer.speakers import MAX_LINE_CHARS, dialogue
 from callgauge.language.numbers import find_values
 from callgauge.language.text import normalize
+from callgauge.language.values import tells
 from callgauge.locales import lists
 from callgauge.messages import msg
 from callgauge.models.endpoint import BadReplyError, Endpoint, Message
-from callgauge.scenario.facts import tells
 
 _MARK = re.compile(r"\[(DONE|HUMAN)\]")
 _KINDS: dict[str, Kind] = {"DONE": "goodbye", "HUMAN": "human"}

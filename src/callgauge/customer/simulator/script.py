@@ -21,9 +21,9 @@ from callgauge.language.numerals import numerals, prepare
 from callgauge.language.phrases import load_phrases
 from callgauge.language.refusals import asks_again
 from callgauge.language.text import has_hangul, normalize
+from callgauge.language.values import tells
 from callgauge.privacy.quantities import has_unit
 from callgauge.scenario import Scenario, Task
-from callgauge.scenario.facts import tells
 from callgauge.scenario.tasks import Detail
 
 # A caller who has said the same thing this many times over one matter asks for a person instead.

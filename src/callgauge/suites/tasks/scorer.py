@@ -9,10 +9,10 @@ from callgauge.customer.simulator.listening import grants, holds, refuses
 from callgauge.grading import AnswerJudge, TurnGrade, grade_turn
 from callgauge.grading.compliance import forbidden, omitted
 from callgauge.language.text import normalize
+from callgauge.language.values import tells
 from callgauge.messages import msg
 from callgauge.models.imports import import_object
 from callgauge.scenario import Question
-from callgauge.scenario.facts import tells
 from callgauge.scenario.world import MISTAKES, Snapshot, Step, World, out_of_order, replay
 from callgauge.suites.tasks.trial import Conversation, Trial
 from callgauge.trials.faults import UnscoredError

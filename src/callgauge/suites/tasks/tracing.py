@@ -12,9 +12,9 @@ from callgauge.customer.simulator.listening import requests
 from callgauge.language.error_rate import count_errors
 from callgauge.language.numbers import find_values
 from callgauge.language.phrases import load_phrases
+from callgauge.language.values import canonical, tells
 from callgauge.live.agent_speech import cleared
 from callgauge.live.recording import Recording
-from callgauge.scenario.facts import canonical, tells
 from callgauge.suites.tasks.trial import Trial
 from callgauge.suites.tasks.voice_call import LIMITS, PhoneCall
 from callgauge.timing.judge.model import load_judge

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from callgauge.customer.simulator import Actor, Move, Script, Turn
+from callgauge.language.values import tells
 from callgauge.live.chat import open_chat
 from callgauge.live.chat_model import CutShortFault
 from callgauge.live.transport import Dial, RunawayFault
 from callgauge.models.endpoint import EndpointError
 from callgauge.scenario import Scenario, Task
-from callgauge.scenario.facts import tells
 from callgauge.scenario.world import World, replay
 from callgauge.suites.calling import digest
 from callgauge.trials.faults import UnscoredError
