@@ -12,9 +12,16 @@ def runtime() -> Any:
     return onnxruntime
 
 
-def session(graph: Path | bytes) -> Any:
-    """A network on one thread: it runs beside other workers, or a line that must keep time."""
+def session(graph: Path | bytes, threads: int = 1, *, keeps_memory: bool = True) -> Any:
+    """A network, by default on one thread: it runs beside workers, or a line that must keep time.
+
+    Args:
+        threads: 0 for all cores.
+        keeps_memory: Between runs. Of many networks that run in turn, none should.
+    """
     onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.enable_cpu_mem_arena = keeps_memory
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

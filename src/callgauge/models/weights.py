@@ -3,12 +3,14 @@
 import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.errors import InputError
+from callgauge.language.catalogue import warn
 from callgauge.messages import msg
 
 # Names a bundle. Models then come from it alone, and nothing is downloaded.
@@ -25,13 +27,19 @@ class HubModel(NamedTuple):
     licence: str | None = None
 
 
-def fetch(model: str | os.PathLike[str], files: Sequence[str], revision: str | None = None) -> Path:
+def fetch(
+    model: str | os.PathLike[str],
+    files: Sequence[str],
+    revision: str | None = None,
+    gigabytes: float | None = None,
+) -> Path:
     """The folder that holds a model's `files`. Once they are cached, the network is not touched.
 
     Args:
         model: A folder, or a name on the Hugging Face Hub such as `openai/whisper-small`.
         files: Paths inside the model, with forward slashes.
         revision: The hub commit to take; the latest by default.
+        gigabytes: Its size, to announce before a download.
 
     Raises:
         InputError: The model cannot be had, or lacks one of the files.
@@ -44,6 +52,9 @@ def fetch(model: str | os.PathLike[str], files: Sequence[str], revision: str | N
             names=", ".join(files),
         )
         found = _bundled(name, files) or _cached(name, files, revision)
+        if gigabytes and not found:
+            # The hub's client draws the progress below this.
+            warn(msg("downloading {name} ({size} GB), once", name=name, size=gigabytes))
         folder = found or snapshot(name, files, revision, remedy)
     return _complete(model, folder, files)
 
@@ -61,6 +72,16 @@ def _complete(model: str | os.PathLike[str], folder: Path, files: Sequence[str])
     if missing := [name for name in files if not (folder / name).is_file()]:
         raise InputError(model, msg("the model has no {names}", names=", ".join(missing)))
     return folder
+
+
+def stamp(*files: Path) -> str:
+    """A name for what is built from these weights, which reads only their last megabytes."""
+    checksum = 0
+    for path in files:
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - (1 << 20), 0))
+            checksum = zlib.crc32(file.read(), checksum)
+    return f"{files[0].stat().st_size}-{checksum:08x}"
 
 
 def derive(folder: Path, build: Callable[[Path], None]) -> Path:

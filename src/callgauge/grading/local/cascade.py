@@ -11,9 +11,12 @@ from callgauge.grading.local.networks import Networks
 class LocalJudge:
     """Judges on this machine, the same way every time."""
 
-    def __init__(self, networks: Networks, threads: int = 0) -> None:
+    def __init__(self, networks: Networks, threads: int = 0, *, light: bool = False) -> None:
         self._networks = networks
         self._threads = threads or None
+
+    def warm_up(self) -> None:
+        """Download and load now what would otherwise be, at the first close verdict."""
 
     def judge_turn(
         self,

@@ -1,7 +1,5 @@
 """The local judge's two models: one for entailment, one for likeness of meaning."""
 
-import os
-import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -12,19 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from callgauge.grading.local import EMBEDDING, ENTAILMENT, FILES, Model
+from callgauge.grading.local import EMBEDDING, ENTAILMENT, Model
 from callgauge.models.cache import cache_dir
 from callgauge.models.onnx import session
-from callgauge.models.weights import derive, fetch
+from callgauge.models.weights import derive, stamp
 
 Vectors = NDArray[np.float32]
 
-# Raise it when `graph` changes, so that graphs built before are not used.
-_GRAPH_VERSION = 4
-# How much of a weights file, from its end, tells it from a retrained one of the same size.
-_STAMP_BYTES = 1 << 20
+# Raise it when the graphs change, so that those built before are not used.
+GRAPH_VERSION = 5
 _MAX_TOKENS = 512
 _BUCKETS = 256
 
@@ -51,17 +48,19 @@ class Embedding(NamedTuple):
 
 
 class _Network:
-    def __init__(self, model: Model, builder: str, words: str) -> None:
-        folder = fetch(os.environ.get(model.variable) or model.name, FILES, model.revision)
-        weights, tokenizer = (folder / name for name in FILES)
+    def __init__(self, model: Model, builder: str, words: str, *adapters: Path) -> None:
+        weights, tokenizer = model.paths()
 
         def build(target: Path) -> None:
-            from callgauge.grading.local import graph
+            from callgauge.grading.local import encoder_graphs
 
-            getattr(graph, builder)(weights, target / "model.onnx")
-            graph.trim_tokenizer(tokenizer, target / "tokenizer.json")
+            adapter = {name: one for path in adapters for name, one in load_file(path).items()}
+            getattr(encoder_graphs, builder)(weights, adapter, target / "model.onnx")
+            encoder_graphs.trim_tokenizer(tokenizer, target / "tokenizer.json")
 
-        built = derive(cache_dir() / "judge" / _stamp(weights), build)
+        built = derive(
+            cache_dir() / "judge" / f"{stamp(weights, *adapters)}-{GRAPH_VERSION}", build
+        )
         # Texts run side by side, a core each, which is faster than sharing out one short text.
         self._session = session(built / "model.onnx")
         # The word vectors are most of each model, and are read from the file as they are needed.
@@ -77,14 +76,6 @@ class _Network:
         return output
 
 
-def _stamp(weights: Path) -> str:
-    """A name for what is built from these weights, without reading them all."""
-    size = weights.stat().st_size
-    with weights.open("rb") as file:
-        file.seek(max(size - _STAMP_BYTES, 0))
-        return f"{size}-{zlib.crc32(file.read()):08x}-{_GRAPH_VERSION}"
-
-
 class Networks:
     """Both models. They keep nothing of the texts that they read, and any thread may call them."""
 
@@ -97,7 +88,9 @@ class Networks:
 
     def entail(self, text: str, statement: str) -> Entailment:
         ids = self._entailment.tokenizer.encode(text, statement).ids
-        implies, neutral, contradicts = self._entailment.run(ids, buckets=_buckets(len(ids)))[0]
+        implies, neutral, contradicts = self._entailment.run(
+            ids, buckets=distance_buckets(len(ids))
+        )[0]
         return Entailment(
             float(implies - np.logaddexp(neutral, contradicts)),
             float(contradicts - np.logaddexp(neutral, implies)),
@@ -116,7 +109,7 @@ def unit(vectors: Vectors) -> Vectors:
     return scaled
 
 
-def _buckets(length: int) -> NDArray[np.int64]:
+def distance_buckets(length: int) -> NDArray[np.int64]:
     """DeBERTa's class for the distance between each two tokens: exact if near, else by its log."""
     places, near = np.arange(length), _BUCKETS // 2
     distances = places[:, None] - places
