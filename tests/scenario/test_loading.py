@@ -66,11 +66,26 @@ def test_text_stays_as_typed(tmp_path, typed):
         ("id: demo,", "id: demo, required: maybe,", 8, "must be yes or no, not 'maybe'"),
         ("id: fee,", "id: fee, required: no,", 9, "every checkpoint of this question is optional"),
         ("content: Offer a demo", "content: ' '", 8, "'content' is missing or empty"),
-        ("ask: What does it cost?", "ask: Well: what does it cost?", 10, "put text that holds a"),
+        ("ask: What does it cost?", "ask: Well: what does it cost?", 10, "this text holds a colon"),
         ("ask: What does it cost?", "ask: What does plan #2 cost?", 10, "'#' starts a comment"),
-        ("ask: Is it", 'ask: "Is it', 5, "not valid YAML"),
+        ("ask: Is it", 'ask: "Is it', 5, "a quotation mark opens on this line"),
+        ("ask: Is it", 'ask: "Is" it', 5, "after the closing quotation mark"),
+        ("ask: Is it", "ask: *Is it", 5, "starts with a sign"),
+        ("ask: Is it", "ask: [Urgent] Is it", 5, "starts with a sign"),
+        ("ask: Is it fast enough?", r'ask: "C:\data"', 5, "each backslash twice"),
+        ("ask: Is it", "ask: Is \x0b it", 5, "an invisible character"),
+        ("ask: Is it", "ask:Is it", 5, "a plain colon and a space"),
+        ("id: callbot", "id：callbot", 1, "a plain colon and a space"),
+        ("    ask: Is it", "\task: Is it", 5, "has a tab"),
+        ("    ask: Is it", "   ask: Is it", 5, "not indented like the others"),
+        ("    ask: Is it", "     ask: Is it", 5, "not indented like the others"),
+        ("fast enough?", "fast\n    enough?", 6, "has no key"),
+        ("0.8 seconds}", "0.8 seconds", 7, "a bracket that opens on this line"),
+        ("language: en", "---", 2, "a file holds one scenario"),
+        ("language: en", "grades: {A: 120}", 2, "'A' must be 100"),
+        ("language: en", "grades: {A: top}", 2, "'A' must be a plain number"),
         ("  - id: price", "    id: price", 9, "'id' is given twice"),
-        ("language: en", "language: fr", 2, "must be 'ko' or 'en', not 'fr'"),
+        ("language: en", "language: fr", 2, "must be 'ko' / 'en', not 'fr'"),
         ("language: en", "version: 2", 2, "'version' must be 1"),
         ("language: en", "grades: {A: 50}", 2, "must fall from A to B to C"),
         ("language: en", "guide: gone.md", 2, "the guide 'gone.md' does not exist"),
@@ -140,23 +155,26 @@ def test_a_sheet_has_a_row_for_each_checkpoint(tmp_path):
     )
     scenario = load_scenario(write(tmp_path, sheet, "s.csv"))
     price, when = scenario.questions
-    assert [(p.id, p.required) for p in price.checkpoints] == [
-        ("c1", True),
-        ("c2", False),
-        ("c3", None),
-    ]
-    assert (when.id, when.ask, scenario.language) == ("q2", "언제 돼요?", "ko")
+    assert [point.required for point in price.checkpoints] == [True, False, None]
+    assert (when.ask, scenario.language) == ("언제 돼요?", "ko")
     assert [rule.text for rule in scenario.compliance.never_say] == ["원금 보장", "무조건"]
 
 
 @pytest.mark.parametrize(
     ("sheet", "line", "cause"),
     [
-        ("question,content\n,A point\n", 2, "no question stands in it or above it"),
+        ("question,content\n,A point\n", 2, "Write the customer's question under 'question'"),
         ("question,content\nHow?,A point\nWhy?,\n", 3, "has no checkpoints"),
-        ("question,id,content\nHow?,a,One\n,a,Two\n", 3, "duplicate id 'a'"),
-        ("question,content,requird\nHow?,One,yes\n", 2, "Did you mean 'required'?"),
-        ("question,content,title\nHow?,One,A\n,Two,B\n", 3, "differs from what line 2 gives"),
+        ("question,id,content\nHow?,a,One\n,a,Two\n", 3, "'a' stands twice under 'id'"),
+        ("question,content,Requird\nHow?,One,yes\n", 1, "'Requird' is not known. Change it to"),
+        ("question,content,Title\nHow?,One,A\n,Two,B\n", 3, "under 'Title' differs from 'A'"),
+        ("Question,Checkpoint (one a row),Label\nHow?,,A\n", 2, "'Checkpoint (one a row)' has no"),
+        ("Question,Answer\nHow?,One\nWhy?,Two\n", 1, "no column 'content'"),
+        ("Q,A\nHow?,One\n", None, "Put 'question' above the customer's questions"),
+        ("question,content\n", 1, "nothing stands under the headings"),
+        ("질문,체크포인트,필수 (O/X)\n왜요?,하나,글쎄\n", 2, "'필수 (O/X)'"),
+        ("질문,내용,필수\n왜요?,하나,선택\n", 2, "'필수'"),
+        ("질문,정답\n왜요?,하나\n", 1, "'내용'"),
     ],
 )
 def test_a_sheets_fault_names_its_row(tmp_path, sheet, line, cause):
@@ -209,6 +227,19 @@ def test_a_guide_may_use_smaller_headings_throughout(tmp_path):
     assert (speed.hints, price.hints) == (("Be brief", "Smile"), ("Add",))
 
 
-def test_a_sheets_own_ids_never_clash_with_those_made_for_it(tmp_path):
-    path = write(tmp_path, "question,id,content\nWhen?,,On Friday\n,c1,By noon\n", "s.csv")
-    assert [point.id for point in load_scenario(path).questions[0].checkpoints] == ["c2", "c1"]
+def test_a_sheets_ids_stay_with_their_words(tmp_path):
+    def ids(rows):
+        scenario = load_scenario(write(tmp_path, f"question,content\n{rows}", "s.csv"))
+        return {p.content: (q.id, p.id) for q in scenario.questions for p in q.checkpoints}
+
+    before = ids("When will it come?,On Friday\n,By noon\n")
+    after = ids("Why?,Snow\nWhen will it come?,Sorry\n,By noon\n,On Friday\n,on friday!\n")
+    assert before.items() <= after.items()
+    assert before["By noon"][0].startswith("when-will-it-come-")
+    assert len(set(after.values())) == 5
+
+
+def test_a_sheets_guide_may_name_a_question_by_its_number(tmp_path):
+    write(tmp_path, "## q2: the price\n- Add it up", "s.md")
+    path = write(tmp_path, "question,content\nWhen?,Friday\nHow much?,Free\n", "s.csv")
+    assert [question.hints for question in load_scenario(path).questions] == [(), ("Add it up",)]

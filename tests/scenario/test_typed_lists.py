@@ -132,7 +132,7 @@ def test_a_sheet_in_any_format_under_any_usual_heading(tmp_path, name, heading):
     "heading", ["금지여", "하면 안 되는 말", "prohibited", "고지 의무", "힌드"]
 )
 def test_a_heading_that_seems_meant_for_us_is_a_fault(tmp_path, heading):
-    with pytest.raises(ScenarioError, match="오타인가요"):
+    with pytest.raises(ScenarioError, match=f"line 1: '{heading}' 열 제목을 알 수 없습니다"):
         load_scenario(sheet(tmp_path, **{heading: "무조건 지급"}))
 
 

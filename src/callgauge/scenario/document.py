@@ -13,11 +13,11 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from callgauge.call import Language
-from callgauge.errors import InputError
 from callgauge.language.text import compose, detect_language, has_hangul, normalize
 from callgauge.scenario import lists
-from callgauge.scenario.faults import ScenarioError, fault, is_worded
+from callgauge.scenario.faults import Fault, Place, ScenarioError, fault, is_worded
 from callgauge.scenario.model import Scenario, json_schema
+from callgauge.scenario.syntax import syntax_fault
 from callgauge.sources.names import LANGUAGE_NAMES
 from callgauge.sources.text import read_text
 
@@ -40,9 +40,6 @@ _LISTS = (*lists.FORBIDDEN, *lists.PRESCRIBED, *lists.SENTENCES)
 _FREE_KEYS = frozenset(("arguments", "details", "has", "knows", "parameters", "set"))
 
 
-Place = tuple[str | int, ...]
-
-
 @dataclass
 class Document:
     """A file's content before it is known to be a scenario.
@@ -63,8 +60,11 @@ class Document:
             place = place[:-1]
         return self.lines.get(place, 1)
 
-    def error(self, line: int | None, kind: str, **facts: object) -> ScenarioError:
-        return ScenarioError([fault(self.path, line, self.language, kind, **facts)])
+    def fault(self, line: int | None, kind: str, place: Place = (), **facts: Any) -> Fault:
+        return fault(self.path, line, self.language, kind, place, **facts)
+
+    def error(self, line: int | None, kind: str, **facts: Any) -> ScenarioError:
+        return ScenarioError([self.fault(line, kind, **facts)])
 
 
 class _Loader(yaml.SafeLoader):
@@ -85,7 +85,11 @@ def read_source(path: Path) -> str:
 
 def read_yaml(path: Path) -> Document:
     """Read a YAML or JSON file."""
-    text = read_source(path)
+    return parse_yaml(read_source(path), path)
+
+
+def parse_yaml(text: str, path: Path) -> Document:
+    """Read the YAML or JSON `text`, which is or will be the content of `path`."""
     document = Document(path, "ko" if has_hangul(compose(text[:MAX_CHARS])) else "en")
     if len(text) > MAX_CHARS:
         raise document.error(None, "too_large")
@@ -97,16 +101,10 @@ def read_yaml(path: Path) -> Document:
             raise document.error(1, "not_scenario")
         document.data = _value(root, (), document)
     except yaml.MarkedYAMLError as error:
-        # An unclosed quote or bracket is noticed far below the line at fault.
-        unclosed = isinstance(error, yaml.scanner.ScannerError) or "flow" in (error.context or "")
-        mark = (unclosed and error.context_mark) or error.problem_mark
-        line = mark.line + 1 if mark else None
-        if line and re.match(r"\s*-[^\s-]", text.split("\n")[line - 1]):
-            raise document.error(line, "dash") from error
-        raise document.error(line, "syntax", problem=error.problem) from error
+        raise document.error(*syntax_fault(text, error)) from error
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
-        raise document.error(line, "syntax", problem=error.reason) from error
+        raise document.error(line, "control_character") from error
     except RecursionError as error:
         raise document.error(None, "too_large") from error
     return document
@@ -235,15 +233,15 @@ def _spoken(document: Document) -> Language:
     return detect_language(asked) or document.language
 
 
-def _duplicate_ids(document: Document, items: Any, place: Place) -> Iterator[InputError]:
+def _duplicate_ids(document: Document, items: Any, place: Place) -> Iterator[Fault]:
     first: dict[str, int] = {}
     for n, item in enumerate(items if isinstance(items, list) else ()):
         if not isinstance(item, dict):
             continue
         name, line = compose(str(item.get("id", ""))).strip(), document.line((*place, n, "id"))
         if name and name in first:
-            yield fault(
-                document.path, line, document.language, "duplicate_id", id=name, first=first[name]
+            yield document.fault(
+                line, "duplicate_id", (*place, n, "id"), id=name, first=first[name]
             )
         first.setdefault(name, line)
         yield from _duplicate_ids(document, item.get("checkpoints"), (*place, n, "checkpoints"))
@@ -254,7 +252,7 @@ def _root_causes(errors: list[ErrorDetails]) -> Iterator[ErrorDetails]:
     return (error for error in errors if error["type"] != "too_short" or not error["input"])
 
 
-def _explain(document: Document, error: ErrorDetails) -> InputError:
+def _explain(document: Document, error: ErrorDetails) -> Fault:
     place, kind = error["loc"], error["type"]
     if place and place[-1] in _CELL_TYPES and not error["type"].startswith(("missing", "extra")):
         place, kind = place[:-1], "not_a_cell"
@@ -265,11 +263,13 @@ def _explain(document: Document, error: ErrorDetails) -> InputError:
     elif kind == "extra_forbidden":
         close = get_close_matches(key.lower(), _known_keys(place) - {key}, n=1, cutoff=0.7)
         kind, facts["close"] = "misspelt_key" if close else "unknown_key", "".join(close)
+    elif kind == "literal_error":
+        facts["expected"] = str(facts["expected"]).replace(" or ", " / ")
     elif kind == "dict_type":
         kind = "model_type"
     elif not is_worded(kind):
         kind = "invalid"
-    return fault(document.path, document.line(place), document.language, kind, **facts)
+    return document.fault(document.line(place), kind, place, **facts)
 
 
 def _known_keys(place: Place) -> set[str]:

@@ -9,18 +9,33 @@ from callgauge.language.catalogue import worded
 from callgauge.messages import N_, joined
 
 _CAUSES = {
-    "syntax": N_(
-        "not valid YAML or JSON ({problem}). Check the indentation, and put text that holds a "
-        "colon or starts with a sign in quotes"
+    "indentation": N_(
+        "this line is not indented like the others of its list or group. Add or remove spaces at "
+        "its start"
     ),
+    "tab": N_("this line has a tab. Type spaces in its place"),
+    "key_space": N_("type a plain colon and a space after the key, as in 'title: Late parcel'"),
+    "no_key": N_(
+        "this line has no key. Start it with 'key: ' or '- ' or, if it continues the line above, "
+        "indent it further"
+    ),
+    "colon": N_("this text holds a colon, so put the whole of it in double quotes"),
+    "leading_sign": N_("this text starts with a sign, so put the whole of it in double quotes"),
+    "open_quote": N_("a quotation mark opens on this line and is never closed. Close it"),
+    "after_quote": N_(
+        "text goes on after the closing quotation mark. Put the whole of it in the other kind of "
+        "quotes or, in JSON, add the missing comma"
+    ),
+    "open_bracket": N_(
+        "a bracket that opens on this line is never closed, or a comma is missing inside it"
+    ),
+    "backslash": N_("inside double quotes, type each backslash twice"),
+    "second_document": N_("a file holds one scenario. Remove this '---', or start another file"),
+    "control_character": N_("this line holds an invisible character. Delete it and type it again"),
     "number_sign": N_(
         "'#' starts a comment, so the rest of this line would be lost. Put the text in quotes"
     ),
     "dash": N_("put a space after the '-' that starts an item, and indent all items alike"),
-    "cell_error": N_(
-        "the cell under '{key}' holds Excel's error {text}. Excel takes text that starts with '-' "
-        "for a formula: type it without the dash"
-    ),
     "too_large": N_("too large or too deeply nested for a scenario"),
     "not_scenario": N_("not a scenario: it should hold 'questions:' and a list of questions"),
     "repeated_key": N_("'{key}' is given twice. Is the '-' that starts a new item missing?"),
@@ -39,10 +54,11 @@ _CAUSES = {
     "too_long": N_("'{key}' has over {max_length} items"),
     "all_optional": N_("every checkpoint of this question is optional, so no answer could miss"),
     "cutoff_order": N_("the cut-offs must fall from A to B to C"),
+    "float_parsing": N_("'{key}' must be a plain number, not '{value}'"),
+    "greater_than_equal": N_("'{key}' must be {ge} or more"),
+    "less_than_equal": N_("'{key}' must be {le} or less"),
     "invalid": N_("'{key}' cannot be '{value}' ({problem})"),
     "duplicate_id": N_("duplicate id '{id}': it is already used on line {first}"),
-    "no_question": N_("this row has a checkpoint, but no question stands in it or above it"),
-    "conflict": N_("'{key}' differs from what line {first} gives"),
     "tool_kind": N_("a tool needs exactly one of find, update, add and python"),
     "tool_where": N_(
         "'where' names the parameters that pick a record: an update needs it, and no other tool"
@@ -67,7 +83,57 @@ _CAUSES = {
         "the heading '{heading}' matches no question. Use a question's wording or its id: {ids}"
     ),
     "repeated_heading": N_("the question '{id}' already has a heading on line {first}"),
+    # A spreadsheet's faults. `sheet_NAME` is told in place of `NAME`, and names a column's heading.
+    "sheet_no_header": N_(
+        "no row holds the headings. Put '{ask}' above the customer's questions, and '{content}' "
+        "above the points that answer them"
+    ),
+    "sheet_no_column": N_("there is no column '{key}'. Add it, or give a column this heading"),
+    "sheet_empty": N_("nothing stands under the headings. Write a question and its points"),
+    "sheet_misspelt_key": N_("the heading '{key}' is not known. Change it to '{close}'"),
+    "sheet_cell_error": N_(
+        "the cell under '{key}' holds Excel's error {text}. Excel takes text that starts with '-' "
+        "for a formula: type it without the dash"
+    ),
+    "sheet_no_question": N_(
+        "no question stands in this row or above it. Write the customer's question under '{ask}'"
+    ),
+    "sheet_conflict": N_(
+        "the cell under '{key}' differs from '{first}' above it. Keep one, and empty the other"
+    ),
+    "sheet_missing": N_("the cell under '{key}' has no words. Fill it in"),
+    "sheet_no_checkpoints": N_(
+        "this question has no checkpoints. Under '{content}', write a point that an answer must "
+        "make"
+    ),
+    "sheet_bool_parsing": N_("under '{key}', write yes, no or nothing in place of '{value}'"),
+    "sheet_all_optional": N_(
+        "every point of this question is optional, so no answer could miss. Under '{required}', "
+        "write yes for one of them"
+    ),
+    "sheet_string_too_long": N_(
+        "the cell under '{key}' is over {max_length} characters. Give each point a row of its own"
+    ),
+    "sheet_too_long": N_(
+        "this question has over {max_length} points. Delete some rows, or make it two questions"
+    ),
+    "sheet_duplicate_id": N_("'{id}' stands twice under '{key}'. Change it, or empty the cell"),
 }
+
+# The keys and indices that lead to a value.
+Place = tuple[str | int, ...]
+
+
+class Fault(InputError):
+    """One fault of a scenario.
+
+    Attributes:
+        kind: The name of its cause.
+        place: The value at fault, where that is known.
+    """
+
+    kind: str
+    place: Place
 
 
 class ScenarioError(InputError):
@@ -92,7 +158,14 @@ def is_worded(kind: str) -> bool:
 
 
 def fault(
-    path: str | PathLike[str], line: int | None, language: Language, kind: str, **facts: object
-) -> InputError:
+    path: str | PathLike[str],
+    line: int | None,
+    language: Language,
+    kind: str,
+    place: Place = (),
+    **facts: object,
+) -> Fault:
     """The error for one fault."""
-    return InputError(path, worded(_CAUSES[kind], language, **facts), line)
+    found = Fault(path, worded(_CAUSES[kind], language, **facts), line)
+    found.kind, found.place = kind, place
+    return found

@@ -15,6 +15,7 @@ from callgauge.locales import any_of
 from callgauge.messages import msg
 from callgauge.scenario.document import read_source
 from callgauge.scenario.faults import ScenarioError, fault
+from callgauge.scenario.ids import made_id
 from callgauge.scenario.model import Question, Scenario
 
 _QUESTION = any_of("scenario", "numbering")
@@ -89,6 +90,11 @@ def _question_of(heading: str, scenario: Scenario) -> Question | None:
         for question in scenario.questions:
             if canonical(name) in map(canonical, (question.id, *question.wordings)):
                 return question
+    # A sheet's question that has no id of its own also goes by its number, as "q2".
+    for number, question in enumerate(scenario.questions, 1):
+        is_named = canonical(heading.partition(":")[0]) == f"q{number}"
+        if is_named and question.id == made_id(question.ask):
+            return question
     return None
 
 

@@ -2,16 +2,26 @@
 
 import re
 from collections.abc import Mapping
-from itertools import count
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from callgauge.language.text import compose, has_hangul
 from callgauge.locales import all_lists
-from callgauge.scenario.document import Document, Place
+from callgauge.scenario.document import Document
+from callgauge.scenario.faults import Fault, Place, is_worded
+from callgauge.scenario.ids import give_ids
 from callgauge.scenario.lists import read_list
 from callgauge.sources.headings import nearest, spelling
-from callgauge.sources.table import SHEET_SUFFIXES, Row, is_unicode_text, read_table
+from callgauge.sources.table import (
+    SHEET_SUFFIXES,
+    NoHeaderError,
+    Row,
+    column_name,
+    is_unicode_text,
+    read_table,
+)
+from callgauge.sources.text import read_text
 
 _Columns = Mapping[Any, list[str]]
 _WORDS = all_lists("scenario")
@@ -39,23 +49,80 @@ _LISTS = ("alternatives", "hints", "never_say", "must_say")
 _PINS = {word: answer for answer in ("yes", "no") for word in _WORDS[answer]}
 
 
+@dataclass
+class _Sheet(Document):
+    """A spreadsheet, whose faults name its own headings in place of a YAML file's keys.
+
+    Attributes:
+        typed: Each heading as it stands in the file, by its `column_name`.
+        header_line: Where the headings stand.
+    """
+
+    typed: dict[str, str] = field(default_factory=dict)
+    header_line: int = 1
+
+    def read_headings(self, text: str, rows: list[Row]) -> None:
+        """Find the headings in the file's text, since a row has lost their spacing and case."""
+        self.typed = {name: name for row in rows for name in row.cells}
+        above = text.split("\n")[: rows[0].line - 1 if rows else None]
+        for line, cells in enumerate(above, 1):
+            for cell in re.split(r'[,;\t|"]', cells):
+                if (name := column_name(cell)) in self.typed or _known(name):
+                    self.typed[name], self.header_line = cell.strip(), line
+
+    def fault(self, line: int | None, kind: str, place: Place = (), **facts: Any) -> Fault:
+        if place == ("questions",):
+            kind = "empty"
+        elif kind == "no_checkpoints" and not self._typed(_CHECKPOINT["content",]):
+            kind, place = "missing", (*place, 0, "content")
+        if names := _names(place):
+            facts["key"] = self._heading(names)
+            if kind == "missing" and not self._typed(names):
+                line, kind = self.header_line, "no_column"
+        columns = _QUESTION | _CHECKPOINT
+        facts |= {key: self._heading(columns[key,]) for key in ("ask", "content", "required")}
+        own = f"sheet_{kind}"
+        return super().fault(line, own if is_worded(own) else kind, place, **facts)
+
+    def _typed(self, names: list[str]) -> str | None:
+        return next((typed for name, typed in self.typed.items() if _known(name) in names), None)
+
+    def _heading(self, names: list[str]) -> str:
+        """A column's heading or, if the sheet lacks it, one in the language of those it has."""
+        korean = has_hangul("".join(self.typed)) if self.typed else self.language == "ko"
+        usual = next((name for name in names if has_hangul(name) == korean), names[0])
+        return self._typed(names) or usual.replace("_", " ")
+
+
+def _names(place: Place) -> list[str] | None:
+    """The headings of the column that fills a place."""
+    if place[:1] == ("questions",):
+        return _CHECKPOINT.get(place[4:5]) or _QUESTION.get(place[2:3])
+    return _SCENARIO.get(place[:2]) or _SCENARIO.get(place[:1])
+
+
 def is_sheet(path: Path) -> bool:
     return path.suffix.lower() in SHEET_SUFFIXES or is_unicode_text(path, _HEADINGS)
 
 
 def read_sheet(path: Path) -> Document:
     """Read a spreadsheet. A row that names no question continues the one above it."""
-    rows = read_table(path, expect=_HEADINGS)
-    korean = any(has_hangul(compose(str(row.cells))) for row in rows)
-    document = Document(path, "ko" if korean else "en", {"questions": []})
+    text = compose(read_text(path))
+    document = _Sheet(path, "ko" if has_hangul(text) else "en", {"questions": []})
+    try:
+        rows = read_table(path, expect=_HEADINGS)
+    except NoHeaderError:
+        raise document.error(None, "no_header") from None
+    document.read_headings(text, rows)
     _check_headings(document, rows)
     current = None
     for row in rows:
         for heading in filter(_known, row.cells):
             if _CELL_ERROR.fullmatch(row.text(heading)):
-                raise document.error(row.line, "cell_error", key=heading, text=row.text(heading))
-        for place, text in _cells(row, _SCENARIO):
-            _fill(document, (), {place: text}, row.line)
+                key = document.typed[heading]
+                raise document.error(row.line, "cell_error", key=key, text=row.text(heading))
+        for place, cell in _cells(row, _SCENARIO):
+            _fill(document, (), {place: cell}, row.line)
         question, checkpoint = dict(_cells(row, _QUESTION)), dict(_cells(row, _CHECKPOINT))
         if ("id",) in question or ("ask",) in question:
             current = _question_index(document, question, row.line)
@@ -70,7 +137,7 @@ def read_sheet(path: Path) -> Document:
             checkpoints.append({})
             document.lines[place] = row.line
             _fill(document, place, checkpoint, row.line)
-    _number(document.data["questions"], "q")
+    give_ids(document.data["questions"])
     return document
 
 
@@ -84,24 +151,25 @@ def _known(heading: str) -> str | None:
     return _SPELLINGS.get(spelling(heading))
 
 
-def _check_headings(document: Document, rows: list[Row]) -> None:
+def _check_headings(document: _Sheet, rows: list[Row]) -> None:
     """A column of the author's own notes is ignored, but not one that seems meant for us."""
-    lines = {heading: row.line for row in reversed(rows) for heading in row.cells}
-    present = set(map(_known, lines))
+    used = dict.fromkeys(heading for row in rows for heading in row.cells)
+    present = set(map(_known, used))
     absent = [
         names
         for part in (_QUESTION, _CHECKPOINT, _SCENARIO)
         for names in part.values()
         if present.isdisjoint(names)
     ]
-    for heading, line in lines.items():
+    for heading in used:
         for names in () if _known(heading) else absent:
             words = _RULE_WORDS.get(names[0])
             close = nearest(heading, names)
             if not close and words and words.search(heading):
                 close = next(name for name in names if has_hangul(name) == has_hangul(heading))
             if close:
-                raise document.error(line, "misspelt_key", key=heading, close=close)
+                key, close = document.typed[heading], close.replace("_", " ")
+                raise document.error(document.header_line, "misspelt_key", key=key, close=close)
 
 
 def _cells(row: Row, columns: _Columns) -> list[tuple[Place, str]]:
@@ -132,21 +200,11 @@ def _fill(document: Document, base: Place, cells: dict[Place, str], line: int) -
         holder: Any = document.data
         for step in parents:
             holder = holder[step] if isinstance(step, int) else holder.setdefault(step, {})
-        first = document.lines.setdefault(place, line)
+        document.lines.setdefault(place, line)
         if key in _LISTS:
             items = read_list(str(key), text)
             holder[key] = list(dict.fromkeys((*holder.get(key, ()), *items)))
         elif key == "required":
             holder[key] = _PINS.get(compose(text).lower(), text)
         elif holder.setdefault(key, text) != text:
-            raise document.error(line, "conflict", key=key, first=first)
-
-
-def _number(items: list[dict[str, Any]], prefix: str) -> None:
-    """Give an id to each question or checkpoint that has none."""
-    taken = {item.get("id") for item in items}
-    for n, item in enumerate(items, 1):
-        if "id" not in item:
-            item["id"] = next(name for k in count(n) if (name := f"{prefix}{k}") not in taken)
-            taken.add(item["id"])
-        _number(item.get("checkpoints", []), "c")
+            raise document.error(line, "conflict", place=place, first=holder[key])
