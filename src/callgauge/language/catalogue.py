@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from callgauge.locales import FOLDER
 from callgauge.messages import Message, msg
@@ -21,6 +21,20 @@ SINGULAR = "_one"
 
 # Python's callers get English. The command line adds the language that its user reads.
 _terminal = ["en"]
+
+
+class _Worded(Message):
+    """A message in some language, which remembers its English template."""
+
+    english: str
+
+    def __new__(cls, template: str, values: Mapping[str, str], english: str) -> "_Worded":
+        self = cast(_Worded, super().__new__(cls, template, values))
+        self.english = english
+        return self
+
+    def __reduce__(self) -> Any:
+        return _Worded, (self.template, self.values, self.english)
 
 
 def languages() -> list[str]:
@@ -47,7 +61,17 @@ def translate(text: str, language: str) -> str:
 
 def worded(template: str, language: str, /, **values: object) -> str:
     """Text that is made in `language`, as a scenario's is. Its values stay in English."""
-    return msg(translations(language).gettext(template), **values)
+    translated = translations(language).gettext(template)
+    return _Worded(translated, cast(Message, msg(translated, **values)).values, template)
+
+
+def reworded(text: str, language: str) -> str:
+    """As `translate`, but also for text that was `worded` in another language."""
+    if not isinstance(text, Message):
+        return text
+    english = text.english if isinstance(text, _Worded) else text.template
+    values = {name: reworded(value, language) for name, value in text.values.items()}
+    return Message(english and translations(language).gettext(english), values)
 
 
 @cache
