@@ -64,6 +64,12 @@ class Customer(Part):
     """What they say before their first question."""
     closing: Text = ""
     """What they say after their last."""
+    knows: dict[str, Name] = Field(default_factory=dict)
+    """Their story: each thing that they tell when asked, under its name in plain words."""
+    constraints: OneOrMany[Wording] = ()
+    """What they will not accept, in their own words, such as "I can't do mornings"."""
+    manner: Literal["calm", "anxious", "impatient", "angry"] = "calm"
+    """How they take what they hear, and how soon they lose patience."""
 
 
 class Rule(Part):

@@ -78,10 +78,10 @@ class Order(Part):
 
 
 class Detail(Part):
-    """How the scripted customer is asked for something that they know, and how they answer."""
+    """How the customer is asked for something that they know, and how they answer."""
 
     asked_by: OneOrMany[Wording] = ()
-    """Words in a question that ask for it. Its own name always does."""
+    """Other names for it, or ways to ask for it. Its own name is always one."""
     say: Name = "{value}"
     """The answer, with {value} where the value goes."""
 
@@ -134,6 +134,8 @@ class Task(Part):
     """What the customer asks for, in their own words, one thing after another."""
     knows: dict[str, Name] = Field(default_factory=dict)
     """Details, by name, which the customer gives only when asked."""
+    constraints: OneOrMany[Wording] = ()
+    """What the customer will not accept, in their own words, such as "I can't do mornings"."""
     insists: Text = ""
     """What the customer says, once, on being refused."""
     setup: Code | None = None
