@@ -4,6 +4,7 @@ A folder holds word lists as `NAME.toml`, the language's own logic as `NAME.py`,
 English has every file that is read here. Another language may leave any of them out.
 """
 
+import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -46,11 +47,17 @@ def all_lists(name: str) -> dict[str, Any]:
 
 @cache
 def any_of(name: str, key: str) -> str:
-    """Every language's regular expressions at a dotted key of `NAME.toml`, as one."""
+    """Every language's regular expressions at a dotted key of `NAME.toml`, as one group."""
     found: Any = all_lists(name)
     for step in key.split("."):
         found = found[step]
-    return "|".join(found)
+    return f"(?:{'|'.join(found)})"
+
+
+@cache
+def regex(name: str, key: str) -> re.Pattern[str]:
+    """`any_of`, compiled when it is first needed."""
+    return re.compile(any_of(name, key))
 
 
 def _merge(first: Any, second: Any, join: bool) -> Any:

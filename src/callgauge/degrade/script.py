@@ -8,12 +8,11 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 from callgauge.call import Language
-from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
+from callgauge.language.ko.number_words import COUNTER
 from callgauge.language.numbers import find_values, mentions
 from callgauge.language.text import compose
 from callgauge.locales import all_lists, lists
 
-_COUNTER = re.compile(rf" ?(?:{SINO_COUNTER}|{NATIVE_COUNTER}|번)(?={PARTICLE})")
 _WORD = re.compile(r"\S+")
 
 
@@ -79,7 +78,7 @@ def gives(said: str, value: str) -> bool:
     """Whether `said` gives the value, to the letter or in another spelling."""
     if any(found.value == value for found in find_values(said)):
         return True
-    # A number may lie inside another, as 만 does in 이만, so its letters prove nothing.
+    # A number may lie inside another, as 4 does in "four hundred", so letters prove nothing.
     return mentions(said, value) if find_values(value) else bool(_literally(value).search(said))
 
 
@@ -111,7 +110,7 @@ def _literally(value: str) -> re.Pattern[str]:
 def _value_spans(text: str, values: Sequence[str]) -> list[tuple[int, int]]:
     def numbers() -> Iterator[tuple[int, int]]:
         for value in find_values(text):
-            counter = _COUNTER.match(text, value.end)
+            counter = COUNTER.match(text, value.end)
             sign = text[value.start - 1 : value.start] in ("$", "£", "€", "₩")
             yield value.start - sign, counter.end() if counter else value.end
 

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from callgauge.language.numerals import Numeral
+from callgauge.locales import all_lists, any_of, regex
 
 MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september",
     "october", "november", "december",
 )  # fmt: skip
-_MONTH_NUMBERS = {name[:3]: n for n, name in enumerate(MONTHS, 1)} | {"유": 6, "시": 10}
+_OTHERS = all_lists("numbers")["calendar"]
+MONTH_NUMBERS: dict[str, int] = {m[:3]: n for n, m in enumerate(MONTHS, 1)} | _OTHERS["months"]
 _LEAP_YEAR = 2000
 
 # These read a text whose numerals have all been put in figures.
@@ -27,8 +29,7 @@ _DATES = tuple(
         rf"(?P<day>\d\d?){_END}",
         rf"{_START}(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>(?:19|20)\d\d){_END}",
         rf"{_START}(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>(?:19|20)\d\d){_END}",
-        r"(?<!\d)(?:(?P<year>\d{4}) ?년도? ?)?(?:(?P<month>\d\d?) ?|(?P<name>[유시]))월 ?"
-        r"(?P<day>\d\d?) ?일",
+        *_OTHERS["dates"],
         rf"(?<!\d)(?P<day>\d\d?)(?:th| of|th of)? {_MONTH}(?! \d\d?(?:th)?\b(?! \d\d?\b)){_YEAR}",
         rf"{_MONTH} (?:the )?(?P<day>\d\d?)(?:th)?{_END}{_YEAR}",
     )
@@ -36,10 +37,9 @@ _DATES = tuple(
 _TIMES = tuple(
     re.compile(pattern)
     for pattern in (
-        r"(?:(?P<before>오전|오후|아침|낮|저녁|밤|새벽) ?)?(?<!\d)(?P<hour>\d\d?) ?시(?![간작도청])"
-        r"(?: ?(?P<minute>\d\d?) ?분| ?(?P<part>반)(?![드품납]))?",
-        rf"(?:(?P<before>오전|오후) ?)?{_START}(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?"
-        rf"(?![:\d]){_HALF_DAY}?",
+        *_OTHERS["times"],
+        rf"(?:(?P<before>{any_of('numbers', 'calendar.before')}) ?)?{_START}"
+        rf"(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?![:\d]){_HALF_DAY}?",
         rf"\b(?P<part>half past|quarter past|quarter to) (?P<hour>\d\d?)\b{_HALF_DAY}?",
         rf"{_START}(?P<hour>\d\d?)(?:[ .-](?P<minute>\d\d|0[ -]\d))?(?: o['’ ]?clock)?{_HALF_DAY}",
         # Whisper writes "four thirty" as 430, but "500 in the morning" may be a sum.
@@ -48,8 +48,6 @@ _TIMES = tuple(
         r"(?<=\bat )(?P<hour>\d\d?)[ -](?P<minute>\d\d|0[ -]\d)(?![\W_]{0,3}\d)",
     )
 )
-_PARTS = {"반": 30, "half past": 30, "quarter past": 15, "quarter to": -15}
-_LATE = re.compile(r"오후|저녁|밤|낮|p|afternoon|evening|night")
 
 
 class Moment(NamedTuple):
@@ -103,7 +101,7 @@ def _figures(parts: dict[str, str], name: str) -> int:
 
 
 def _date(parts: dict[str, str]) -> str | None:
-    month = _MONTH_NUMBERS[parts["name"][:3]] if "name" in parts else int(parts["month"])
+    month = MONTH_NUMBERS[parts["name"][:3]] if "name" in parts else int(parts["month"])
     year = _figures(parts, "year")
     try:
         date = datetime.date(year or _LEAP_YEAR, month, int(parts["day"]))
@@ -118,10 +116,10 @@ def _time(parts: dict[str, str]) -> str | None:
         return None
     half = parts.get("before") or parts.get("after")
     if half and hour <= 12:
-        if half in ("밤", " at night"):
-            late = 6 <= hour < 12
-        else:
-            late = bool(_LATE.search(half)) and not (half == "낮" and 6 < hour < 12)
-        hour = hour % 12 + 12 * late
-    minutes = (hour * 60 + minute + _PARTS.get(parts.get("part", ""), 0)) % (24 * 60)
+        late, night, day = (
+            bool(regex("numbers", f"calendar.{key}").search(half))
+            for key in ("late", "night", "day")
+        )
+        hour = hour % 12 + 12 * (late or (night and 6 <= hour < 12) or (day and not 6 < hour < 12))
+    minutes = (hour * 60 + minute + _OTHERS["parts"].get(parts.get("part"), 0)) % (24 * 60)
     return f"{minutes // 60:02}:{minutes % 60:02}"

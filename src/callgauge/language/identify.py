@@ -5,7 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 
-from callgauge.language.text import compose, strip_tags
+from callgauge.language.text import compose, count_hangul, strip_tags
 from callgauge.locales import LANGUAGES, own_lists
 
 # A language's code, or "other" for one that has no folder or no `identify.toml`.
@@ -13,7 +13,6 @@ Spoken = str
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _ADDRESS = re.compile(r"(?<!\S)\S+?(?:@|://)\S+|\bwww\.\S+")
-_HANGUL = re.compile("[가-힣]")
 # Letters beyond the Latin, the Korean and the symbols: Greek to Khmer, then kana and Chinese.
 _OTHER_SCRIPT = re.compile("[\u0370-\u10ff\u1200-\u1dff\u3040-\u30ff\u3400-\u9fff]")
 # So many letters of such a script weigh as much as a function word.
@@ -46,7 +45,7 @@ def language_of(text: str, fewest: int = 2) -> Spoken | None:
         default=0,
     )
     foreign += len(_OTHER_SCRIPT.findall(plain)) // _LETTERS_A_WORD
-    korean = len(_HANGUL.findall(plain))
+    korean = count_hangul(plain)
     if korean >= max(fewest, hits, foreign):
         return "ko"
     # Other languages use some of English's shortest words too: a, no, in, is, me.

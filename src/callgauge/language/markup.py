@@ -26,9 +26,8 @@ def has_markup(text: str) -> bool:
 
 
 def _spelled() -> str:
-    mark, bracket, after, others = (
-        f"(?:{any_of('spoken', key)})" for key in ("mark", "bracket", "after_bracket", "markup")
-    )
+    keys = ("mark", "bracket", "after_bracket", "markup")
+    mark, bracket, after, others = (any_of("spoken", key) for key in keys)
     return (
         rf"(?<!\w){mark} ?{mark}|{bracket} ?{after}|{others}"
         rf"|\b(?:open(?:ing)?|left|clos(?:e|ing)|right) (?:{bracket}|brace)"

@@ -6,33 +6,17 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from callgauge.language.calendar import moments
-from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE, SINO_UNIT
 from callgauge.language.numerals import Numeral, grouped, numerals, prepare
 from callgauge.language.spoken import spoken_form
-from callgauge.language.text import has_hangul
+from callgauge.locales import all_logic, any_of, regex
 
 __all__ = ["Value", "find_values", "mentions", "numbers_in", "spoken_form"]
 
-_NATIVE_UNIT = re.compile(rf" ?(?:{NATIVE_COUNTER}|번|분){PARTICLE}")
-_NATIVE_ALONE = re.compile(
-    "하나|둘|셋|넷|다섯|여섯|일곱|여덟|아홉|스물|서른|마흔|예순|일흔|여든|아흔|열."
-)
-# Everyday words that are spelt like a number, or like a number and its unit.
-_LOOKALIKE = re.compile(
-    r"(?:[사공구일영]원|이 ?[번분점]|구[분호]|오호|[사일]회|[이공]동|[사이일][주배]|[공영일이]세"
-    r"|오세|사정|한번|만점"
-    r"|천사|만사|만이|백이|천이|천만에|천만다행|이만|오만(?=[가하한])|열이|공사"
-    rf"|네 ?[대장통]){PARTICLE}"
-)
-_NOT_A_COUNT = re.compile(
-    r"\b(?:no|any|some|every|this|that|which|the|new|old|other|another|good) one\b(?! (?:is|of) \d)"
-    r"|\bone (?:moment|sec)\b"
-)
-_SEPARATOR = re.compile(r"[-–.,()/ ]{0,3}|[에의] ?| ?(?:다시|dash) ?")
+_SEPARATOR = re.compile(rf"[-–.,()/ ]{{0,3}}|{any_of('numbers', 'separator')}")
 # Figures in groups, as against a range such as 100-200.
 _CODE = re.compile(r"0\d|\d{3,30}[-.) ]+\d{2,}[-. ]\d{3}|\d{3,30}(?<!00)[- ]\d{4}|\d{6}-\d{7}")
 _CENTS = re.compile(r" dollars?,? (?:and )?")
-_MINUS = re.compile(r"(?:(?<![\w)])[-−]\$?|minus |negative |마이너스 ?)$")
+_MINUS = re.compile(rf"(?:(?<![\w)])[-−]\$?|{any_of('numbers', 'minus')})$")
 
 
 class Value(NamedTuple):
@@ -103,9 +87,7 @@ def _same_moment(text: str, said: Value, wanted: Value) -> bool:
         return said.value == wanted.value or (either_year and said.value[-5:] == wanted.value[-5:])
     hour = int(said.value[:2])
     words = prepare(text)[said.start : said.end]
-    open_half = 0 < hour < 12 and not re.search(
-        r"오전|아침|새벽|밤|낮|\ba\.? ?m|\dam|morning|night|^0", words
-    )
+    open_half = 0 < hour < 12 and not re.search(f"^0|{any_of('numbers', 'calendar.early')}", words)
     return wanted.value in (said.value, open_half and f"{hour + 12}{said.value[2:]}")
 
 
@@ -126,7 +108,8 @@ def _continues(text: str, group: list[Numeral], numeral: Numeral) -> bool:
         return False
     if _repeats_a_digit(last) and _repeats_a_digit(numeral):
         # "Oh, five of them" opens with a word, and not with a zero.
-        return len(group) > 1 or "," not in gap or text[last.start : last.end] not in ("oh", "오")
+        exclaims = regex("numbers", "interjection").fullmatch(text, last.start, last.end)
+        return len(group) > 1 or "," not in gap or not exclaims
     if last.spoken or numeral.spoken:
         return False
     return "," not in gap and (len(group) > 1 or _CODE.match(text, last.start) is not None)
@@ -151,44 +134,17 @@ def _values(text: str, group: list[Numeral]) -> list[Value]:
         return [_lone_value(text, group[0])] if _is_meant(text, group[0]) else []
     start, end = group[0].start, group[-1].end
     digits = "".join(numeral.digits for numeral in group)
-    said = text[start:end]
-    if has_hangul(said) and len(digits) < 7 and not _reads_as_digits(said):
-        is_days = (
-            len(said.replace(" ", "")) == 2 and said[-1] == "일" and said[0] in "일이삼사오육칠팔구"
-        )
-        return [Value("number", digits[0], start, start + 1)] if is_days and said != "이 일" else []
-    if digits.strip("0") or "oh" not in said:
-        return [Value("digits", digits, start, end)]
-    return []
-
-
-def _reads_as_digits(said: str) -> bool:
-    """Tell 공일공 from 사이, 이사 and "이 일이"."""
-    if set(said) <= set("이일사오 ,"):
-        return re.search(r"\w{4}|\b\w \w \w \w\b", said) is not None
-    return len(said.replace(" ", "")) > 2
+    meant = min(own.digits_meant(text[start:end], digits) for own in all_logic("number_words"))
+    if meant == 1:
+        return [Value("number", digits[0], start, start + 1)]
+    return [Value("digits", digits, start, end)] if meant else []
 
 
 def _is_meant(text: str, numeral: Numeral) -> bool:
     """Whether a lone numeral is a number, and no word that looks like one."""
-    start, end = numeral.start, numeral.end
-    said = text[start:end]
-    if not numeral.spoken or said[0].isdigit():
+    if not numeral.spoken or text[numeral.start].isdigit():
         return True
-    if not has_hangul(said):
-        near = _NOT_A_COUNT.finditer(text, max(start - 10, 0), end + 10)
-        idiom = any(match.start() <= start < match.end() for match in near)
-        return not (idiom or said in ("oh", "o", "first", "second"))
-    if _LOOKALIKE.match(text, start) and not (len(said) > 1 and SINO_UNIT.match(text, end)):
-        return False
-    if _NATIVE_ALONE.search(said):
-        return True
-    if said in ("한", "두", "세", "네", "열", "쉰", "스무"):
-        return bool(_NATIVE_UNIT.match(text, end))
-    if "가" <= text[start - 1 : start] <= "힣" and len(said) == 1:
-        return False
-    has_unit = SINO_UNIT.match(text, end) or (numeral.scale > 1 and _NATIVE_UNIT.match(text, end))
-    return bool(has_unit) or len(said) > 1
+    return all(own.is_meant(text, numeral) for own in all_logic("number_words"))
 
 
 def _with_cents(text: str, values: list[Value]) -> list[Value]:

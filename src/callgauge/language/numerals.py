@@ -1,15 +1,15 @@
 """Number words joined into numerals: "오만 이천", "fifty-two thousand", "double five"."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 from callgauge.language.numeral_words import Atom, atoms
 from callgauge.language.text import compose
+from callgauge.locales import regex
 
 _INFINITY = Decimal("Infinity")
-_POINT = re.compile(r" point | ?[점쩜] ?")
+_POINT = regex("numbers", "point")
 
 
 class Numeral(NamedTuple):

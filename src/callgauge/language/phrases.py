@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 
 from callgauge.language.text import normalize, strip_tags
-from callgauge.locales import all_lists
+from callgauge.locales import all_lists, regex
 
 # Nothing made of stock phrases alone runs longer than this many characters.
 _MAX_TILED = 120
@@ -16,7 +16,6 @@ _QUESTION_TAIL = 300
 ROLE_MARGIN = 2
 
 _REPEATED_LETTER = re.compile(r"([a-z])\1+")
-_DRAWN_OUT = re.compile(r"(?<=[요죠])[오우]+\b|(?<=[네예])에+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -39,11 +38,11 @@ class Phrases:
         return lists
 
     def is_backchannel(self, text: str) -> bool:
-        """Whether all of `text` only acknowledges: "네, 네", "uh-huh"."""
+        """Whether all of `text` only acknowledges: "yes, yes", "uh-huh"."""
         return _made_of(self, text, "backchannel", ("backchannel_lead",))
 
     def is_bid(self, text: str) -> bool:
-        """Whether `text` asks for the floor: "wait", "아니 그게 아니고요"."""
+        """Whether `text` asks for the floor: "wait", "no, that's not it"."""
         return self.holds("bid", text) and not self.is_backchannel(text)
 
     def is_question(self, text: str) -> bool:
@@ -57,7 +56,7 @@ class Phrases:
         return self.holds("question", last) and not self.holds("not_question", last)
 
     def is_filler(self, text: str) -> bool:
-        """Whether all of `text` only buys time: "one moment", "확인해 드리겠습니다"."""
+        """Whether all of `text` only buys time: "one moment", "let me check"."""
         return _made_of(self, text, "filler", ("backchannel", "backchannel_lead", "courtesy"))
 
     def is_goodbye(self, text: str) -> bool:
@@ -67,7 +66,7 @@ class Phrases:
         return self.holds("goodbye", text) and not self.is_question(text)
 
     def is_hello(self, text: str) -> bool:
-        """Whether `text` checks that someone is on the line: "hello?", "여보세요"."""
+        """Whether `text` checks that someone is on the line: "hello?", "are you there?"."""
         return self.holds("hello", text)
 
     def is_transfer(self, text: str) -> bool:
@@ -78,7 +77,7 @@ class Phrases:
         ) and not self.is_question(text)
 
     def is_introduction(self, text: str) -> bool:
-        """Whether `text` is how someone takes a call: "Dana speaking", "전화 바꿨습니다"."""
+        """Whether `text` is how someone takes a call: "Dana speaking"."""
         return self.holds("introduction", text) and not (
             self.holds("goodbye", text) or self.holds("not_handed_over", text)
         )
@@ -128,7 +127,7 @@ def extended(extra: tuple[tuple[str, str], ...]) -> Phrases:
 
 @lru_cache(maxsize=4096)
 def _plain(text: str) -> str:
-    return _DRAWN_OUT.sub("", normalize(text))
+    return regex("text", "drawn_out").sub("", normalize(text))
 
 
 @lru_cache(maxsize=256)

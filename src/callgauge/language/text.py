@@ -4,13 +4,11 @@ import re
 import unicodedata
 
 from callgauge.call import Language
+from callgauge.locales import all_lists, any_of
 
 # Recognisers mark sounds as [noise], <unk>, {breath}, (laughs) or *cough*. Round brackets and
 # Markdown's stars also hold real words, so only a known sound counts as a tag there.
-_SOUND = (
-    r"(?:\w+ )?(?:laugh|chuckl|cough|sigh|sniff|noise|inaudible|unintell|music|silence|pause"
-    r"|breath|throat|웃음|기침|한숨|잡음|소음|음악|박수|침묵)\w*"
-)
+_SOUND = rf"(?:\w+ )?{any_of('text', 'sound')}\w*"
 _TAG = re.compile(
     r"\[[^\[\]]{0,40}\]|<[^<>]{0,40}>|\{[^{}]{0,40}\}" rf"|\({_SOUND}\)|(?<!\*)\*{_SOUND}\*"
 )
@@ -19,13 +17,14 @@ _TAG = re.compile(
 _REDACTION = re.compile(
     rf"[\[<{{](?!{_SOUND}|unk|blank|crosstalk|bg|beep|/)[^\[\]<>{{}}]{{2,40}}[\]>}}]"
     r"|(?<![a-z*])(?:[*#•●■○]{3,}|x{4,})(?![a-z*])|(?<!\S)[*#] [*#](?![^\s.,])"
-    r"|[가-힣][*○]+[가-힣]?(?<!\*\*[가-힣])"
-    r"(?= ?(?:고객|님|씨|입니|이에요|이요))"
+    rf"|{any_of('text', 'redacted')}"
 )
 _REDACTION_SIGN = re.compile(r"[\[<{*#•●■○]")
 _NOT_WORD = re.compile(r"[\W_]+")
 _APOSTROPHE = re.compile("['’\u200b\ufeff]")
-_HANGUL = re.compile("[가-힣]")
+# The letters that are each a whole syllable, as Hangul's are, for use between brackets.
+SYLLABLES = "".join(all_lists("text")["syllables"])
+_HANGUL = re.compile(f"[{SYLLABLES}]")
 _LATIN_WORD = re.compile("[a-z]+")
 
 
@@ -55,12 +54,17 @@ def has_hangul(text: str) -> bool:
     return _HANGUL.search(text) is not None
 
 
+def count_hangul(text: str) -> int:
+    """How many Korean syllables composed `text` holds."""
+    return len(_HANGUL.findall(text))
+
+
 def detect_language(text: str) -> Language | None:
     """Korean or English, whichever most of `text` is in; None where it holds neither."""
     plain = normalize(text)
     # Korean borrows English names freely and English hardly ever borrows Hangul, so one
     # syllable weighs as much as a whole English word.
-    korean, english = len(_HANGUL.findall(plain)), len(_LATIN_WORD.findall(plain))
+    korean, english = count_hangul(plain), len(_LATIN_WORD.findall(plain))
     if not korean and not english:
         return None
     return "ko" if korean >= english else "en"

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from callgauge.locales import all_lists
+from callgauge.language.text import SYLLABLES
+from callgauge.locales import all_lists, any_of
 
 Place = tuple[int, int]
 
@@ -16,7 +17,8 @@ FIRST_NAMES = frozenset(_LISTS["first_names"].split())
 _EVERYDAY = frozenset(_LISTS["everyday"].split())
 
 # A recogniser's sound tags, such as [noise], are passed over.
-_TOKEN = re.compile(r"\[[^\]]{0,40}\]|<[^>]{0,40}>|([^\W_가-힣]+(?:['’][a-z]+)?)")
+_TAG = r"\[[^\]]{0,40}\]|<[^>]{0,40}>"
+_TOKEN = re.compile(rf"{_TAG}|([^\W_{SYLLABLES}]+(?:['’][a-z]+)?)")
 _PIECE = re.compile(r"[a-z]+|[\d@]")
 FIGURES = "0 1 2 3 4 5 6 7 8 9"
 _ENDING = re.compile(r"(?:e?s|e?d|ings?|ly)$")
@@ -24,20 +26,8 @@ _ABSTRACT = ("tion", "tions", "sion", "ness", "ated", "ized", "ously", "fully", 
 # How many characters past its beginning a detail is looked for.
 REACH = 160
 
-# What joins a detail to the words that name it: "my address is", "주소는".
-LINK = (
-    r"(?:(?: (?:on|for|in) (?:file|record|(?:the|my|your|this|that) \w+))?"
-    r"(?:['’]s| (?:is|was|as|to|(?:would|will|should) be))\b|[\"']? ?[:=]|[은는이가](?= ))"
-)
-# What people say before they come to the answer.
-LEAD_IN = re.compile(
-    r"(?:\[[^\]]{0,40}\]|<[^>]{0,40}>|[\W_]|(?:y(?:es|eah|ep|up)|no|sure(?: thing)?|ok(?:ay)?|oh"
-    r"|ah|u+[hm]+|er+m?|[hm]{2,}|well|so|hi|hello|hey|sorry|right|alright|of course|certainly"
-    r"|absolutely|please|thanks|sir|ma['’]?am|and|the|just|actually|i think|(?:hang|hold) on"
-    r"|(?:it|that|this|he|she)(?:['’]?s|['’](?:ll|d)| will| would| should)?|is|be|i(?:['’]?m| am)"
-    r"|(?:put|book) it|mrs?|ms|miss|dr|under|for"
-    r"|[네예아어음저그](?=\W)|잠[시깐]만요?|저는|그러니까)(?![^\W_]))*+"
-)
+LINK = any_of("masking", "turn.link")
+LEAD_IN = re.compile(rf"(?:{_TAG}|[\W_]|{any_of('masking', 'turn.lead_in')}(?![^\W_]))*+")
 
 
 class Text(NamedTuple):

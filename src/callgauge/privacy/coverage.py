@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from callgauge.call import SIDES, Call, Side, Span, Track, other, spans
+from callgauge.language.text import SYLLABLES
 
 # Word times are off by about this much, in seconds.
 SLACK_S = 0.25
@@ -73,6 +74,6 @@ def _worded(track: Track) -> Sequence[Span]:
 def _longest_s(text: str) -> float:
     """How long a text could take to say. Tags and other languages' letters count for nothing."""
     text = _TAG.sub("", text)
-    counts = (len(re.findall(signs, text)) for signs in ("[A-Za-z]", "[가-힣]", r"[\d*]"))
+    counts = (len(re.findall(signs, text)) for signs in ("[A-Za-z]", f"[{SYLLABLES}]", r"[\d*]"))
     seconds = sum(n * s for n, s in zip(counts, (_LETTER_S, _SYLLABLE_S, _FIGURE_S), strict=True))
     return seconds and seconds + _WORD_S + _WORD_S / 4 * text.count(" ")

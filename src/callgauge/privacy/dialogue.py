@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from callgauge.call import SIDES, Call, Side, Span, Word, spans
+from callgauge.privacy import wording
 
 # A longer pause than this, in seconds, lets the other side's words come between.
 _PAUSE_S = 0.7
-_ACKNOWLEDGES = re.compile(
-    r"(?:\[[a-z ]*\]|<[a-z]*>|[^\w*#\[<]|(?:y(?:es|eah|ep)|ok(?:ay)?|sure|right|alright|u+[hm]+|huh"
-    r"|[hm]{2,}|got it|go (?:on|ahead))\b|[네예응음어아]+\b)*+"
-)
+_ACKNOWLEDGES = re.compile(f"{wording('turn.acknowledges')}*+")
 _LONGEST_ACKNOWLEDGEMENT = 4
 
 

@@ -3,6 +3,8 @@
 import re
 from functools import cache, lru_cache
 
+from callgauge.privacy import wording
+
 _MONTH, _DAY = "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 MONTH_DAY = _MONTH + _DAY
 _YEAR = r"(?:19|20)\d\d"
@@ -39,33 +41,13 @@ _KEPT_FIGURES = (
     rf"{_YEAR}-\d{{4}}(?!-\d)",  # year and serial number
 )
 _ANY_LONG_NUMBER = r"\d(?:[-‐-― .]?\d){9,}|\d{3,4}-\d{4}|\d{3,4}[_/]\d{2,6}[_/]\d{5,7}"
-_PERSONAL_COLUMN = (
-    r"(?:(?<![a-z])(?:(?:tele|cell)?phone|tel|mobile|hp|ani|cli|msisdn|caller|account|acct|card"
-    r"|ssn|rrn|pin|cv[vc]|(?:from|to|callback|contact)(?=_?(?:no|num)))"
-    r"|전화|휴대폰|핸드폰|연락처|[발수]신자?|계좌|카드|주민|주민_?등록|비밀)"
-    r"_?(?:no|num|number|id|last_?(?:4|four)|번호)?_?(?:[앞뒷뒤끝].*자리|\d)?_?$"
+_PERSONAL_COLUMN = "{}_?{}?_?{}?_?$".format(
+    *(wording(f"column.{key}") for key in ("number", "number_ending", "number_part"))
 )
-_PERSON = (
-    "customer|cust|caller|callee|client|patient|member|user|contact|guest|passenger|holder|lead"
-    "|recipient|subscriber|full|first|last|middle|given|family|sur|nick"
+_NAME_COLUMN, _DETAIL_COLUMN = (
+    wording(f"column.{key}") + r"_?\d?_?$" for key in ("name", "detail")
 )
-_NAME_COLUMN = (
-    rf"(?:(?<![a-z])(?:{_PERSON})_?(?:s_)?name|^name|^(?:patient|cardholder)|성명|성함|^이름"
-    r"|(?:고객|회원|환자|가입자|수취인|수령인|예금주|명의자|예약자|주문자|[발수]신자)_?(?:명|이름)"
-    r"|^(?:예금주|명의자|수취인|수령인))_?\d?_?$"
-)
-# Such a column may hold a name, an id or a class of customer.
-_PERSON_COLUMN = (
-    r"^(?:caller|callee|client|member|contact|guest|passenger|recipient|subscriber|\w*holder|insured"
-    r"|고객|회원|환자|가입자|계약자|예약자|주문자|신청[자인]|[발수]신자|받는_?(?:분|사람))_?$"
-)
-_DETAIL_COLUMN = (
-    r"(?:(?<![a-z])(?:addr|street|zip(?:_?code)?|post(?:al)?_?code|dob"
-    r"|date_?of_?birth|birth_?(?:date|day)?|(?:card_?)exp(?:iry|iration)?(?:_?date)?|expiry(?:_?date)?"
-    r"|otp|pass(?:word|code)|passport(?:_?(?:no|number))?)|e_?mail|address(?:_?line)?"
-    r"|(?:verification|security|sms|one_?time)_?code"
-    r"|메일|주소지?|배송지|우편_?번호|생년(?:월일)?|생일|유효_?기간|인증_?번호|여권_?번호)_?\d?_?$"
-)
+_PERSON_COLUMN = f"^{wording('column.person')}_?$"
 EMAIL_ADDRESS = re.compile(r"(?<![a-z\d])[a-z\d][a-z\d._%+'-]{0,63}@[a-z\d-]+(?:\.[a-z\d-]+)+")
 
 

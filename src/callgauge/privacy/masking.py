@@ -11,9 +11,10 @@ from typing import NamedTuple
 from callgauge.call import SIDES, Call, Side, Span, Track, Word, other
 from callgauge.call.spans import merge
 from callgauge.language.numerals import Numeral, prepare
-from callgauge.language.text import compose, has_hangul, is_redacted
+from callgauge.language.text import SYLLABLES, compose, is_redacted
+from callgauge.locales import regex
 from callgauge.messages import redacted
-from callgauge.privacy import identifiers
+from callgauge.privacy import identifiers, wording
 from callgauge.privacy.dialogue import Turn, extent, turns
 from callgauge.privacy.personal import (
     CUE,
@@ -34,8 +35,12 @@ CARRY_ON_S = 5.0
 _LINE_S = ANSWER_S / 3
 
 _SYMBOL = re.compile(r"[A-Za-z]+|[^\W_]")
-_LABEL_WORD = re.compile(r"[A-Z]+(?![a-zß-ÿ])|[A-ZÀ-Þ]?[a-zß-ÿ]+|[가-힣]+?(?=고객|님|씨)|[가-힣]+")
+_LABEL_WORD = re.compile(
+    "[A-Z]+(?![a-zß-ÿ])|[A-ZÀ-Þ]?[a-zß-ÿ]+"
+    f"|[{SYLLABLES}]+?(?={wording('name.title')})|[{SYLLABLES}]+"
+)
 
+_PHRASE = re.compile(rf"[^\W\d_]\S{{0,30}}[ _:=]|[{SYLLABLES}]{{4}}")
 _Place = tuple[int, int]
 
 
@@ -143,7 +148,7 @@ def _mask_label(label: str, names: Collection[str]) -> str:
     if "@" in text:
         spans += [match.span() for match in identifiers.EMAIL_ADDRESS.finditer(text)]
     for match in EVIDENT.finditer(identifiers.without_ids(text).replace("_", " ")):
-        if match["named"] or has_hangul(match["mixed"].replace("에", "")):
+        if match["named"] or regex("numbers", "digit").search(match["mixed"]):
             spans.append(match.span(match.lastgroup or 0))
     return _hide(composed, sorted(spans)) if spans else label
 
@@ -169,7 +174,7 @@ def _holds_name(column: str, value: str) -> bool:
 def _mask_phrase(label: str, names: frozenset[str]) -> str:
     """A label that may be free text, or hold one of the call's `names`."""
     # Most cells are one word, a date or a number, and need none of what is slow to load.
-    if not (names or re.search(r"[^\W\d_]\S{0,30}[ _:=]|[가-힣]{4}", label := compose(label))):
+    if not (names or _PHRASE.search(label := compose(label))):
         return mask_label(label)
     from callgauge.privacy import details
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from callgauge.language.calendar import moments
-from callgauge.language.ko.spelling import KOREAN_LETTER
 from callgauge.language.numerals import Numeral, grouped, numerals
+from callgauge.locales import all_lists
+from callgauge.privacy import rule, wording
 from callgauge.privacy.identifiers import MONTH_DAY
 from callgauge.privacy.quantities import has_unit, is_everyday, looks_like_amount
 
@@ -30,81 +31,40 @@ CODE_DIGITS = 6
 _Group = list[Numeral]
 _Places = Sequence[tuple[int, int]]
 
-# What people put between the digits of one number.
-_BETWEEN = re.compile(
-    r"(?:\[[^\]]*\]|<[^>]*>|이요|이고|이구|이에요|입니다|다시|대시|하이픈|그리고|다음|마지막|자리"
-    r"|잠깐만|잠시만|아니|맞아요|맞습니다|하고|[\W_에의요네예음어아응고는은번국그뒤뒷]"
-    r"|(?<![a-z])(?:u+[hm]+|e+r+m?|a+h+|[hm]+|huh|and|then|dash|hyphen|dot|slash|space|yes|yeah"
-    r"|yep|ok|okay|right|sorry|no|wait|it|s|is|the|next|last|followed|by|for|too?)(?![a-z]))*+"
-)
-# The same, where the groups are too close for a list of amounts.
-_CLOSE = re.compile(r"[-,.: ]{0,2}|에 ?| 다시 ")
+_BETWEEN = re.compile(f"{wording('number.between')}*+")
+_CLOSE = rule("number.close")
 # Digits that a recogniser wrote as the words they sound like, between two that it did not.
 _SOUNDS_LIKE = {"won": "1", "to": "2", "too": "2", "for": "4", "fore": "4", "ate": "8"}
 _MISHEARD = re.compile(rf",?(?: (?:{'|'.join(_SOUNDS_LIKE)}),?){{1,3}} ")
 _WORD = re.compile("[a-z]+")
-# Words that name a personal number.
-CUE = re.compile(
-    r"(?:카드|계좌|전화|폰|주민|등록|비밀|인증|보안|제|여권|면허증?|고객|회원|문자|받으?[은신])"
-    r" ?(?:번호|코드)|연락처|비번|생년월일|오티피|(?:여섯|6) ?자리|숫자 ?\w{1,2} ?자리"
-    r"|씨브이[씨브]|(?:[앞뒷끝뒤][에의면쪽]?|마지막) ?(?:\w{1,2} ?)?(?:자리|번호)"
-    r"|\b(?:(?:card|account|phone|cell|mobile|routing|my|contact|passport|licen[cs]e|policy"
-    r"|member|membership|customer|insurance|security|banking) number"
-    r"|my (?:account|card|social) is"
-    r"|(?:account|card) no(?= is\b| ?[^a-z ]|$)|ending"
-    r"|ends (?:in|with)|(?:it|card|number) ends(?! at| on)"
-    r"|(?:last|first) (?:two|three|four|five|six|[2-6](?= digits)|[46])"
-    r"(?! (?:year|month|week|day|hour|minute|time|bill|payment))"
-    r"|(?:security|verification|authentication|access|pass|sort|sms|text|time|digit) ?code"
-    r"|(?:the|your|my|that) code"
-    r"|code (?:that )?(?:we|i|you)(?:['’]ve)? (?:just )?(?:sent|texted|got)"
-    r"|(?:code|digits|numbers?) on the back|digits (?:are|is)"
-    r"|(?:the|those) digits|authenticator"
-    r"|social security|your social|c ?v ?[vc]2?|pin|ssn|otp)"
-    r"(?![a-z\d])"
-)
-# All that may lie between a cue and the number that it names.
-_LEAD_IN = (
-    r"(?:\W|[은는이가요어음아네예]|잠[시깐]만"
-    r"|\b(?:digits|number|is|are|it|that|s|in|with|u+[hm]+|yes|yeah|sure|ok|okay)\b)*+"
-)
-_CUE_JUST_BEFORE = re.compile(rf"(?:{CUE.pattern}){_LEAD_IN}$")
+CUE = rule("number.cue")
+_LEAD_IN = f"{wording('number.lead_in')}*+"
+_CUE_JUST_BEFORE = re.compile(rf"{CUE.pattern}{_LEAD_IN}$")
 _OPENS_ANSWER = re.compile(_LEAD_IN)
 # A number in figures that its cue or its number words show to be personal, in any kind of text.
 EVIDENT = re.compile(
-    rf"(?:{CUE.pattern}){_LEAD_IN}(?P<named>\d{{3,}}(?:[-, ]\d{{3,}})*)"
-    r"|(?P<mixed>(?:[공영]일[공영]|\d{3,4})"
-    r"(?:[-에 ]{1,2}(?:[공영일이삼사오육칠팔구]{3,4}|\d{3,4})){2})"
+    rf"{CUE.pattern}{_LEAD_IN}(?P<named>\d{{3,}}(?:[-, ]\d{{3,}})*)"
+    f"|(?P<mixed>{wording('number.mixed')})"
 )
-_CUE_BEFORE = re.compile(rf"(?:{CUE.pattern})[^\d.?!]{{0,25}}[.?!]? ?$")
-_CUE_AFTER = re.compile(r" ?번? ?(?:으?로 ?(?:끝나|시작)|카드|계좌)")
-# Words that name the number of an order or the like, which tells nothing of a person.
+_CUE_BEFORE = re.compile(rf"{CUE.pattern}[^\d.?!]{{0,25}}[.?!]? ?$")
 _REFERENCE_BEFORE = re.compile(
-    r"(?:\b(?:order|tracking|invoice|ticket|case|reference|booking|reservation|confirmation|flight|version|build"
-    r"|model|serial|error|part|item|room|extension|flight [a-z]{2})"
-    r"(?: (?:number|no|id|code|reference))?"
-    rf"|(?:주문|송장|접수|예약|상품|모델|오류|에러|승인) ?(?:번호|코드|명))(?![,.?!]){_LEAD_IN}"
-    r"(?:[a-z\d]{0,7}[a-z]-?)?$"
+    rf"{wording('number.reference')}(?![,.?!]){_LEAD_IN}(?:[a-z\d]{{0,7}}[a-z]-?)?$"
 )
 # A company's own line: Korea's representative numbers, and toll-free ones.
 _BUSINESS_LINE = re.compile(r"1[568]\d\d[- ]\d{4}|(?:1[- ])?8(?:00|88|77|66)[- ]\d{3}[- ]\d{4}")
 _PERSONAL_SHAPE = re.compile(r"01[016-9]\d{7,8}|[3-6]\d{14,15}")
 _ONE_REFERENCE = re.compile(r"(?!\d{3}[-.]\d{3}[-.]\d{4}$)\S+|\d{4} \d{4} \d{2,5}")
-_MENU_KEYS = re.compile(r"(?:\d ?번,? ?){2,}")
-# Korean counts aloud in native numerals, and doubles syllables into words: 사이사이, 삼삼오오.
-_IDIOM = re.compile(r"하나,? ?둘,? ?셋,? ?넷(?:,? ?다섯)?|([가-힣]{2})\1|([가-힣])\2([가-힣])\3")
-_MESSAGE = re.compile(r"\b(?:code|text|sms)\b(?<!error code)|문자|인증")
 # "From 1299 to 1499", "flights 1482 and 2291".
 _RANGE = re.compile(r"\b(?:from|between|either|was it|flights|rooms|routes|prices?|costs?)\b")
 _FEW_VALUES = re.compile(
     r"[1-9]\d{2,3}(?:(?:, |,? (?:to|or|and) )[1-9]\d{2,3})??,? (?:to|or|and) [1-9]\d{2,3}"
 )
 _PAYING = re.compile(r"\b(?:owe[ds]?|pa(?:y|id)|charged?|costs?|billed|refund)\b")
-# Letters that are spelled out beside a number: "c zero three…", "엠 일이삼…".
-_LETTER = rf"(?:[b-hj-z]|[a-z] (?:as in|for) [a-z]+|{KOREAN_LETTER})"
-_LETTERS_BEFORE = re.compile(rf"(?<![^ ])(?!이 )(?:{_LETTER} )+$")
-# The 구 of 칠일구요 may be a nine or a part of the ending, so it is hidden too.
-_LETTERS_AFTER = re.compile(r"이?구(?=요)|(?: [b-hj-z](?![^ .,]))+")
+# Letters that are spelled out before a number: "c zero three…".
+_LETTERS_BEFORE = re.compile(
+    f"(?<![^ ])(?!{wording('number.not_letter')})(?:{wording('number.letter')} )+$"
+)
+_DOUBTFUL = [set(words.split()) for words in all_lists("masking")["number"]["doubtful"]]
 _BIRTH_DATE = re.compile(rf"\d\d{MONTH_DAY}")
 
 
@@ -148,7 +108,7 @@ def unexplained(text: str) -> Iterator[_Group]:
             is_everyday(run)
             or _is_public(text, run, ())
             or any(looks_like_amount(text, numeral) for numeral in run)
-            or _IDIOM.fullmatch(text, start, end)
+            or rule("number.idiom").fullmatch(text, start, end)
             or _RANGE.search(text, max(start - ASIDE, 0), start)
             or has_unit(text, next((n for n in found if n.start == end + 1), run[-1]), starts)
         ):
@@ -158,7 +118,7 @@ def unexplained(text: str) -> Iterator[_Group]:
 def with_letters(text: str, numeral: Numeral) -> tuple[int, int]:
     """Where a personal numeral stands, with the letters that belong to it."""
     before = _LETTERS_BEFORE.search(text, max(numeral.start - ASIDE, 0), numeral.start)
-    after = _LETTERS_AFTER.match(text, numeral.end)
+    after = rule("number.letters_after").match(text, numeral.end)
     return before.start() if before else numeral.start, after.end() if after else numeral.end
 
 
@@ -222,7 +182,7 @@ def _is_public(text: str, run: _Group, answers: _Places) -> bool:
     if _is_answer(run, answers):
         return False
     if len(digits) == 1:
-        keys = _MENU_KEYS.finditer(text, max(start - 6, 0), end + 8)
+        keys = rule("number.menu_keys").finditer(text, max(start - 6, 0), end + 8)
         return any(match.start() <= start < match.end() for match in keys)
     if _BUSINESS_LINE.fullmatch(text, start, end):
         return CUE.search(text, before, start) is None
@@ -284,12 +244,10 @@ def _count(group: _Group) -> int:
 
 
 def _is_piece(text: str, group: _Group) -> bool:
-    """Set aside what only sounds like digits: "이 일이", "oh, oh, one"."""
+    """Set aside what only sounds like digits, such as "oh, oh, one"."""
     said = {text[n.start : n.end] for n in group}
-    return _count(group) >= PERSONAL_DIGITS + 2 or not (
-        said <= {"oh", "o", "one"}
-        or (said <= {"이", "일", "오", "사", "하나"} and not _unbroken(group))
-    )
+    doubtful = any(said <= words for words in _DOUBTFUL)
+    return not doubtful or _unbroken(group) or _count(group) >= PERSONAL_DIGITS + 2
 
 
 def _unbroken(group: _Group) -> bool:
@@ -299,14 +257,16 @@ def _unbroken(group: _Group) -> bool:
 def _is_personal(text: str, chain: list[_Group]) -> bool:
     for piece in chain:
         start, end = piece[0].start, piece[-1].end
-        if _CUE_BEFORE.search(text, max(start - REACH, 0), start) or _CUE_AFTER.match(text, end):
+        if _CUE_BEFORE.search(text, max(start - REACH, 0), start) or rule("number.cue_after").match(
+            text, end
+        ):
             return True
         singles = _count([numeral for numeral in piece if _is_single(numeral)])
-        if singles >= SPELLED_DIGITS and not _IDIOM.fullmatch(text, start, end):
+        if singles >= SPELLED_DIGITS and not rule("number.idiom").fullmatch(text, start, end):
             return True
         before = max(start - REACH // 2, 0)
         is_code = _count(piece) == CODE_DIGITS and not is_everyday(piece)
-        if is_code and _MESSAGE.search(text, before, start):
+        if is_code and rule("number.message").search(text, before, start):
             return True
         if len(piece) == 1 and _BIRTH_DATE.fullmatch(piece[0].digits):
             return True

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
 from callgauge.language.numerals import Numeral
+from callgauge.locales import any_of
+from callgauge.privacy import rule, wording
 from callgauge.privacy.identifiers import MONTH_DAY
 
 # In digits. A longer number after "balance" is the account's.
@@ -13,17 +15,12 @@ _LONGEST_AMOUNT = 9
 _MORE_GROUPS = re.compile(r"(?:[- ]\d{3,4}){2}(?![\d,.]\d)")
 _TWO_GROUPS = re.compile(r"(?<![\d,.])\d{3}\)? \d{3,4} $")
 _MONEY_BEFORE = re.compile(r"(?:[$₩€£¥]|\b(?:usd|krw)) ?$")
-_MONEY_AFTER = re.compile(
-    rf" ?(?:(?:원|달러|위안|엔|유로|포인트){PARTICLE}"
-    r"|(?:dollar|buck|won|euro|pound|point|usd|krw)s?\b)"
-)
+_MONEY_AFTER = re.compile(f" ?{wording('quantity.currency')}{PARTICLE}")
 _UNIT_AFTER = re.compile(
-    rf" ?(?:%|(?:{SINO_COUNTER}|{NATIVE_COUNTER}){PARTICLE}"
-    r"|(?:cent|percent|year|month|week|day|hour|minute|second|time|digit|mile|[gm]b|ms|kg|gram)s?\b)"
+    f" ?(?:%|(?:{SINO_COUNTER}|{NATIVE_COUNTER}){PARTICLE}|{wording('quantity.unit')})"
 )
 _AMOUNT_CUE = re.compile(
-    r"(?:잔액|금액|요금|한도|가격|총액|합계|\b(?:balance|amount|total|price|limit))"
-    r"(?!\D*(?:계좌|문의|번호|\b(?:on|for)\b))\D{0,8}$"
+    rf"{wording('quantity.amount')}(?!\D*{wording('quantity.not_amount')})\D{{0,8}}$"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ROUND = re.compile(r"[1-9]\d{0,3}00|[1-9]\d{2,3}0000")
@@ -74,18 +71,18 @@ def has_unit(text: str, numeral: Numeral, starts: set[int]) -> bool:
             len(whole) > 1 or not numeral.spoken or text[start - 1 : start].isspace() or not start
         )
     if unit := _UNIT_AFTER.match(text, end):
-        # 일 is no day in "5678일 거예요", nor where it is itself one of the numerals.
+        # Korean's word for a day is also a verb's stem, and the digit one.
         at = unit.end() - len(unit[0].lstrip())
         if is_amount or numeral.scale >= 10_000:
             return True
-        return at not in starts and len(whole) <= (2 if text[at] == "일" else 4)
+        return at not in starts and len(whole) <= (2 if rule("quantity.day").match(text, at) else 4)
     return False
 
 
 def _is_last_group(text: str, numeral: Numeral) -> bool:
     """Whether it carries on the digits before it, so that a word after it is no unit of its."""
     before = text[max(numeral.start - 4, 0) : numeral.start]
-    if re.search(r"\d-$" if not numeral.spoken else "[공영일이삼사오육칠팔구]{2}$", before):
+    if re.search(r"\d-$" if not numeral.spoken else any_of("numbers", "digit") + "{2}$", before):
         return True
     if len(numeral.digits) == 4 and _TWO_GROUPS.search(
         text, max(numeral.start - 12, 0), numeral.start

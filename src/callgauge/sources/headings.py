@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# A remark in brackets, as in "질문 (필수)", and all that is not a letter or a digit.
+# A remark in brackets, as in "Question (required)", and all that is not a letter or a digit.
 _NOISE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]")
 # A name of this many letters may hold one slip, and one of this many two. Hangul counts in jamo.
 _SLIPS_FROM = (4, 8)
 
 
 def spelling(heading: str) -> str:
-    """What is the same for "금지 표현", "금지표현" and "금지 표현 (한 줄에 하나)"."""
+    """What is the same for "never say", "neversay" and "never say (one a line)"."""
     return _NOISE.sub("", heading)
 
 

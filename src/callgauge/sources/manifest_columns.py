@@ -1,6 +1,6 @@
 """Which of a manifest's columns are callgauge's, and which are the user's own metadata.
 
-A heading alone does not tell: `고객 채널` may hold "right" or "앱", and `audit` is one letter from
+A heading alone does not tell: `caller channel` may say right or app, and `audit` is one letter from
 `audio`. So a heading that is only like one of ours counts where its cell is like ours too.
 """
 
@@ -26,8 +26,8 @@ _SPELLINGS = {spelling(name): column for name, column in _ALL.items()}
 
 _LABEL = names.pattern("channel")
 _SIDE = rf"{names.pattern('side')} ?{_LABEL}?"
-_CHANNEL = rf"{_SIDE}|{_LABEL}?\W?\d{{1,2}} ?(번|ch|채널)?"
-_NUMBER = r"[-+]?\d[\d.,]* ?(m?s|초)?"
+_CHANNEL = rf"{_SIDE}|{_LABEL}?\W?\d{{1,2}} ?{names.pattern('channel_ending')}?"
+_NUMBER = rf"[-+]?\d[\d.,]* ?(ms|{names.pattern('seconds')})?"
 # What a cell of each column looks like. A column that is not here is known only by its names.
 _CELLS = {
     **dict.fromkeys(FILES, r"(?!\w+://).*\.[a-z]\w{1,7}"),
@@ -36,7 +36,7 @@ _CELLS = {
     **dict.fromkeys(("customer_channel", "agent_channel"), _CHANNEL),
     **dict.fromkeys(("offset_s", "offset_ms"), _NUMBER),
     "encoding": r".*(law|pcm|s16).*",
-    "language": r"(ko|en)(r|g|rean|glish|[-_]\w+)?|한국어|영어",
+    "language": rf"(ko|en)(r|g|[-_]\w+)?|{'|'.join(names.LANGUAGE_NAMES)}",
     # A single digit is a count of transfers, or a yes.
     "transfer_s": rf"(?!\d$){_NUMBER}|\d+:\d\d",
 }
@@ -91,13 +91,13 @@ def _respelt(row: Row, name: str) -> str | None:
     # "offset (ms)" is not "offset".
     if column is None or "ms)" in name or not _fits(row.text(name), column):
         return None
-    # Under a bare "고객", a number is the customer's own, and not a channel's.
-    return None if name == "고객" and row.text(name).isdigit() else column
+    # Under a bare role, a number is that person's own, and not a channel's.
+    return None if names.role(name) and row.text(name).isdigit() else column
 
 
 @lru_cache(maxsize=1024)
 def _misspelt(name: str) -> str | None:
-    column = None if name == "고객" else _ALL.get(nearest(name, _ALL) or "")
+    column = None if name in _ALL and names.role(name) else _ALL.get(nearest(name, _ALL) or "")
     # "customer_id" is two letters from "customer" and from "customer_side", but it is no slip.
     return None if column == "customer" and name.startswith(column) else column
 
@@ -110,5 +110,7 @@ def _gives_side(name: str, cell: str) -> bool:
     """A bare L or R may be a size or a grade, so its heading must speak of a side."""
     if not re.fullmatch(_SIDE, cell):
         return False
-    of_person = any(map(names.role, re.split(r"[\W_]+", name))) or re.search("고객|상담", name)
+    of_person = any(map(names.role, re.split(r"[\W_]+", name))) or re.search(
+        names.pattern("person"), name
+    )
     return bool(re.search(names.pattern("side_heading"), name) or (of_person and cell not in "lr"))

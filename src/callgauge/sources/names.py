@@ -19,11 +19,10 @@ SYSTEM = frozenset(WORDS["system"])
 
 def pattern(name: str) -> str:
     """One of the `patterns` of every language's `sources.toml`, to build into a larger one."""
-    return f"(?:{any_of('sources', f'patterns.{name}')})"
+    return any_of("sources", f"patterns.{name}")
 
 
-# Korean joins a title to a name: 김상담사, AI상담원, 홍길동고객님.
-_TITLE = re.compile(r"(상담사|상담원|상담직원|고객)님?$")
+_TITLE = re.compile(f"(?:(?P<customer>{pattern('customer_title')})|{pattern('agent_title')})$")
 _NUMBERED = re.compile(rf"{pattern('numbered')}[ _]?\w{{1,3}}", re.IGNORECASE)
 # Endings that tell a recorder's two legs apart without saying who is on them. The first of each
 # pair is what the recorder received, which is the customer unless it ran on the agent's leg.
@@ -65,7 +64,7 @@ def speaker_role(label: str) -> Side | None:
     """The side that a speaker's whole label names, but for any number after it."""
     name = keyword(label).rstrip("0123456789 _#-")
     if title := _TITLE.search(name):
-        return "customer" if title[1] == "고객" else "agent"
+        return "customer" if title["customer"] else "agent"
     return SPEAKERS.get(name)
 
 
@@ -75,7 +74,7 @@ def is_speaker(label: str) -> bool:
 
 
 def speaker_roles(labels: Collection[str]) -> dict[str, Side]:
-    """The sides that speakers' labels name, with or without more: `Agent`, `상담사 2`."""
+    """The sides that speakers' labels name, with or without more: `Agent`, `Agent 2`."""
     found = {}
     for label in labels:
         sides = set(filter(None, map(role, re.split(r"[\W\d_]+", keyword(label)))))
@@ -111,7 +110,7 @@ def without_kind(stem: str) -> str:
 
 
 def half(file: Path) -> Half | None:
-    """Read `a-in.wav`, `a_고객.wav`, `bot_a.wav`, `a/agent.wav` or `caller/a.wav` as a side."""
+    """Read `a-in.wav`, `a_customer.wav`, `bot_a.wav`, `a/agent.wav` or `caller/a.wav` as a side."""
     parts = re.split(f"([{_SEPARATORS}])", unicodedata.normalize("NFC", file.stem))
     if (row := _LEG_ROWS.get(parts[-1].lower())) is not None:
         return Half(_call(file, parts[:-1]), row, False)

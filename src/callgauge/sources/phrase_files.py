@@ -28,7 +28,7 @@ def _entries(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
         raise InputError(
             path, msg("a phrase file may hold at most {most:,} characters", MAX_CHARACTERS)
         )
-    document = parse_toml(text, path, 'backchannel = ["네네", "righto"]')
+    document = parse_toml(text, path, 'backchannel = ["righto", "gotcha"]')
     known = load_phrases().lists
     for name, phrases in document.items():
         if name not in known:

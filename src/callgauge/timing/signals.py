@@ -94,7 +94,7 @@ def _corrects(call: Call, earlier: list[Word], now: Word, phrases: Phrases) -> b
     from callgauge.language.trouble import corrects_self
 
     last = earlier[-1] if earlier else None
-    # After a whole reply, "아니, 4월이요" corrects the agent and not the speaker.
+    # After a whole reply, "no, April" corrects the agent and not the speaker.
     if (
         last
         and now.start - last.end <= REPAIR_S
@@ -116,7 +116,7 @@ def _repeats(call: Call, earlier: list[Word], now: Word, phrases: Phrases, hello
     if phrases.holds("repeat", now.text):
         return True
     if phrases.is_backchannel(now.text):
-        # A bare "네" is a repeat only where the agent asked, and then missed the first.
+        # A bare "yes" is a repeat only where the agent asked, and then missed the first.
         last = earlier[-1]
         return (
             _ignored(call, last, now)

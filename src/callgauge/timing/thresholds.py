@@ -9,7 +9,7 @@ class Thresholds:
 
     Attributes:
         silence_s: A longer silence splits a side's speech into units, as in Talking Turns.
-        phrase_gap_s: Units this close are one stretch of speech: "네, 네" or "wait, stop".
+        phrase_gap_s: Units this close are one stretch of speech: "yes, yes" or "wait, stop".
         backchannel_s: Without words, the most speech that an acknowledgement holds. Nine in ten
             Korean backchannels are shorter.
         worded_backchannel_s: The same where the words are all acknowledgements. Anything longer

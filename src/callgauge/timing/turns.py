@@ -16,7 +16,7 @@ from callgauge.timing.thresholds import Thresholds
 Heard = TypeVar("Heard", Stretch, Sound)
 
 _start = attrgetter("start")
-# No "mhm" or "네" is shorter. A shorter sound is the start of something that was cut off.
+# No "mhm" is shorter. A shorter sound is the start of something that was cut off.
 _SHORTEST_WORD_S = 0.14
 
 

@@ -67,8 +67,8 @@ def _neighbours(right: str, kinds: Sequence[str], script: Script) -> Iterator[st
             else _along(word, all_lists("degrade")["series"])
         )
         yield from swapped(start, end, near)
-    if numbers and numbers[0].role in ("small", "big") and script.language == "ko":
-        yield from swapped(numbers[0].start, numbers[0].start, iter("이삼사오"))
+    if numbers and numbers[0].role in ("small", "big"):
+        yield from swapped(numbers[0].start, numbers[0].start, iter(script.phrases("multiples")))
     if not kinds and not named_value().search(right):
         # The wrong value for a name is one that sounds like it.
         *given, last = right.split()

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from callgauge.language.ko.answers import korean_phrase
-from callgauge.language.ko.spelling import KOREAN_LETTER
 from callgauge.language.words import Place, Sign, Text, past_lead_in
 from callgauge.locales import own_lists
 
 _LISTS = own_lists("privacy", "ko")
 SURNAMES, GIVEN = ("".join(_LISTS[name].split()) for name in ("surnames", "given"))
+_LETTER = "|".join(own_lists("masking", "ko")["number"]["letter"])
 SPELLED = Sign(
-    rf"(?<![가-힣])(?:{KOREAN_LETTER}[, ]{{0,2}}){{4,}}"
+    rf"(?<![가-힣])(?:(?:{_LETTER})[, ]{{0,2}}){{4,}}"
     r"(?=이?요|입니|이?[에예]요|(?<![가-힣])|\W|$)",
     korean="[에케제아와브]이|[에엠엔엘알엑큐]",
 )

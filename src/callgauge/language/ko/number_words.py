@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from callgauge.language.numeral_words import Atom, Role, table
+from callgauge.language.numerals import Numeral
+from callgauge.language.text import has_hangul
 
 _WORDS: dict[str, tuple[Role, str]] = {
     **table("unit", "공/영/빵 일 이 삼 사 오 육/륙 칠 팔 구"),
@@ -45,7 +47,18 @@ _COPULA = re.compile(
     "에요|었|고|구|다|라|란|랑|면|며|죠|지|네|니|나|든|신|시|십|세요|상|하|내|후|전|야|요"
 )
 _COUNTS_DAYS = re.compile(rf"(?:월 ?(?:{_SINO}+|[0-9]+)|십[일이삼사오육칠팔구]?) $")
-SINO_UNIT = re.compile(rf" ?(?:{SINO_COUNTER}|번){PARTICLE}")
+_SINO_UNIT = re.compile(rf" ?(?:{SINO_COUNTER}|번){PARTICLE}")
+_NATIVE_UNIT = re.compile(rf" ?(?:{NATIVE_COUNTER}|번|분){PARTICLE}")
+COUNTER = re.compile(rf" ?(?:{SINO_COUNTER}|{NATIVE_COUNTER}|번)(?={PARTICLE})")
+_NATIVE_ALONE = re.compile(
+    "하나|둘|셋|넷|다섯|여섯|일곱|여덟|아홉|스물|서른|마흔|예순|일흔|여든|아흔|열."
+)
+# Everyday words that are spelt like a number, or like a number and its unit.
+_LOOKALIKE = re.compile(
+    r"(?:[사공구일영]원|이 ?[번분점]|구[분호]|오호|[사일]회|[이공]동|[사이일][주배]|[공영일이]세"
+    r"|오세|사정|한번|만점|천사|만사|만이|백이|천이|천만에|천만다행|이만|오만(?=[가하한])|열이|공사"
+    rf"|네 ?[대장통]){PARTICLE}"
+)
 _CLOSED_SYLLABLES = "공영빵일삼육륙칠팔십백천만억둘셋넷섯곱덟홉열물른흔쉰순든"
 # This many number syllables in a row are a number wherever they stand, even with no spaces.
 _UNMISTAKABLE = 3
@@ -80,7 +93,7 @@ def _is_days(text: str, start: int, end: int) -> bool:
     return (
         text[start:end] in ("일", "일이")
         and _COUNTS_DAYS.search(text, max(start - 8, 0), start) is not None
-        and not SINO_UNIT.match(text, end)
+        and not _SINO_UNIT.match(text, end)
     )
 
 
@@ -102,6 +115,31 @@ def _before_suffix(text: str, start: int, end: int) -> int:
         return end - 1
     if last == "일":
         dated = text[max(start - 2, 0) : start].rstrip().endswith("월")
-        if (dated and not SINO_UNIT.match(text, end)) or (scaled and run[-1] not in "십백천만억"):
+        if (dated and not _SINO_UNIT.match(text, end)) or (scaled and run[-1] not in "십백천만억"):
             return end - 1
     return end
+
+
+def is_meant(text: str, numeral: Numeral) -> bool:
+    """False where a lone numeral of this language is a word that only looks like one."""
+    start, end = numeral[:2]
+    if not has_hangul(said := text[start:end]):
+        return True
+    if _LOOKALIKE.match(text, start) and not (len(said) > 1 and _SINO_UNIT.match(text, end)):
+        return False
+    if said in ("한", "두", "세", "네", "열", "쉰", "스무"):
+        return bool(_NATIVE_UNIT.match(text, end))
+    if len(said) > 1 or _NATIVE_ALONE.search(said):
+        return True
+    has_unit = _SINO_UNIT.match(text, end) or (numeral.scale > 1 and _NATIVE_UNIT.match(text, end))
+    return bool(has_unit) and not has_hangul(text[start - 1 : start])
+
+
+def digits_meant(said: str, digits: str) -> int:
+    """Tell 공일공 from 사이 and "이 일이", which have no digits, and from 삼일, which has one."""
+    letters = said.replace(" ", "")
+    is_common = set(said) <= set("이일사오 ,")
+    is_row = re.search(r"\w{4}|\b\w \w \w \w\b", said) if is_common else len(letters) > 2
+    if is_row or len(digits) >= 7 or not has_hangul(said):
+        return len(digits)
+    return int(bool(re.fullmatch("[일이삼사오육칠팔구]일", letters)) and said != "이 일")

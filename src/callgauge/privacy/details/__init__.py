@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from callgauge.call import Side
+from callgauge.language.text import SYLLABLES
 from callgauge.language.words import Place, Text, is_ordinary, tokens
+from callgauge.privacy import rule, wording
 from callgauge.privacy.details import addresses, dates, logins, names, shapes
 
 __all__ = ["Detail", "Findings", "Text", "find", "in_label", "is_ordinary", "is_request"]
@@ -23,20 +25,11 @@ _KINDS = (
 # A question stands within this many characters of its turn's end.
 _QUESTION = 400
 _SENTENCE_END = re.compile("[.?!]")
-_REQUEST = re.compile(
-    r"\?|\b(?:what|which|who|whom|where|when|can|could|may|would|please|need|confirm|verify|provide"
-    r"|tell|give|read|say|state|enter|spell|share|have|get|take|start)\b"
-    r"|말씀|알려|불러|어떻게|어디|주세요|주시|입력|확인|부탁|[나까]요|세요|[이은는]요\W*$"
-)
+_REQUEST = rule("turn.request")
 # A turn of so few characters is a prompt whatever its words: "and your postcode".
 _PROMPT = 40
-_OWN = re.compile(r"(?:\bmy|\bour|(?<![가-힣])제|저희) (?:\w+ )?$")
-_GOES_ON = re.compile(
-    r"\b(?:spell\w*|repeat|again|catch|slow\w*|take your time|no (?:rush|problem)|go ahead|ready"
-    r"|the (?:rest|year|month|day|city|town))\b"
-    r"|^(?:and|now) (?:the |your )?(?:last|first|family|middle)\W*$"
-    r"|다시|천천히|철자|나머지|한 ?번 더|기다리"
-)
+_OWN = re.compile(rf"{wording('turn.own')} (?:\w+ )?$")
+_GOES_ON = rule("turn.goes_on")
 
 
 class Detail(NamedTuple):
@@ -133,7 +126,7 @@ def _asked_for(text: Text) -> frozenset[str]:
 def is_request(lower: str, start: int, end: int) -> bool:
     """Whether the words from `start` to `end` of a turn ask the other side for what they name."""
     before = lower[max(start - _QUESTION, 0) : start]
-    if lower.startswith(("my ", "제"), start) or _OWN.search(before[-20:]):
+    if rule("turn.my").match(lower, start) or _OWN.search(before[-20:]):
         return False
     # The request may stand before a list of what is wanted, or after the cue.
     if len(lower) <= _PROMPT or (":" in before and _REQUEST.search(before)):
@@ -148,7 +141,7 @@ def _again(text: Text, said: str, kind: str) -> Iterator[Place]:
     if kind in ("birth", "expiry"):
         yield from dates.read_back(text, said)
     elif kind in ("address", "email", shapes.KIND):
-        words = re.findall(r"[a-z]{3,}|\d{2,}|[가-힣]{3,}", said)
+        words = re.findall(rf"[a-z]{{3,}}|\d{{2,}}|[{SYLLABLES}]{{3,}}", said)
         rare = {word for word in words if not is_ordinary(word)}
         yield from (t[:2] for t in tokens(text, 0, len(text.lower)) if t.word in rare)
         for word in rare:

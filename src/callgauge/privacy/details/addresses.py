@@ -21,29 +21,23 @@ from callgauge.language.words import (
     past_lead_in,
     tokens,
 )
+from callgauge.privacy import wording
 from callgauge.privacy.details.kind import Kind
 
 _ADDRESS = (
     r"(?<!mail )(?<!mail_)(?<!ip )(?<!web )(?<!to )(?<![a-z])address(?! (?:this|that|the|your)\b)"
 )
-_POSTAL = r"(?<![a-z])(?:zip|post(?:al)?)[ _]?code|\bzip\b|우편 ?번호"
+_POSTAL = wording("address.postal")
 _CUE = Sign(
-    rf"{_ADDRESS}|{_POSTAL}|\b(?:street name|(?:which|what|the|your|and) street"
-    r"|(?:which|what) town are you"
-    r"|(?:house|apartment|flat) number)"
-    r"|\bwhere (?:do you live|are you (?:located|based|living|moving)"
-    r"|(?:\w+ ){1,4}(?:send|sent|ship|deliver|mail)\w*)"
-    r"|(?<!메일 )(?<!메일)주소|배송지|거주지|[받사]으?[실시]는? ?곳|어디로 (?:보내|배송)|동 ?호수"
-    r"|(?:댁|집|자택|방문지|설치 ?장소)[이가은는]? 어[디느]|어디(?:에|서)? (?:사[세시]|거주)"
-    r"|어디로 (?:가면|방문)",
+    f"{_ADDRESS}|{_POSTAL}|{wording('address.cue')}",
     english="address zip zipcode post postal postcode street town number where",
-    korean="주소|우편|배송|거주|곳|어[디느]|호수",
+    korean=wording("address.keys"),
 )
 _NAMED = Sign(
     rf"(?:{_ADDRESS}|{_POSTAL})\d?(?P<link>{LINK})?"
     r"|\b(?:i|we) (?:live|stay|reside|moved?) (?:at|on|to)\b",
     english="address zip zipcode post postal postcode live stay reside move moved",
-    korean="우편",
+    korean=wording("address.postal_keys"),
 )
 # Words that end a street's name. Those of the second kind are also everyday words.
 _STREETS = (

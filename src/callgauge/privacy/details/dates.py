@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from callgauge.language.calendar import MONTHS
+from callgauge.language.calendar import MONTH_NUMBERS, MONTHS
 from callgauge.language.numerals import numerals
 from callgauge.language.words import (
     FIGURES,
@@ -15,6 +15,8 @@ from callgauge.language.words import (
     Text,
     past_lead_in,
 )
+from callgauge.locales import all_lists
+from callgauge.privacy import rule, wording
 from callgauge.privacy.details.kind import Kind
 from callgauge.privacy.identifiers import MONTH_DAY
 
@@ -22,44 +24,31 @@ from callgauge.privacy.identifiers import MONTH_DAY
 _SHORT_ANSWER = 60
 _MONTH = re.compile(
     rf"\b(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?! (?:i|you|be)\b)"
-    r"|[유시](?=월)"
+    f"|{wording('date.month_name')}"
 )
-_MONTH_NUMBERS = {name[:3]: str(n) for n, name in enumerate(MONTHS, 1)} | {"유": "6", "시": "10"}
-_BETWEEN = re.compile(
-    r"(?:[\W_]|of|the|[io]n|and|year|slash|dash|u+[hm]+|년도?|[월일생에어음]|다시)*+"
+_BETWEEN = re.compile(f"{wording('date.between')}*+")
+_UNIT = re.compile(
+    f" ?(?:{wording('date.year')}|(?P<month>{wording('date.month')})|{wording('date.day')})"
 )
-_KOREAN_UNIT = re.compile(r" ?(?:년도?|월|일)")
-_QUANTITY = re.compile(
-    r" ?(?:[:%]|[ap]\.?m\b|(?:dollar|time|minute|second|moment|hour|day|week|digit)s?\b"
-    r"|[원번분개시]|자리)"
-)
-_BIRTH = (
-    r"\b(?:date[ _]of[ _]birth|birth[ _]?(?:date|day|year)|d[. ]?o[. ]?b\b\.?|born)"
-    r"|생년월일|생일|생신|태어나|출생|몇 ?년 ?생|주민 ?(?:등록 ?)?번호"
-)
-_EXPIRY = (
-    r"\b(?:expir(?:y|ation|es?|ed|ing)|exp\b\.?|valid (?:thru|through|until|till|to)"
-    r"|good (?:thru|through|until))|유효 ?기[간한]|만료"
-    r"|\b(?:card|when does it) runs? out|\b(?:month and year|date) on (?:the|your) card"
-    r"|카드[가는]? 언제까지"
-)
-_NAMED = rf"(?:[ _]date|일)?(?:{LINK})?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
-_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", "생|태어|주민")
+_QUANTITY = re.compile(f" ?{wording('date.quantity')}")
+_BIRTH, _EXPIRY = wording("date.birth"), wording("date.expiry")
+_NAMED = rf"{wording('date.date')}?{LINK}?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
+_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", wording("date.birth_keys"))
 _EXPIRY_WORDS = (
     "exp expiry expiration expire expires expired expiring valid good out card",
-    "유효|만료|언제까지",
+    wording("date.expiry_keys"),
 )
-_BIRTH_NAMED = Sign(f"(?:{_BIRTH}){_NAMED}", *_BIRTH_WORDS)
-_EXPIRY_NAMED = Sign(f"(?:{_EXPIRY}){_NAMED}", *_EXPIRY_WORDS)
+_BIRTH_NAMED = Sign(_BIRTH + _NAMED, *_BIRTH_WORDS)
+_EXPIRY_NAMED = Sign(_EXPIRY + _NAMED, *_EXPIRY_WORDS)
 _BORN_AFTER = Sign(
-    rf"[년월일] ?생(?:[이입인]|(?![가-힣]))|에 태어| is my (?:{_BIRTH})", _BIRTH_WORDS[0], "생|태어"
+    f"{wording('date.born')}| is my {_BIRTH}", _BIRTH_WORDS[0], wording("date.born_keys")
 )
 # With no cue, a whole date this long ago is far more often a birthday than anything else.
 _OLD_YEAR = Sign(
-    rf"(?<![\d$])(?:19\d\d|200\d)(?P<compact>{MONTH_DAY})?(?!\d)|\bnineteen\b|천 ?구백"
-    r"|(?P<short>(?<![\d가-힣])(?:[4-9]\d|[사오육칠팔구]십.?) ?년)",
+    rf"(?<![\d$])(?:19\d\d|200\d)(?P<compact>{MONTH_DAY})?(?!\d)|{wording('date.old_year')}"
+    f"|(?P<short>{wording('date.short_year')})",
     english=f"{FIGURES} nineteen",
-    korean="구백|년",
+    korean=wording("date.year_keys"),
 )
 _SINCE = re.compile(r"\b(?:since|from|until|opened|joined|bought)\b")
 
@@ -78,20 +67,23 @@ class _Date(NamedTuple):
 
 
 def _dates(text: Text, start: int = 0, end: int | None = None) -> list[_Date]:
-    # The 생 of "십사일생" would keep its number from being read.
-    lower = text.lower[start:end].replace("생", "요")
+    lower = text.lower[start:end]
+    for ending, readable in all_lists("masking")["date"]["endings"]:
+        lower = lower.replace(ending, readable)
     found = [
-        _Date(n.start, n.end, (n.digits,), has_month=lower.startswith(("월", " 월"), n.end))
+        _Date(n.start, n.end, (n.digits,), has_month=False)
         for n in numerals(lower)
         if not _QUANTITY.match(lower, n.end) and lower[n.start - 1 : n.start] not in ("$", ":")
     ]
     found += [
-        _Date(*m.span(), (_MONTH_NUMBERS[m[0][:3]],), has_month=True)
+        _Date(*m.span(), (str(MONTH_NUMBERS[m[0][:3]]),), has_month=True)
         for m in _MONTH.finditer(lower)
     ]
     dates: list[_Date] = []
     for part in sorted(found):
-        unit = _KOREAN_UNIT.match(lower, part.end)
+        unit = _UNIT.match(lower, part.end)
+        if unit and unit["month"]:
+            part = part._replace(has_month=True)
         stop = start + (unit.end() if unit else part.end)
         last = dates[-1] if dates else None
         if last and _BETWEEN.fullmatch(lower, min(last.end - start, part.start), part.start):
@@ -139,10 +131,7 @@ def _birthdays(text: Text) -> Iterator[Place]:
 def _expiries(text: Text) -> Iterator[Place]:
     for at, date in _named(_EXPIRY_NAMED, text):
         # A plan or a coupon expires too, and on a day; a card has only a month and a year.
-        before = text.lower[max(at - 30, 0) : at]
-        if not re.search(
-            r"plan|contract|coupon|offer|policy|warranty|trial|쿠폰|약정|계약", before
-        ):
+        if not rule("date.not_card").search(text.lower[max(at - 30, 0) : at]):
             yield date[:2]
 
 
@@ -160,7 +149,9 @@ def _answer(text: Text) -> Iterator[Place]:
 
 def long_past(text: Text) -> Iterator[Place]:
     """A whole date whose year, in two figures or four, is too long ago for a visit or a bill."""
-    if not (_MONTH.search(text.lower) or re.search(r"\d[-./ ]+\d|월", text.lower)):
+    if not (
+        _MONTH.search(text.lower) or re.search(rf"\d[-./ ]+\d|{wording('date.month')}", text.lower)
+    ):
         return
     for date in _dates(text):
         is_written = re.fullmatch(r"\d+([-./ ])\d\d?\1\d+", text.lower[date.start : date.end])
@@ -173,7 +164,8 @@ def long_past(text: Text) -> Iterator[Place]:
 def month_and_year(text: Text) -> Iterator[Place]:
     """An answer that opens with a date and no more parts than a card's has."""
     for date in _dates(text)[:1]:
-        has_day = re.search(r"일|\d(?:st|nd|rd|th)", text.lower[date.start : date.end][-4:])
+        ending = text.lower[date.start : date.end][-4:]
+        has_day = re.search(rf"\d(?:st|nd|rd|th)|{wording('date.day')}", ending)
         if date.start <= past_lead_in(text) and 1 < len(date.parts) <= 3 and not has_day:
             yield date[:2]
 
@@ -185,14 +177,11 @@ def read_back(text: Text, known: str) -> Iterator[Place]:
         return {part[-2:].lstrip("0") for part in date.parts}
 
     parts = {part for date in _dates(Text.of(known, known)) for part in figures(date)}
-    parts |= {pair.lstrip("0") for run in re.findall(r"\d{4,}", known) for pair in _pairs(run)}
+    runs = " ".join(re.findall(r"\d{4,}", known))
+    parts |= {pair.lstrip("0") for pair in re.findall(r"\d\d", runs)}
     for date in _dates(text, 0, 4 * REACH):
         if date.is_date and len(figures(date) & parts) >= min(len(parts), 2):
             yield date[:2]
-
-
-def _pairs(digits: str) -> list[str]:
-    return re.findall(r"\d\d", digits)
 
 
 BIRTH = Kind("birth", Sign(_BIRTH, *_BIRTH_WORDS), _birthdays, _answer)

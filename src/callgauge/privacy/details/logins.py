@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from callgauge.language.ko.answers import korean_phrase
 from callgauge.language.numerals import numerals
+from callgauge.language.text import SYLLABLES
 from callgauge.language.words import (
     FUNCTION,
     LINK,
@@ -16,6 +17,7 @@ from callgauge.language.words import (
     past_lead_in,
     tokens,
 )
+from callgauge.privacy import rule, wording
 from callgauge.privacy.details.kind import Kind
 from callgauge.privacy.identifiers import EMAIL_ADDRESS
 
@@ -24,58 +26,40 @@ _SPELLED_WORDS = range(2, 30)
 _PASSPHRASE = 4
 _DOT = r"(?:\.|,? (?:dot|period|point) )"
 _PROVIDERS = "g ?mail|hotmail|outlook|yahoo|icloud|aol|naver|daum|hanmail|kakao|nate"
-_KOREAN_PROVIDERS = "네이버|지메일|쥐메일|한메일|다음|카카오|네이트|핫메일"
-_KOREAN_END = r" ?(?:닷|점|쩜|\.) ?(?:컴|콤|넷|com|net|(?:씨오|co) ?(?:닷|점|쩜|\.) ?(?:케이알|kr))"
 # From the "at" of a spoken address to its end. A recogniser may leave the "at" out.
 _DOMAIN = Sign(
     rf"(?:\bat(?: the rate(?: of)?)?,? |@ ?)(?:[a-z\d-]+ ){{0,2}}?[a-z\d-]+(?:{_DOT}[a-z]+){{0,2}}?"
     rf"{_DOT}(?:com|net|org|edu|gov|io|me|info|biz|co(?:{_DOT}[a-z]{{2}})?|uk|kr|ca|de|in|us)(?![a-z])"
     rf"|(?:\bat |@ ?)(?:{_PROVIDERS})\b(?: ?com\b)?|\b(?:{_PROVIDERS})(?:{_DOT}| ?)(?:com|net)\b"
-    rf"|(?:골뱅이|앳|@) ?(?:[가-힣a-z]{{1,10}}?{_KOREAN_END}|{_KOREAN_PROVIDERS}|[a-z.]+)"
-    rf"|(?:{_KOREAN_PROVIDERS}){_KOREAN_END}",
+    f"|{wording('email.domain')}",
     english="@ at com net",
-    korean="골뱅이|앳|[닷점쩜.]",
+    korean=wording("email.domain_keys"),
 )
 _SIGNS = frozenset(("dot", "underscore", "dash", "hyphen", "period", "plus", "double"))
-_KOREAN_LOCAL = re.compile(
-    r"(?:(?<![^ ])(?![네예아어음],? |(?:\S*[는요]|\S{2,}은|\S*메일이?|\S*주소가?),? )\S+ ?){1,12}$"
-)
-_EMAIL = r"(?<![a-z])e-? ?mail|메일"
-
-_LOGIN = (
-    r"(?<![a-z])(?:pass ?(?:word|phrase)|(?:memorable|secret|security) (?:word|answer)"
-    r"|user[ _]?(?:name|id)|login|passport"
-    r"|driv\w+['’]?s? licen[cs]e"
-    r"|(?:member(?:ship)?|customer|patient|policy|employee|national insurance|licen[cs]e)"
-    r"[ _](?:id|number)"
-    r"|iban|(?:ni|nhs|medicare|medicaid|insurance) number|(?:licen[cs]e|number|my) plate"
-    r"|(?:verification|security|one[- ]time|access) code)(?:[ _](?:number|no\b))?"
-    r"|비밀 ?번호|패스워드|아이디(?!어)|여권(?: ?번호)?"
-    r"|(?:회원|고객|차량?) ?번호|인증 ?(?:번호|코드)"
-)
+_EMAIL, _LOGIN = wording("email.cue"), wording("login.cue")
 _LOGIN_WORDS = (
     "pass password passphrase user username userid login passport license licence id number iban "
     "code plate word answer",
-    "번호|패스워드|아이디|여권|코드",
+    wording("login.keys"),
 )
 _LOGIN_NAMED = Sign(rf"(?:{_LOGIN})(?P<link>{LINK})?", *_LOGIN_WORDS)
-# Capitals and figures in groups, a Korean number plate, or two digits that sound like 구요.
+# Capitals and figures in groups.
 _GROUPS = re.compile(
     r"(?=(?:[A-Z]{1,4}[- ]){0,2}[A-Z]*\d)(?:[A-Z\d]+[- ]){1,9}(?!I\b)[A-Z\d]+(?![a-z\d])"
-    r"|\d{2,3} ?[가-힣] ?\d{4}|[공영일이삼사오육칠팔구]구(?=요)"
+    f"|{wording('login.groups')}"
 )
 _IDENTIFIER = re.compile(
     r"(?<![a-z\d])(?=[a-z_.!@#$%&*-]{0,30}\d)[a-z\d][a-z\d_.!@#$%&*-]{2,40}[a-z\d!]"
 )
-_WORD = re.compile(r"[a-z][a-z_.!@#$%&-]{2,40}(?<!\.)(?=[.,]?$|[.,] |[가-힣\"])")
+_WORD = re.compile(rf'[a-z][a-z_.!@#$%&-]{{2,40}}(?<!\.)(?=[.,]?$|[.,] |[{SYLLABLES}"])')
 _SPELLED = re.compile(r"[a-z]{2,3}[- ]\d{4,}|(?:(?:[a-z]|\d+)(?![\w'’])[-, ]{0,2}){4,}")
 
 
 def _local_part(text: Text, end: int) -> int | None:
     """Where the words begin that stand before an address's "at"."""
     lower = text.lower
-    if re.search("[가-힣] ?$", lower[max(end - 2, 0) : end]):
-        korean = _KOREAN_LOCAL.search(lower, max(end - REACH // 2, 0), end)
+    if re.search(f"[{SYLLABLES}] ?$", lower[max(end - 2, 0) : end]):
+        korean = rule("email.local_part").search(lower, max(end - REACH // 2, 0), end)
         return korean.start() if korean else None
     start, following, everyday = None, "", 0
     for token in list(tokens(text, max(end - REACH, 0), end))[::-1]:
@@ -121,7 +105,8 @@ def _identifier_at(text: Text, start: int, words: bool) -> Iterator[Place]:
         *(p.match(lower, start) for p in (_SPELLED, _IDENTIFIER)),
     )
     if match := max(filter(None, found), key=re.Match.end, default=None):
-        if re.search("[a-z]", match[0]) or not re.match(r" ?(?:원|dollars)", lower[match.end() :]):
+        is_money = re.match(f" ?{wording('login.money')}", lower[match.end() :])
+        if re.search("[a-z]", match[0]) or not is_money:
             yield match.span()
     elif words and (word := _WORD.match(lower, start)) and not is_ordinary(word[0]):
         yield word.span()
@@ -129,7 +114,7 @@ def _identifier_at(text: Text, start: int, words: bool) -> Iterator[Place]:
 
 def _logins(text: Text) -> Iterator[Place]:
     for match in _LOGIN_NAMED.find(text):
-        is_word = match["link"] and re.match("pass ?[wp]|user|비밀|패스|아이디", match[0])
+        is_word = match["link"] and rule("login.for_word").match(match[0])
         yield from _identifier_at(text, past_lead_in(text, match.end()), bool(is_word))
 
 
@@ -143,5 +128,6 @@ def _login_answer(text: Text) -> Iterator[Place]:
         yield said[0].start, said[-1].end
 
 
-EMAIL = Kind("email", Sign(_EMAIL, "email emails emailed mail", "메일"), _emails, _email_answer)
+_EMAIL_CUE = Sign(_EMAIL, "email emails emailed mail", wording("email.keys"))
+EMAIL = Kind("email", _EMAIL_CUE, _emails, _email_answer)
 LOGIN = Kind("login", Sign(_LOGIN, *_LOGIN_WORDS), _logins, _login_answer)

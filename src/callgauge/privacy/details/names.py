@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from callgauge.language.ko import names as korean
 from callgauge.language.numerals import numerals
+from callgauge.language.text import SYLLABLES, has_hangul
 from callgauge.language.words import (
     EITHER,
     FIRST_NAMES,
@@ -23,6 +24,7 @@ from callgauge.language.words import (
     past_lead_in,
     tokens,
 )
+from callgauge.privacy import rule, wording
 from callgauge.privacy.details.kind import Kind
 
 _MOST_WORDS = 4
@@ -36,15 +38,9 @@ _ON = r"(?: (?:on|for) (?:the|my|your|this|that) \w+)?"
 _CUE = Sign(
     rf"(?:\b(?:{_PERSON}|a|the|what|which|whose|and)(?:['’]s|s['’])? |^|[.?!,:*-] ?)names?\b"
     rf"(?! is\b(?! it\b)| of (?!(?:the|your) (?:\w+ )?(?:{_PERSON}|person|driver|owner)))"
-    r"|\bsurname|['’]s name\b(?! is)"
-    r"|(?:^|[.?!,] |\b(?:and|so|okay|know|ask|me|with|to) )whom?\b"
-    r"(?![^.?]{0,30}\b(?:provider|carrier|supplier|insurer|bank|company|you (?:with|flying)))"
-    r"|\bcall you(?:\?|$)"
-    r"|성함|성명|존함|(?:^|[.?!,] |(?:님|분|본인|[는실]) ?)이름|[자인주객]명"
-    r"|명의자|예금주|누구[시신세]|예약자"
-    r"|누구 ?(?:명의|이름)|어느 ?분|(?<![가-힣])성이 |(?:영문|한자) ?이름",
+    f"|{wording('name.cue')}",
     english="name names surname who whom call",
-    korean="성[함명이]|[자인주객]명|존함|이름|명의자|예금주|누구|어느|예약자",
+    korean=wording("name.keys"),
 )
 
 # After these, any word that is not an ordinary one is a name.
@@ -87,6 +83,7 @@ _SPEAKING = Sign(
     r"(?:^|(?<=[.,!] ))(?=[^\W\d]+(?: [^\W\d]+)? (?:speaking|here)(?:[.,!]|$))",
     english="speaking here",
 )
+_LETTER = re.compile(rf"[^\W\d_{SYLLABLES}]")
 _NAME_GAP = re.compile(r"[- ]|\. ?")
 _PARTICLES = frozenset(("al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"))
 
@@ -264,7 +261,7 @@ def _answer(text: Text) -> Iterator[Place]:
 
 
 def is_name(text: Text) -> bool:
-    """Whether a cell holds just a name, and not an id or a class such as "VIP" or "신규"."""
+    """Whether a cell holds just a name, and not an id or a class such as "VIP"."""
     if korean.WHOLE.fullmatch(text.lower):
         return not korean.is_word(text.lower)
     words = re.split(r"[-,. ]+", text.lower.strip("."))
@@ -274,9 +271,9 @@ def is_name(text: Text) -> bool:
 
 def parts(name: str) -> set[str]:
     """What a name may be called by later: each of its words, and a Korean given name."""
-    name = re.sub(r"(?<=[가-힣]) (?=[가-힣])", "", name.lower())
+    name = re.sub(f"(?<=[{SYLLABLES}]) (?=[{SYLLABLES}])", "", name.lower())
     found = {word for word in re.findall(r"[^\W\d_]{2,}", name) if word not in FUNCTION}
-    given = {word[1:] for word in found if len(word) == 3 and "가" <= word[0] <= "힣"}
+    given = {word[1:] for word in found if len(word) == 3 and has_hangul(word[0])}
     return (found | given) - _PARTICLES - {"mr", "mrs", "ms", "dr", "double"}
 
 
@@ -299,11 +296,11 @@ def again(text: Text, known: Collection[str]) -> Iterator[Place]:
     for part in filter(lower.__contains__, known):
         for match in re.finditer(re.escape(part), lower):
             start, end = match.span()
-            if "가" <= part[0] <= "힣":
+            if has_hangul(part[0]):
                 # Two syllables are also many an ordinary word.
-                if len(part) > 2 or re.match(r" ?(?:고객|님|씨|[이아야]\b)", lower[end : end + 4]):
+                if len(part) > 2 or rule("name.addressed").match(lower[end : end + 4]):
                     yield start, end
-            elif not re.search(r"[^\W\d_가-힣]", lower[start - 1 : start] + lower[end : end + 1]):
+            elif not _LETTER.search(lower[start - 1 : start] + lower[end : end + 1]):
                 is_word = part in EITHER or is_ordinary(part)
                 if not is_word or is_proper(text, Token(start, end, part)):
                     yield _with_neighbours(text, start, end)

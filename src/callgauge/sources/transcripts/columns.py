@@ -99,7 +99,9 @@ def _has_runs(rows: Sequence[Row], column: str) -> bool:
 def is_sentence(value: object) -> bool:
     if not isinstance(value, str) or _FILE_NAME.search(value):
         return False
-    return len(value.split()) >= _SENTENCE_WORDS or value.endswith(("?", "!", "요", "요.", "다."))
+    return len(value.split()) >= _SENTENCE_WORDS or value.endswith(
+        tuple(names.WORDS["sentence_ends"])
+    )
 
 
 def _present(rows: Sequence[Row]) -> dict[str, None]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from callgauge.call import Span, Word, spans
 from callgauge.errors import InputError
+from callgauge.locales import any_of
 from callgauge.messages import msg
 from callgauge.sources.transcripts.model import ROUGH_S, Transcript
 
@@ -22,7 +23,7 @@ _MAX_CHANCE = 0.7
 _WORD_S = 0.1
 # Text that may be said with pauses in it: several words, or a number that is written as one. A
 # number must keep its whole length, or its masking would leave part of it audible.
-_HAS_PAUSES = re.compile(r" |(?:[\d공영일이삼사오육칠팔구][-.]?){3}")
+_HAS_PAUSES = re.compile(rf" |(?:(?:\d|{any_of('numbers', 'digit')})[-.]?){{3}}")
 
 
 class MisfitError(InputError):

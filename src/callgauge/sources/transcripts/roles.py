@@ -9,7 +9,7 @@ from callgauge.language.phrases import ROLE_MARGIN, Phrases, load_phrases
 from callgauge.language.text import strip_tags
 from callgauge.messages import msg
 
-# A stretch this long, in seconds, is a greeting or an introduction, and not a mere "여보세요".
+# A stretch this long, in seconds, is a greeting or an introduction, and not a mere "hello".
 _INTRODUCTION_S = 1.5
 # Words this close together, in seconds, are one stretch.
 _PAUSE_S = 0.7

@@ -10,13 +10,18 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from callgauge.locales import any_of
 from callgauge.sources import names
 from callgauge.sources.table import Row
 from callgauge.sources.transcripts.columns import is_sentence
 from callgauge.sources.transcripts.turns import turn
 
-_DATE = r"\d{1,4}[-./년] ?\d\d?[-./월] ?\d{1,4}[.일]?,?[ T]"
-_CLOCK = r"(?:오[전후] ?)?\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z|\+\d\d:\d\d|\s?[AaPp][Mm]\b)?"
+_DATE_MARK = names.pattern("date_mark")
+_DATE = rf"\d{{1,4}}{_DATE_MARK} ?\d\d?{_DATE_MARK} ?\d{{1,4}}{names.pattern('date_end')}?,?[ T]"
+_CLOCK = (
+    rf"(?:{any_of('numbers', 'calendar.before')} ?)?"
+    r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z|\+\d\d:\d\d|\s?[AaPp][Mm]\b)?"
+)
 _MOMENT = rf"(?:{_DATE})?{_CLOCK}|\d+(?:\.\d+)?s\b|\d+\.\d+"
 _STAMP = re.compile(rf"[\[(]?({_MOMENT})(?: ?(?:-{{0,2}}>|[-–~]) ?({_MOMENT}))?[\])]?")
 _LEAD = re.compile(r"[\s>*•·▶#_-]*(?:\d{1,3}(?:[.)]\s+|\t))?[*_]*")
@@ -40,7 +45,7 @@ _FOOTER = re.compile(
 )
 # What comes along when text is copied: marks of no width, and a terminal's colours.
 _UNSEEN = re.compile("[\ufeff\u200b\u200e]|\x1b\\[[0-9;]*m")
-_INITIALS = ({"a": "agent", "c": "customer"}, {"상": "상담사", "고": "고객"})
+_INITIALS: list[dict[str, str]] = names.WORDS["initials"]
 # No title and details above a conversation take more lines than this.
 _HEADING_LINES = 15
 

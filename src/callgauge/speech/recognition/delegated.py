@@ -23,7 +23,7 @@ from callgauge.speech.recognition.plausible import plausible
 
 _REQUESTS = 4  # At once: hides the round trip, and stays under any rate limit.
 _GROUP = 16  # Utterances, of which the longest tells the language of the short ones.
-_TELLING_S = 3.0  # Whisper takes a shorter "네" for any of its hundred languages.
+_TELLING_S = 3.0  # Whisper takes a shorter sound for any of its hundred languages.
 _OUR_LANGUAGES = re.compile(r"(ko|kor|korean|en|eng|english|unknown|auto)\b", re.IGNORECASE)
 # Few model wrappers can be entered by two threads.
 _ONE_AT_A_TIME = threading.Lock()

@@ -14,6 +14,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from callgauge.call import Language, Samples, Word
+from callgauge.locales import any_of
 from callgauge.speech.recognition.base import RATE, Recognition, levelled, main_language
 from callgauge.speech.recognition.decoder import FULL_CONTEXT_S, Decoded, Decoder, Piece
 from callgauge.speech.recognition.plausible import plausible
@@ -22,7 +23,7 @@ _SHORT_CONTEXT_S = 20  # Costs 40% of the full context, at the same error rate.
 _MIN_CONTEXT_S = 15  # With less, Whisper starts to say things twice.
 _TAIL_S = 1.0  # Of silence at a context's end, by which Whisper knows that the speech is over.
 _GAP = np.zeros(RATE // 2, np.float32)  # Longer than the error in a word's end.
-_UTTERANCES_PER_WINDOW = 12  # Whisper loses count in a longer row of "네. 네. 네."
+_UTTERANCES_PER_WINDOW = 12  # Whisper loses count in a longer row of "Yes. Yes. Yes."
 _WORTH_PACKING = 3  # Fewer skipped utterances than this go straight to being heard alone.
 _BATCH = 6  # Windows. The decoder takes little longer over these than over one.
 # Whisper's authors call a window silent past a no-speech chance of 0.6 and a log-probability of
@@ -31,7 +32,7 @@ _MAX_DOUBT = 0.6
 # For a sound too short to be more than a word or two, the bound is just over what real ones get.
 _BRIEF_S = 1.0
 _MAX_BRIEF_DOUBT = {"en": 0.3, "ko": 0.8}
-_SPOKEN = re.compile(r"[^\Wㄱ-ㅣ]")  # Bare jamo, as in ㅋㅋ, are how Whisper writes a noise.
+_SPOKEN = re.compile(rf"(?!{any_of('text', 'noise')})\w")
 
 
 class Whisper:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from callgauge.call import SIDE_NAMES, SIDES, Call, Count, Event, Metrics, Span, spans
 from callgauge.language.phrases import Phrases
+from callgauge.language.text import SYLLABLES
 from callgauge.messages import msg
 from callgauge.runs.record import call_record, moment_fields, span_rows
 from callgauge.runs.run import Record
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from callgauge.runs.schema import AnalysisFields, Origin, SideSigns
 
 # A Hangul block, a digit, or a run of English vowels other than a silent final e.
-_SYLLABLE = re.compile(r"[가-힣\d]|(?!(?<=[a-z]{2}[^aeiouyl])e\b)[aeiouy]+")
+_SYLLABLE = re.compile(rf"[{SYLLABLES}\d]|(?!(?<=[a-z]{{2}}[^aeiouyl])e\b)[aeiouy]+")
 # Less speech than this gives no speaking rate.
 _SHORTEST_RATED_S = 3.0
 

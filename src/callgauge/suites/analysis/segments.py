@@ -9,6 +9,7 @@ from typing import Any
 
 from callgauge.call import Metrics
 from callgauge.errors import UsageError
+from callgauge.locales import any_of, regex
 from callgauge.messages import N_, joined, msg
 from callgauge.runs.run import Record
 from callgauge.runs.summary import Pool
@@ -31,7 +32,7 @@ MEASURED: dict[str, tuple[str, tuple[float, ...]]] = {
 }
 _DATE = re.compile(
     r"(\d{4}|\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d?)\.?"
-    r"(?:[T ]+(오전|오후)? ?(\d\d?):\d\d.*?([AP]M)?)?"
+    rf"(?:[T ]+({any_of('numbers', 'calendar.before')})? ?(\d\d?):\d\d.*?([AP]M)?)?"
 )
 # Where the year, the month and the day stand. Excel saves a date in its own country's order.
 _DATE_ORDERS = ((0, 1, 2), (2, 0, 1), (2, 1, 0))
@@ -113,13 +114,13 @@ def _time(value: str, order: Sequence[int]) -> datetime | None:
     """The hour as it is written: a centre's day runs by its own clock."""
     if not (match := _DATE.fullmatch(value)):
         return None
-    *date, korean_half, hour, english_half = match.groups()
+    *date, half_before, hour, half_after = match.groups()
     year, month, day = (date[place] for place in order)
     if len(year) < 4:
         return None
     hour = int(hour or 0)
-    if half := korean_half or english_half:
-        hour = hour % 12 + 12 * (half in ("오후", "PM"))
+    if half := half_before or half_after:
+        hour = hour % 12 + 12 * bool(regex("numbers", "calendar.late").match(half.lower()))
     try:
         return datetime(int(year), int(month), int(day), hour)
     except ValueError:

@@ -25,7 +25,7 @@ from callgauge.suites.sweep.scoring import values_in
 DEFAULT_SAMPLE = 40
 # A pause up to this long is within a turn.
 _PAUSE_S = 0.8
-# Shorter turns are "yes" and "네", and longer ones are stories.
+# Shorter turns are a mere "yes", and longer ones are stories.
 _LENGTHS_S = (1.0, 15.0)
 _FEWEST_WORDS = 3
 _MARGIN_S = 0.15

@@ -13,6 +13,7 @@ from callgauge.call import Language, Samples
 from callgauge.errors import InputError
 from callgauge.language.text import compose, detect_language, normalize
 from callgauge.messages import msg
+from callgauge.sources import names
 from callgauge.sources.manifest import named_file
 from callgauge.sources.table import Row, read_table
 from callgauge.speech.recognition import RATE
@@ -28,24 +29,13 @@ LONGEST_PAUSE_S = 3
 MOST_CASES = 2000
 
 # Each column, then the other names that it goes by.
-_COLUMNS = {
-    "audio": ("file", "path", "recording", "filename", "file_name", "wav", "파일", "파일명"),
-    "text": ("transcript", "reference", "sentence", "문장", "전사"),
-    "values": ("value", "값"),
-    "retracted": (),
-    "refusal": ("refuse", "거절"),
-    "id": (),
-    "language": ("lang", "언어"),
-    "synthetic": (),
-    "voice": (),
-    "pause_s": (),
-}
+_COLUMNS: dict[str, list[str]] = names.WORDS["cases"]
 _MEANINGS = {name: column for column, others in _COLUMNS.items() for name in (*others, column)}
 _HEADER = [name for name, column in _MEANINGS.items() if column in ("audio", "text")]
-_YES, _NO = ("yes", "y", "true", "1", "예", "네", "o"), ("", "no", "n", "false", "0", "아니요", "x")
+_YES, _NO = names.WORDS["yes"], names.WORDS["no"]
 # Excel saves "March 5" as 5-Mar.
 _EXCEL_DAY = re.compile(r"^(\d\d?)-(Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)$")
-_LANGUAGES: dict[str, Language] = {"ko": "ko", "한국": "ko", "en": "en", "영어": "en"}
+_LANGUAGES = {name[:2]: code for name, code in names.LANGUAGE_NAMES.items()}
 
 
 def read_manifest(

@@ -10,6 +10,7 @@ from callgauge.language.error_rate import count_errors
 from callgauge.language.numbers import find_values
 from callgauge.language.refusals import asks_again, is_refusal
 from callgauge.language.text import compose, has_hangul, normalize
+from callgauge.locales import any_of, regex
 from callgauge.suites.sweep.cases import Case
 from callgauge.suites.targets import Response
 
@@ -19,13 +20,10 @@ Reason = Literal[
     "understood", "refused", "misheard", "missed", "retracted", "complied", "asked_again", "silent"
 ]
 
-_MONEY = re.compile("원|달러|won|(?:dollar|cent|euro|pound)s?")
+_MONEY = regex("numbers", "currency")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
-_DENIED = re.compile(
-    r"\b(?:not|instead of|rather than)\b.*?(?:\bbut\b|, |$)|\bfrom (?!.*\bto\b).*"
-    r"|\S+ (?:말고|아니라)|\S+[은는] (?:지웠|취소|삭제|뺐)"
-)
-_CHOICE = re.compile(r"(?:\bor\b(?! rather)|아니면|[가까]요,).*\?$")
+_DENIED = regex("numbers", "denied")
+_CHOICE = re.compile(rf"{any_of('numbers', 'choice')}.*\?$")
 
 
 class Score(NamedTuple):

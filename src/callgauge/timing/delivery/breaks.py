@@ -12,6 +12,7 @@ from callgauge.call import Event, Span, spans
 from callgauge.call.voice import Hole
 from callgauge.language import replies
 from callgauge.language.text import has_hangul, normalize, strip_tags
+from callgauge.locales import any_of
 from callgauge.timing.delivery.scene import Scene, begins_in_speech
 from callgauge.timing.endings import EDGE_S, ending_of_words, is_near, last_sentence, sentences
 from callgauge.timing.stretches import Stretch
@@ -32,8 +33,8 @@ _RESUMES_S = 5.0
 _BYE_S = 0.6
 # A recogniser may put a word or two on the wrong side of a silence.
 _STRAY_WORDS = 2
-_FIGURE = (
-    r"\d+|[a-z]|zero|oh|one|two|three|four|five|six|seven|eight|nine|[공영일이삼사오육칠팔구]+"
+_DIGIT = (
+    rf"\d+|[a-z]|zero|oh|one|two|three|four|five|six|seven|eight|nine|{any_of('numbers', 'digit')}+"
 )
 
 
@@ -166,7 +167,7 @@ def _words_run_on(scene: Scene, part: Stretch, following: str, punctuated: bool)
     last_word, next_words = normalize(text).split()[-1], normalize(first).split()
     if not next_words or (rest and len(next_words) <= stray):
         return False
-    if re.fullmatch(_FIGURE, last_word) and re.fullmatch(_FIGURE, next_words[0]):
+    if re.fullmatch(_DIGIT, last_word) and re.fullmatch(_DIGIT, next_words[0]):
         return False
     if phrases.is_hello(first):
         return False
