@@ -14,8 +14,8 @@ from callgauge.audio import ffmpeg
 from callgauge.audio.files import BLOCK_SAMPLES
 from callgauge.call import Samples, Word
 from callgauge.errors import InputError
-from callgauge.sources import CallSource, load
-from callgauge.sources.transcripts import Transcript, merging
+from callgauge.sources import CallSource, load, merging
+from callgauge.sources.transcripts import Transcript
 from callgauge.sources.transcripts.model import ALIGNED_S
 from callgauge.sources.transcripts.roles import likely_agent
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,12 @@ def epoch_seconds(time: float) -> float:
     while time > _EPOCH_LIMIT_S:
         time /= 1000
     return time
+
+
+def iso_seconds(text: str) -> float:
+    """An ISO 8601 time in seconds since the epoch, taken as UTC where it names no zone."""
+    moment = datetime.fromisoformat(text)
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
 @cache
@@ -111,6 +118,10 @@ class Field:
     def number_or_none(self) -> float | None:
         """A number that may be absent."""
         return None if self.value is None else self.number()
+
+    def moment(self) -> float | None:
+        """A time since 1970 in seconds, whichever unit it was written in."""
+        return None if self.value is None else epoch_seconds(self.number())
 
     def seconds(self, unit_s: float = 1.0) -> float:
         """A time in the call, given in units of `unit_s`."""

@@ -7,11 +7,11 @@ from callgauge.audio import FileAudio
 from callgauge.call import SIDES, Call, Exclusion
 from callgauge.errors import InputError
 from callgauge.messages import N_, msg
-from callgauge.sources import names, transcripts
+from callgauge.sources import merging, names, transcripts
 from callgauge.sources.kinds import is_log, stem
 from callgauge.sources.recording import check_alignment, open_sides
 from callgauge.sources.source import CallSource
-from callgauge.sources.transcripts import Transcript, merging
+from callgauge.sources.transcripts import Transcript
 from callgauge.sources.transcripts.combining import combine
 from callgauge.sources.transcripts.fitting import CrossedSidesError, MisfitError
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections.abc import Iterator
 from os import PathLike
 from typing import Any
 
@@ -25,6 +26,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp949", "cp1252")
 # chardet takes a few Korean words among English file names for Western text.
 _BEYOND_ASCII = re.compile(rb"(?s)[\x80-\xff](?:(?<=\A[\xfe\xff]).*|[A-Za-z\x80-\xff]*)")
 _ENDLESS = msg("it nests too deeply, or holds an endless number")
+_NOT_BLANK = re.compile(r"\S")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 # An escaped backslash, a whole pair of surrogates, or else one that stands alone.
 _ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][\da-f]{2}")
@@ -129,3 +131,17 @@ def read_json(path: str | PathLike[str]) -> Any:
     if not text.strip():
         raise InputError(path, msg("the file is empty"))
     return parse_json(text, path)
+
+
+def json_values(path: str | PathLike[str], text: str) -> Iterator[Any]:
+    """The JSON values that follow each other in a file."""
+    decoder = json.JSONDecoder()
+    text, end = mend_json(text), 0
+    while start := _NOT_BLANK.search(text, end):
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except (RecursionError, ValueError):
+            # Fails in the same place, with a message for the user.
+            line = text.count("\n", 0, start.start()) + 1
+            value, end = parse_json(text[start.start() :], path, line), len(text)
+        yield value

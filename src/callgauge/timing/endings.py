@@ -8,7 +8,7 @@ from typing import Literal
 from callgauge.call import Track
 from callgauge.language.phrases import Phrases
 from callgauge.language.text import has_hangul, normalize, strip_tags
-from callgauge.timing.judge import grammar
+from callgauge.timing import grammar
 
 Ending = Literal["finished", "broken"]
 

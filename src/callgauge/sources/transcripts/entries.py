@@ -15,9 +15,8 @@ from callgauge.errors import InputError
 from callgauge.messages import msg
 from callgauge.sources import names, table
 from callgauge.sources.fields import Field
-from callgauge.sources.logs.raw import json_values
 from callgauge.sources.table import NoHeaderError, Row, column_name, read_table
-from callgauge.sources.text import JSON_SUFFIXES, read_text
+from callgauge.sources.text import JSON_SUFFIXES, json_values, read_text
 from callgauge.sources.transcripts import columns, turns
 from callgauge.sources.transcripts.columns import SAMPLE, Columns
 from callgauge.sources.transcripts.formats import json_format

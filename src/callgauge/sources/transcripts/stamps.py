@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from callgauge.messages import msg
 from callgauge.sources import names
-from callgauge.sources.fields import MILLISECONDS, epoch_seconds
-from callgauge.sources.logs.raw import iso_seconds
+from callgauge.sources.fields import MILLISECONDS, epoch_seconds, iso_seconds
 from callgauge.sources.table import Row
 
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):(\d\d(?:[.,]\d+)?)")

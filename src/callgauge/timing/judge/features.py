@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from callgauge.call import Call, Track
-from callgauge.timing.judge import grammar
+from callgauge.timing import grammar
 from callgauge.timing.judge.labels import PAPER, Flags, Floats, Ints, milliseconds
 from callgauge.timing.judge.tokens import LAST_LETTER, LAST_LETTERS, PAIR, WORD, Tokens
 from callgauge.timing.stretches import units

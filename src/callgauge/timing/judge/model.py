@@ -16,7 +16,7 @@ from safetensors import SafetensorError, safe_open
 from callgauge.call import SIDES, Call, Silence
 from callgauge.errors import InputError
 from callgauge.messages import msg
-from callgauge.timing.judge import grammar
+from callgauge.timing import grammar
 from callgauge.timing.judge.features import SLOTS, VALUES, Features, Timeline
 from callgauge.timing.judge.labels import CLASSES, Floats, Ints
 from callgauge.timing.judge.metrics import MEASURES

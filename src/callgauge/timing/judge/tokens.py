@@ -8,7 +8,7 @@ import numpy as np
 
 from callgauge.call import Track
 from callgauge.language.text import normalize
-from callgauge.timing.judge.grammar import closure
+from callgauge.timing.grammar import closure
 from callgauge.timing.judge.labels import Ints, milliseconds
 
 # The columns of `Tokens.keys`. Korean marks the end of a sentence in its last syllables.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from callgauge.messages import msg
 from callgauge.sources.fields import Field
-from callgauge.sources.logs.raw import RawLog, documents, duration, moment
+from callgauge.sources.logs.raw import RawLog, documents, duration
 from callgauge.sources.transcripts.entries import records
 
 NAME = msg("LiveKit's session report")
@@ -22,7 +22,7 @@ def read(path: Path, text: str) -> Mapping[str, RawLog]:
     logs: dict[str, RawLog] = {}
     for report in (report for document in documents(path, text) for report in records(document)):
         log = logs.setdefault(report["room"].label(), RawLog())
-        log.mark(moment(report["audio_recording_started_at"]), "recording_start")
+        log.mark(report["audio_recording_started_at"].moment(), "recording_start")
         for item in (report["chat_history"] or report)["items"].each():
             _add(item, log)
     return logs
@@ -31,11 +31,11 @@ def read(path: Path, text: str) -> Mapping[str, RawLog]:
 def _add(item: Field, log: RawLog) -> None:
     match item["type"].label(), item["role"].label():
         case "function_call", _:
-            log.mark(moment(item["created_at"]), "tool_start", item["name"].label())
+            log.mark(item["created_at"].moment(), "tool_start", item["name"].label())
         case "function_call_output", _:
-            log.mark(moment(item["created_at"]), "tool_end", item["name"].label())
+            log.mark(item["created_at"].moment(), "tool_end", item["name"].label())
         case "agent_handoff", _ if item["new_agent_id"]:
-            log.mark(moment(item["created_at"]), "node", item["new_agent_id"].label())
+            log.mark(item["created_at"].moment(), "node", item["new_agent_id"].label())
         case _, "user":
             _add_customer(item["metrics"], log)
         case _, "assistant":
@@ -44,7 +44,7 @@ def _add(item: Field, log: RawLog) -> None:
 
 def _add_customer(metrics: Field, log: RawLog) -> None:
     """Both delays count from the end of speech."""
-    stopped = moment(metrics["stopped_speaking_at"])
+    stopped = metrics["stopped_speaking_at"].moment()
     if stopped is None:
         return
     log.mark(stopped, "speech_end")
@@ -56,7 +56,7 @@ def _add_customer(metrics: Field, log: RawLog) -> None:
 
 def _add_reply(metrics: Field, log: RawLog) -> None:
     """The reply's stages end where playback begins, so their times count back from there."""
-    started = moment(metrics["started_speaking_at"])
+    started = metrics["started_speaking_at"].moment()
     if started is None:
         return
     first_audio = started - (duration(metrics["playback_latency"]) or 0.0)

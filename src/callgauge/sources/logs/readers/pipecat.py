@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from callgauge.call.log import MarkKind, UntimedReply
 from callgauge.messages import msg
-from callgauge.sources.fields import Field
-from callgauge.sources.logs.raw import RawLog, documents, duration, iso_seconds
+from callgauge.sources.fields import Field, iso_seconds
+from callgauge.sources.logs.raw import RawLog, documents, duration
 
 NAME = msg("Pipecat's OpenTelemetry spans")
 

@@ -9,8 +9,8 @@ from typing import get_args
 from callgauge.call.log import MarkKind, Stage, UntimedReply
 from callgauge.errors import InputError
 from callgauge.messages import msg
-from callgauge.sources.fields import epoch_seconds
-from callgauge.sources.logs.raw import RawLog, iso_seconds
+from callgauge.sources.fields import epoch_seconds, iso_seconds
+from callgauge.sources.logs.raw import RawLog
 from callgauge.sources.table import Row, column_name, read_table
 from callgauge.stagelog import FORMAT_VERSION
 

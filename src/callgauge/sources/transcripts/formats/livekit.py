@@ -5,7 +5,6 @@ from pathlib import PureWindowsPath
 from callgauge.call import Word
 from callgauge.messages import msg
 from callgauge.sources.fields import Field
-from callgauge.sources.logs.raw import moment
 from callgauge.sources.transcripts import turns
 from callgauge.sources.transcripts.model import ROUGH_S, JsonFormat, Transcript
 
@@ -33,15 +32,15 @@ def read(document: Field) -> Transcript:
     timed = [
         (item, role, text, start, end)
         for item, role, text in said
-        if (start := moment(item["metrics"][_EDGES[0]]))
-        and (end := moment(item["metrics"][_EDGES[1]]))
+        if (start := item["metrics"][_EDGES[0]].moment())
+        and (end := item["metrics"][_EDGES[1]].moment())
     ]
     if len(timed) < _LEAST_TIMED * len(said) or not timed:
         transcript = turns.untimed(document.path, (turn[1:] for turn in said))
     else:
         transcript = Transcript(document.path, ROUGH_S, own_clock=True)
         first = min(turn[3] for turn in timed)
-        zero = min(first, moment(document["audio_recording_started_at"]) or first)
+        zero = min(first, document["audio_recording_started_at"].moment() or first)
         for item, role, text, *edges in timed:
             start, end = (item["metrics"].within_call(edge - zero) for edge in edges)
             transcript.add(role, Word(start, max(start, end), text))
