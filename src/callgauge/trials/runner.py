@@ -36,6 +36,7 @@ class Runner(Generic[Case, Outcome]):
         target: What performs the trials. Its `run` runs the coroutines of this class.
         total: How many trials there are, for `progress`.
         failed: The error of each trial that has no outcome, by its name.
+        untried: The names of those that came after too many faults in a row.
     """
 
     def __init__(
@@ -58,7 +59,7 @@ class Runner(Generic[Case, Outcome]):
         self._faults, self._gives_up = faults, gives_up
         self.failed: dict[str, CallgaugeError] = {}
         self.done = self.total = self._in_a_row = 0
-        self._untried: set[str] = set()
+        self.untried: set[str] = set()
         self._lanes = asyncio.Semaphore(limits.lanes)
 
     def __enter__(self) -> Self:
@@ -73,7 +74,7 @@ class Runner(Generic[Case, Outcome]):
         """Those that were not tried because the target was down are listed once."""
         listed = sorted(Failure(name, str(error)) for name, error in self.failed.items())
         cause = msg("not tried after {faults_in_a_row} faults in a row", _FAULTS_IN_A_ROW)
-        return [*listed, Failure(f"{len(self._untried)} more", cause)] if self._untried else listed
+        return [*listed, Failure(f"{len(self.untried)} more", cause)] if self.untried else listed
 
     @property
     def redials(self) -> int:
@@ -99,7 +100,7 @@ class Runner(Generic[Case, Outcome]):
     async def attempt(self, name: str, job: Job) -> None:
         """Do a job, or one step of it, and note its fault under `name`."""
         if self._gives_up and self._in_a_row >= _FAULTS_IN_A_ROW:
-            self._untried.add(name)
+            self.untried.add(name)
             return
         try:
             await job()

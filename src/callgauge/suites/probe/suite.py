@@ -176,7 +176,7 @@ def run_probes(
     models = {"voice": speaker.name, **settings.models()}
     prober = _Prober(scorer, clips, preamble, settings.seed, degradation, dialer=dialer)
     with (
-        Runner(prober, limits, progress, cluster, faults=LineFault, gives_up=False) as runner,
+        Runner(prober, limits, progress, cluster, faults=LineFault) as runner,
         open_run(out, "probe", settings.to_json(dial, texts), models, live=True) as writer,
     ):
         failed = _run(runner, writer, settings)
