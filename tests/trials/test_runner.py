@@ -45,7 +45,6 @@ def test_only_faults_in_a_row_stop_a_run():
     down = [LineFault("down")]
     assert len(ran([*down * 9, None, *down * 9])[0]) == 18
     assert ran(down * 14)[0][10:] == [("4 more", "not tried after 10 faults in a row")]
-    assert len(ran(down * 14, gives_up=False)[0]) == 14
 
 
 def test_an_error_that_is_no_trials_own_ends_the_run():

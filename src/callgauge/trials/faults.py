@@ -17,15 +17,14 @@ class UnscoredError(CallgaugeError):
 
     Attributes:
         blame: The simulated customer, or the line, the tools and the judge.
-        answered: Whether the agent had answered by then.
     """
 
     def __init__(self, blame: Literal["simulator", "harness"], cause: object) -> None:
         super().__init__(joined(": ", (blame, cause)))
-        self.blame, self._cause, self.answered = blame, str(cause), False
+        self.blame, self._cause = blame, str(cause)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.blame, self._cause), vars(self)
+        return type(self), (self.blame, self._cause)
 
 
 def check_on_time(recording: Recording) -> None:

@@ -29,8 +29,6 @@ class Runner(Generic[Case, Outcome]):
         opener: Makes the target in a worker, where it cannot be sent there.
         fills_cluster: Whether to run a trial on each of the cluster's threads.
         faults: The errors that spoil one trial. Any other ends the run.
-        gives_up: Whether to stop after many faults in a row. A command whose every trial must
-            be listed leaves that to the dialer, which stops when no call connects.
 
     Attributes:
         target: What performs the trials. Its `run` runs the coroutines of this class.
@@ -49,14 +47,13 @@ class Runner(Generic[Case, Outcome]):
         opener: Opener | None = None,
         fills_cluster: bool = False,
         faults: type[CallgaugeError] = CallgaugeError,
-        gives_up: bool = True,
     ) -> None:
         if cluster is not None:
             target = Cluster(target, cluster, limits, opener)
             if fills_cluster:
                 target.limits = limits = limits._replace(concurrency=target.pool.size)
         self.target, self._limits, self._progress = target, limits, progress
-        self._faults, self._gives_up = faults, gives_up
+        self._faults = faults
         self.failed: dict[str, CallgaugeError] = {}
         self.done = self.total = self._in_a_row = 0
         self.untried: set[str] = set()
@@ -99,7 +96,7 @@ class Runner(Generic[Case, Outcome]):
 
     async def attempt(self, name: str, job: Job) -> None:
         """Do a job, or one step of it, and note its fault under `name`."""
-        if self._gives_up and self._in_a_row >= _FAULTS_IN_A_ROW:
+        if self._in_a_row >= _FAULTS_IN_A_ROW:
             self.untried.add(name)
             return
         try:

@@ -30,8 +30,6 @@ from callgauge.trials.runner import Runner
 
 # Thirteen tasks make about ninety calls of a minute or two, each with a recogniser behind it.
 _LIMITS = Limits(concurrency=4, calls=200, minutes=240)
-# After this many conversations in text that never began, and none that did, the rest are not tried.
-_REFUSALS = 3
 
 
 def run_tasks(
@@ -69,15 +67,14 @@ def run_tasks(
         if plan.voice:
             target.open_line(limits, stack)
         opener = partial(open_in_worker, plan)
-        runner = Runner(
-            target, limits, progress, cluster, opener=opener, faults=UnscoredError, gives_up=False
-        )
+        runner = Runner(target, limits, progress, cluster, opener=opener, faults=UnscoredError)
         stack.enter_context(runner)
         models = _models(plan, target)
         writer = stack.enter_context(open_run(out, "run", plan.to_json(), models, live=True))
         _run(plan.trials(), runner, writer)
         records = list(writer.calls())
         blames = [e.blame for e in runner.failed.values() if isinstance(e, UnscoredError)]
+        blames += ["harness"] * len(runner.untried)
         return writer.finish(
             figures.summary(records, settings.trials, settings.seed, blames) | tau,
             failed=runner.failures,
@@ -92,20 +89,12 @@ def _run(trials: Sequence[Trial], runner: Runner[Trial, Record], writer: RunWrit
     stored = writer.resume({trial.id: "" for trial in trials})
     left = [trial for trial in trials if trial.id not in stored]
     runner.resume(writer, stored, len(left))
-    answered = False
 
     async def perform(trial: Trial) -> None:
-        nonlocal answered
-        if trial.condition == TEXT and len(runner.failed) >= _REFUSALS and not answered:
-            raise next(iter(runner.failed.values()))
         try:
             await runner.target.perform(trial, writer.run.folder, writer.append)
         except LineFault as fault:
             raise UnscoredError("harness", fault) from None
-        except UnscoredError as error:
-            answered |= error.answered
-            raise
-        answered = True
 
     # Text waits on servers and threads, so it is on the real clock whatever the calls are on.
     clock.run(runner.each((t.id, partial(perform, t)) for t in left if t.condition == TEXT))

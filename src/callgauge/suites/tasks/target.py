@@ -14,7 +14,7 @@ from callgauge.degrade import Degradation
 from callgauge.live.conditions import Conditions
 from callgauge.live.recording import Recording
 from callgauge.live.tool_server import ToolServer
-from callgauge.live.transport import Dial, LineFault
+from callgauge.live.transport import Dial
 from callgauge.runs.contents import RECORDINGS
 from callgauge.runs.run import Record
 from callgauge.scenario.world import World
@@ -72,13 +72,8 @@ class TaskTarget(Target[Trial, Record]):
 
     async def _write(self, trial: Trial) -> Record:
         talk, plan = await self._begin(trial), self.plan
-        try:
-            await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
-            faults = await asyncio.to_thread(Scorer(trial, talk, self.judge).faults)
-        except (LineFault, UnscoredError) as error:
-            fault = error if isinstance(error, UnscoredError) else UnscoredError("harness", error)
-            fault.answered = any(turn.answer for turn in talk.turns)
-            raise fault from None
+        await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
+        faults = await asyncio.to_thread(Scorer(trial, talk, self.judge).faults)
         return text_record(trial, talk, faults, plan.mask)
 
     async def _call(self, trial: Trial) -> tuple[PhoneCall, Recording]:
