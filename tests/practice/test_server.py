@@ -19,10 +19,10 @@ from callgauge.errors import InputError
 from callgauge.language.catalogue import read_strings
 from callgauge.practice import jobs, messages
 from callgauge.practice.app import STATIC
-from callgauge.practice.guard import RefusalError
 from callgauge.practice.library import Library
 from callgauge.practice.service import Service
 from callgauge.speech.recognition import RATE
+from callgauge.web.guard import MAX_REQUEST_BYTES, RefusalError
 from tests.practice.serving import PATIENCE_S, SCENARIO, running
 
 ATTEMPT = {"scenario": "shop", "question": "when", "answer": "It comes on Friday."}
@@ -66,7 +66,7 @@ def test_what_is_too_large_or_wrong_is_refused_with_its_cause(client):
     for route, body, status, code in (
         ("grade", ATTEMPT | {"answer": "a" * 4001}, 413, "answer_too_long"),
         ("hear", sound(2 * RATE * messages.MAX_RECORDING_S + 2), 413, "recording_too_long"),
-        ("hear", sound(messages.MAX_REQUEST_BYTES), 413, "too_large"),
+        ("hear", sound(MAX_REQUEST_BYTES), 413, "too_large"),
         ("grade", ATTEMPT | {"earlier": ["a" * 4001]}, 413, "answer_too_long"),
         ("say", {"language": "en", "text": "a" * 4001}, 422, "invalid"),
         ("hear", sound(3), 422, "invalid"),

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from os import PathLike
 
 from callgauge.language.catalogue import warn
+from callgauge.practice.app import build_site
 from callgauge.practice.library import Library
 from callgauge.practice.routes import Routes
-from callgauge.practice.server import Server
-from callgauge.practice.settings import Address, Settings
+from callgauge.practice.settings import Settings
+from callgauge.web.server import Address, Server
 
 __all__ = ["Address", "Server", "Settings", "practice"]
 
@@ -32,4 +33,4 @@ def practice(
     library = Library(scenarios, settings.language, settings.builtin)
     for fault in library.shelf.faults:
         warn(fault)
-    Server(Routes(library, settings), address or Address(), on_ready).run()
+    Server(build_site(Routes(library, settings)), address or Address(), on_ready).run()

@@ -13,8 +13,6 @@ from callgauge.practice.listening import Heard
 MAX_ANSWER_CHARS = 4000
 # No customer listens for longer without a word.
 MAX_RECORDING_S = 120
-# The longest recording, in Base64, fits.
-MAX_REQUEST_BYTES = 6 * 2**20
 # Each of a hundred questions, and a return to each.
 _MAX_TURNS = 202
 

@@ -14,13 +14,13 @@ from callgauge.customer import Played, next_cue
 from callgauge.errors import CallgaugeError
 from callgauge.practice import jobs, messages
 from callgauge.practice.catalogue import catalogue
-from callgauge.practice.guard import RefusalError
 from callgauge.practice.library import Library
 from callgauge.practice.service import Service
 from callgauge.practice.settings import Settings
 from callgauge.runs.machine import available_cores
 from callgauge.scenario import Scenario
 from callgauge.speech.recognition import RATE
+from callgauge.web.guard import RefusalError
 
 _SAMPLE_BYTES = 2
 

@@ -10,10 +10,10 @@ from typing import Literal, TypeVar
 
 from callgauge.errors import CallgaugeError
 from callgauge.messages import joined
-from callgauge.practice.guard import RefusalError
 from callgauge.runs.executor import Fault
 from callgauge.runs.processes import Worker
 from callgauge.runs.worker import spawn
+from callgauge.web.guard import RefusalError
 
 # Requests that may be open at an endpoint at once: one for each trainee of a class.
 _ENDPOINT_REQUESTS = 32

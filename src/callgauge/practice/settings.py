@@ -1,7 +1,6 @@
 """What a practice server is started with."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from callgauge.call import Language
 from callgauge.grading import JudgeSpec
@@ -35,21 +34,3 @@ class Settings:
             Endpoint(url).url for url in (self.recognizer.endpoint, self.voice.endpoint) if url
         ]
         return list(dict.fromkeys(urls))
-
-
-@dataclass(frozen=True)
-class Address:
-    """Where the server listens.
-
-    Attributes:
-        port: 0 takes any that is free. A browser keeps a separate history for each port.
-        names: The host names by which trainees reach it, besides its own name and addresses.
-        certificate: A PEM file, with which it serves HTTPS.
-        key: The certificate's private key, if that is in a file of its own.
-    """
-
-    host: str = "127.0.0.1"
-    port: int = 8750
-    names: tuple[str, ...] = ()
-    certificate: Path | None = None
-    key: Path | None = None

@@ -1,58 +1,101 @@
-"""Serving the app, over HTTP or HTTPS."""
+"""Serving a web app behind the guard, over HTTP or HTTPS."""
 
 import errno
 import re
+import secrets
 import socket
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from ipaddress import ip_address
+from pathlib import Path
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from callgauge.errors import InputError, UsageError
 from callgauge.messages import msg
-from callgauge.practice.app import build_app
-from callgauge.practice.routes import Routes
-from callgauge.practice.settings import Address
+from callgauge.web.guard import TOKEN, Guard
 
 # How long a reply in progress may hold up the end of the server.
 _GRACE_S = 2
 
 
+@dataclass(frozen=True)
+class Address:
+    """Where the server listens.
+
+    Attributes:
+        port: 0 takes any that is free. A browser keeps a separate store for each port.
+        names: The host names by which users reach it, besides its own name and addresses.
+        certificate: A PEM file, with which it serves HTTPS.
+        key: The certificate's private key, if that is in a file of its own.
+    """
+
+    host: str = "127.0.0.1"
+    port: int = 8750
+    names: tuple[str, ...] = ()
+    certificate: Path | None = None
+    key: Path | None = None
+
+
+@dataclass(frozen=True)
+class Site:
+    """A web app, and what it asks of the server.
+
+    Attributes:
+        command: The command that serves it.
+        start, stop: Called as the server starts and stops.
+        confidential: Whether a token is needed wherever another machine could reach it.
+        token: A token that is needed wherever it is served. Without one, it is made up.
+        policy: Directives to add to the content security policy.
+    """
+
+    command: str
+    app: ASGIApp
+    start: Callable[[], object]
+    stop: Callable[[], object]
+    confidential: bool = False
+    token: str | None = None
+    policy: str = ""
+
+
 class Server(uvicorn.Server):
-    """A practice server that already holds its port. `run` serves until Ctrl-C.
+    """A server that already holds its port. `run` serves until Ctrl-C.
 
     Args:
         on_ready: Called with the server once the page can be opened.
 
     Attributes:
-        url: The page's address.
-        is_private: Whether answers are safe on their way: over loopback, or under HTTPS.
+        url: The page's address, with the token if one is needed.
+        is_private: Whether what it sends is safe on its way: over loopback, or under HTTPS.
 
     Raises:
         UsageError: The address cannot be listened on.
         InputError: The certificate cannot be used.
     """
 
-    def __init__(
-        self, routes: Routes, address: Address, on_ready: Callable[["Server"], None]
-    ) -> None:
+    def __init__(self, site: Site, address: Address, on_ready: Callable[["Server"], None]) -> None:
         _check_certificate(address)
         names = [_as_sent(name) for name in address.names]
-        self._routes = routes
+        self._site = site
         self._on_ready = on_ready
-        self._socket = _listen(address)
+        self._socket = _listen(address, site.command)
         bound, port = self._socket.getsockname()[:2]
         is_loopback = ip_address(bound).is_loopback
         own = socket.gethostname() if ip_address(bound).is_unspecified else address.host
         name = next(iter(names), own)
         host = f"[{name}]" if ":" in name else name
         self.url = f"{'https' if address.certificate else 'http'}://{host}:{port}/"
+        # A name on loopback is a proxy's or a tunnel's, through which other machines come.
+        exposed = site.confidential and bool(names or not is_loopback)
+        token = site.token or (secrets.token_urlsafe(24) if exposed else None)
+        self.url += f"?{TOKEN}={token}" if token else ""
         self.is_private = is_loopback or bool(address.certificate)
         config = uvicorn.Config(
-            build_app(routes, (own, *names)),
-            # Who practised, and when, is no one's business either.
+            Guard(site.app, (own, *names), token, site.policy),
+            # Who used it, and when, is no one's business either.
             access_log=False,
             log_config=None,
             log_level="error",
@@ -72,11 +115,11 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._routes.services["judge"].start()
+        self._site.start()
         self._on_ready(self)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._routes.close()
+        self._site.stop()
         await super().shutdown(sockets)
 
 
@@ -92,18 +135,19 @@ def _as_sent(name: str) -> str:
     )
 
 
-def _listen(address: Address) -> socket.socket:
+def _listen(address: Address, command: str) -> socket.socket:
     family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
     try:
         listener = socket.create_server((address.host, address.port), family=family)
     except (OSError, OverflowError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            # No other port is tried, since the trainee's history would not be there.
+            # No other port is tried, since links and a trainee's history hold to this one.
             raise UsageError(
                 msg(
-                    "port {port} is in use. If that is not callgauge practice, already running, "
+                    "port {port} is in use. If that is not callgauge {command}, already running, "
                     "choose another with --port",
                     port=address.port,
+                    command=command,
                 )
             ) from None
         raise UsageError(

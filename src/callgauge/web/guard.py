@@ -1,15 +1,19 @@
 """What stands between the network and the app."""
 
+import secrets
 import sys
 import traceback
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from callgauge.practice.messages import MAX_REQUEST_BYTES
+# The longest spoken answer of `practice`, in Base64, fits.
+MAX_REQUEST_BYTES = 6 * 2**20
+TOKEN = "token"
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {
@@ -24,7 +28,7 @@ _HEADERS = {
 
 
 class RefusalError(Exception):
-    """A request that is not served. The page words `code` in the trainee's language."""
+    """A request that is not served. The page words `code` in its reader's language."""
 
     def __init__(self, status: int, code: str, detail: str) -> None:
         super().__init__(detail)
@@ -36,10 +40,16 @@ class Guard:
 
     Args:
         names: The host names that are this server's, besides loopback and its own addresses.
+        token: What every request must bear, if anything. `?token=` gives it to a browser to keep.
+        policy: Directives to add to the content security policy.
     """
 
-    def __init__(self, app: ASGIApp, names: Iterable[str]) -> None:
-        self._app = app
+    def __init__(
+        self, app: ASGIApp, names: Iterable[str], token: str | None = None, policy: str = ""
+    ) -> None:
+        self._app, self._token = app, token
+        self._headers = {**_HEADERS}
+        self._headers["Content-Security-Policy"] += f"; {policy}" if policy else ""
         self._names = {name.lower() for name in (*_LOOPBACK, *names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -50,16 +60,16 @@ class Guard:
             if message["type"] == "http.response.start":
                 begun = True
                 caching = "no-store" if scope["path"].startswith("/api/") else "no-cache"
-                MutableHeaders(scope=message).update({**_HEADERS, "Cache-Control": caching})
+                MutableHeaders(scope=message).update({**self._headers, "Cache-Control": caching})
             await send(message)
 
         try:
             self._check(scope)
-            await self._app(scope, receive, send_marked)
+            await (self._admit(scope) or self._app)(scope, receive, send_marked)
         except RefusalError as refusal:
             await refusal.response(scope, receive, send_marked)
         except Exception as error:
-            # Its message may quote an answer, so only its kind and place are told.
+            # Its message may quote what was said, so only its kind and place are told.
             kind, place = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
             print(f"callgauge: a request failed with {kind} at\n{place}", file=sys.stderr)
             if not begun:
@@ -79,6 +89,25 @@ class Guard:
             raise RefusalError(411, "invalid", "a request must state its length")
         if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
             raise RefusalError(413, "too_large", f"a request may have {MAX_REQUEST_BYTES} bytes")
+
+    def _admit(self, scope: Scope) -> Response | None:
+        """Check the token. One in the address moves to a cookie, so that links can be shared."""
+        if self._token is None:
+            return None
+        request = HTTPConnection(scope)
+        # Cookies do not tell ports apart.
+        cookie = f"callgauge-{scope['server'][1]}"
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        given = request.query_params.get(TOKEN) or bearer or request.cookies.get(cookie, "")
+        if not secrets.compare_digest(given.encode(), self._token.encode()):
+            raise RefusalError(
+                401, "token", "open the address that the server printed"
+            )
+        if TOKEN not in request.query_params:
+            return None
+        response = RedirectResponse("./", 303)
+        response.set_cookie(cookie, given, httponly=True, secure=scope["scheme"] == "https")
+        return response
 
 
 def _name(host: str) -> str | None:

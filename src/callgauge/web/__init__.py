@@ -1,0 +1,1 @@
+"""What the two web apps share: one guarded server, and what builds their pages."""
