@@ -22,7 +22,6 @@ def new_app() -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.add_exception_handler(RequestValidationError, _invalid)
-    app.add_exception_handler(RefusalError, _refused)
     return app
 
 
@@ -43,8 +42,3 @@ def _invalid(_: Request, error: Exception) -> Response:
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"]))
     return RefusalError(422, "invalid", f"{place}: {first['msg']}").response
-
-
-def _refused(_: Request, error: Exception) -> Response:
-    assert isinstance(error, RefusalError)
-    return error.response

@@ -12,7 +12,7 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import uvicorn
-from starlette.types import ASGIApp
+from fastapi import FastAPI
 
 from callgauge.errors import InputError, UsageError
 from callgauge.messages import msg
@@ -53,7 +53,7 @@ class Site:
     """
 
     command: str
-    app: ASGIApp
+    app: FastAPI
     start: Callable[[], object]
     stop: Callable[[], object]
     confidential: bool = False
@@ -93,8 +93,9 @@ class Server(uvicorn.Server):
         token = site.token or (secrets.token_urlsafe(24) if exposed else None)
         self.url += f"?{TOKEN}={token}" if token else ""
         self.is_private = is_loopback or bool(address.certificate)
+        site.app.add_middleware(Guard, (own, *names), token, site.policy)
         config = uvicorn.Config(
-            Guard(site.app, (own, *names), token, site.policy),
+            site.app,
             # Who used it, and when, is no one's business either.
             access_log=False,
             log_config=None,
