@@ -84,6 +84,8 @@ def test_spoken_numbers_become_digits(spoken, written):
     [
         "이 부분은 사 주세요",
         "좋은 하루 되세요",
+        "일찍 오시고요 회원이시면 그만두시면",
+        "하나만 이삼 일 공공사업 만기가",
         "두 분 한 번 보세요",
         "One moment, one of the third party",
     ],

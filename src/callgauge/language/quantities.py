@@ -61,7 +61,7 @@ def with_digits(text: str) -> str:
     lower = prepare(text)
     spoken = {numeral.start: numeral for numeral in numerals(lower) if numeral.spoken}
     pieces, done = [], 0
-    for value in find_values(text):
+    for value in _sure_values(lower):
         words = [spoken[place] for place in range(value.start, value.end) if place in spoken]
         written = _written(text, lower, value, words)
         if written is not None:
@@ -74,6 +74,11 @@ def with_digits(text: str) -> str:
                 and _unit().match(lower, done) is not None
             )
     return "".join(pieces) + text[done:]
+
+
+def _sure_values(lower: str) -> list[Value]:
+    found = find_values(lower)
+    return [value for value in found if not pattern("doubtful").match(lower, value.start)]
 
 
 def _written(text: str, lower: str, value: Value, words: list[Numeral]) -> str | None:
@@ -119,7 +124,7 @@ def _ordinal(digits: str) -> str:
 
 def quantities(lower: str) -> list[Quantity]:
     """The figures in lower-case text that has been through `with_digits`, in order."""
-    found = [_quantity(lower, value) for value in find_values(lower)]
+    found = [_quantity(lower, value) for value in _sure_values(lower)]
     # The first end of a range has the unit of the second.
     for n, (first, second) in enumerate(pairwise(found)):
         is_range = pattern("range").fullmatch(lower, first.end, second.value.start)
