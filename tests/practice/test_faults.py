@@ -128,6 +128,22 @@ def test_a_restarted_server_goes_on_where_it_stopped(page, folder, judge):
         expect(page.locator(".notice")).to_have_count(0)
 
 
+def test_a_suspended_server_is_noticed_and_its_requests_are_made_again(page, url):
+    page.clock.install()
+    start(page, url)
+    page.route("**/api/**", lambda route: None)
+    answer(page, "It comes on Friday.", graded=False)
+    with page.expect_request("**/api/status"):
+        page.clock.fast_forward(2000)
+    page.clock.fast_forward(5000)
+    expect(page.locator(".notes")).to_contain_text("not answering")
+    expect(page.locator(".waiting")).to_contain_text("Waiting for the server")
+    page.route("**/api/**", lambda route: route.continue_())
+    page.clock.fast_forward(30_000)
+    expect(page.locator(".turn-score")).to_have_text("90 points")
+    expect(lines(page)).to_have_count(2)
+
+
 def test_a_failed_grading_is_ungraded_until_it_is_retried(page, folder):
     with serve("no JSON") as judge, running(folder, judge=judge) as url:
         start(page, url)
@@ -137,7 +153,7 @@ def test_a_failed_grading_is_ungraded_until_it_is_retried(page, folder):
         expect(page.locator(".overall b")).to_have_text("Ungraded")
         judge.replies = [literal_judge]
         press(page, "Grade again")
-        expect(page.locator(".overall b")).to_have_text("90 points")
+        expect(page.locator(".overall b")).to_contain_text("1 of 2 questions graded")
 
 
 def test_a_judge_that_cannot_load_says_why_and_the_talk_goes_on(page, folder, tmp_path):
@@ -146,8 +162,10 @@ def test_a_judge_that_cannot_load_says_why_and_the_talk_goes_on(page, folder, tm
         start(page, server.url)
         answer(page, "It comes on Friday.")
         expect(page.locator(".notes")).to_contain_text("could not be loaded")
-        expect(page.locator(".ungraded")).to_contain_text("model.safetensors")
+        expect(page.locator(".ungraded")).to_contain_text("The judge is not available.")
         expect(lines(page)).to_have_count(2)
+        page.get_by_role("link", name="For trainers").click()
+        expect(page.locator(".troubles")).to_contain_text("model.safetensors")
 
 
 def test_a_refused_microphone_and_an_oversized_answer_leave_the_box_to_type_in(page, url):

@@ -83,7 +83,7 @@ def test_korean_by_keyboard_with_the_local_judge_which_writes_nothing(page, tmp_
         page.keyboard.press("Enter")
         expect(page.locator(".you .bubble")).to_have_text(scenario.questions[0].example + "끝")
         page.click("#end")
-        expect(page.locator(".letter")).to_have_text("A", timeout=600_000)  # It may download.
+        expect(page.locator(".letter")).to_have_text("1/5", timeout=600_000)  # It may download.
         expect(page.locator("h1")).to_be_focused()
         expect(page.locator("mark").first).to_contain_text("죄송합니다")
     assert page.errors == []
@@ -215,6 +215,9 @@ def test_each_screen_fits_a_phone_and_names_its_controls_in_both_languages(page,
             page.click("#language")
 
     check()
+    for part in (lines(page).last, page.locator(".hints li"), page.locator("#answer")):
+        expect(part).to_be_in_viewport(ratio=1)
+    answer(page, "Delivery is free.")
     finish(page)
     check()
     for place, sign in (("progress", ".chart"), ("trainer", "#trial"), ("", ".scenario")):

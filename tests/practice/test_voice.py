@@ -1,13 +1,16 @@
 """Speaking and listening: in Chromium with a fake microphone, and the timing on its own."""
 
 import io
+import re
 import wave
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
 
 from callgauge import audio
+from callgauge.api.practice import Address
 from callgauge.audio import pcm
 from callgauge.call import Word
 from callgauge.live import reference
@@ -16,6 +19,7 @@ from callgauge.practice.listening import Heard, listen
 from callgauge.speech.recognition import RATE, Recognition, RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec
 from tests.browser import find_chromium, launch
+from tests.data import dataset
 from tests.endpoint import serve
 from tests.practice.serving import running
 from tests.practice.trainee import answer, expect, finish, lines, press, start
@@ -47,14 +51,22 @@ def tone(seconds):
 
 
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    """A browser whose microphone, each time that it is opened, hears `ANSWER`."""
+def sound(tmp_path_factory):
+    return tmp_path_factory.mktemp("microphone") / "answer.wav"
+
+
+@pytest.fixture(autouse=True)
+def english(sound):
+    audio.write(sound, ANSWER, RATE)
+
+
+@pytest.fixture(scope="module")
+def browser(sound):
+    """A browser whose microphone, each time that it is opened, hears the file `sound`."""
     from playwright.sync_api import sync_playwright
 
     if find_chromium() is None:
         pytest.skip("no browser on PATH")
-    sound = tmp_path_factory.mktemp("microphone") / "answer.wav"
-    audio.write(sound, ANSWER, RATE)
     flags = (
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",
@@ -113,6 +125,42 @@ def test_a_spoken_conversation(page, folder, judge, monkeypatch):
         "What does it cost?",
     ]
     assert stored == []
+
+
+def test_a_korean_answer_is_heard_and_graded(page, folder, judge, sound):
+    # "이번 주말에 방이 있습니까?"
+    clip = dataset("deeply-korean-read") / "audio/sub100100a00063.wav"
+    audio.write(sound, np.pad(audio.read(clip, RATE)[0][0], RATE // 2), RATE)
+    (folder / "예약.csv").write_text("질문,항목,내용\n언제가 좋을까요?,날짜,이번 주말\n", "utf-8")
+    with running(folder, judge=judge, recognizer=RecognizerSpec("base"), language="ko") as url:
+        page.add_init_script(COUNT_SOUND)
+        page.add_init_script("localStorage['callgauge.1.settings'] = '{\"voice\": \"off\"}'")
+        start(page, url, "예약")
+        page.click(".microphone")
+        page.wait_for_function("() => window.recordedS > 3")
+        page.keyboard.press("Enter")
+        expect(page.locator("#answer")).to_have_value(re.compile("이번 주말에 방이 있"))
+        page.keyboard.press("Enter")
+        expect(page.locator(".feedback .chip")).to_have_text("✓ 날짜")
+
+
+def test_a_recording_outlasts_the_server_and_the_page(page, folder, judge):
+    page.add_init_script(COUNT_SOUND)
+    options = {"judge": judge, "recognizer": RecognizerSpec(lambda *_: "It comes on Friday.")}
+    with running(folder, **options) as url:
+        start(page, url)
+        press(page, "Speak")
+        page.wait_for_function(f"() => window.recordedS > {LEAD_S + 1}")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Your recording is kept")
+    page.goto("about:blank")
+    with running(folder, address=Address(port=urlsplit(url).port), **options):
+        page.goto(url)
+        page.get_by_role("link", name="A late parcel").click()
+        expect(page.locator("#answer")).to_have_value("It comes on Friday.")
+        page.reload()
+        expect(page.locator(".microphone")).to_have_text("Speak")
+        expect(page.locator("#answer")).to_have_value("It comes on Friday.")
 
 
 def test_only_a_voice_on_the_device_is_used_and_a_long_recording_stops(
@@ -199,5 +247,8 @@ def test_a_voice_that_cannot_be_had_is_turned_off(page, folder, judge):
         start(page, url)
         page.select_option("#voice", "server")
         answer(page, "It comes on Friday.")
-        expect(page.get_by_role("alert")).to_contain_text("no local voice 'nobody'")
+        plain = "The customer's voice is not available, so it is now off."
+        expect(page.get_by_role("alert")).to_have_text(plain)
         expect(page.locator("#voice")).to_have_value("off")
+        page.get_by_role("link", name="For trainers").click()
+        expect(page.locator(".troubles")).to_contain_text("no local voice 'nobody'")

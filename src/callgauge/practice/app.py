@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from fastapi import Request, Response
+from fastapi.responses import JSONResponse
 
 from callgauge.errors import CallgaugeError
 from callgauge.language.catalogue import read_strings
 from callgauge.practice.routes import Routes
+from callgauge.practice.translation import with_translations
 from callgauge.web.app import add_page, new_app
-from callgauge.web.guard import RefusalError
 from callgauge.web.server import Site
 
 STATIC = Path(__file__).with_name("static")
@@ -34,4 +35,4 @@ def build_site(routes: Routes) -> Site:
 
 
 def _failed(_: Request, error: Exception) -> Response:
-    return RefusalError(503, "failed", str(error)).response
+    return JSONResponse(with_translations({"code": "failed", "detail": str(error)}), 503)

@@ -40,7 +40,15 @@ def _scenario(scenario: Scenario, own: bool) -> dict[str, Any]:
 
 def _question(question: Question) -> dict[str, Any]:
     guide = SyntaxTreeNode(_MARKDOWN.parse(question.guide))
-    return {**question.model_dump(include={"id", "ask", "hints", "example"}), "guide": _tree(guide)}
+    return {
+        **question.model_dump(include={"id", "ask", "hints", "example"}),
+        "wordings": question.wordings,
+        "checkpoints": [
+            {**point.model_dump(include={"id", "content", "required"}), "label": point.name}
+            for point in question.checkpoints
+        ],
+        "guide": _tree(guide),
+    }
 
 
 def _tree(node: SyntaxTreeNode) -> list[Any]:

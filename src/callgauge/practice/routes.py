@@ -17,6 +17,7 @@ from callgauge.practice.catalogue import catalogue
 from callgauge.practice.library import Library
 from callgauge.practice.service import Service
 from callgauge.practice.settings import Settings
+from callgauge.practice.translation import with_translations
 from callgauge.runs.machine import available_cores
 from callgauge.scenario import Scenario
 from callgauge.speech.recognition import RATE
@@ -49,7 +50,7 @@ class Routes:
         return {
             "revision": self._library.refresh().revision,
             "services": {
-                name: {"state": service.state, "failure": service.failure}
+                name: with_translations({"state": service.state, "failure": service.failure})
                 for name, service in self.services.items()
             },
             "language": self._settings.language,
@@ -62,7 +63,7 @@ class Routes:
         }
 
     def scenarios(self) -> dict[str, Any]:
-        return catalogue(self._library.refresh())
+        return with_translations(catalogue(self._library.refresh()))
 
     async def customer(self, talk: messages.Talk) -> Response:
         """The next line, as JSON Lines: its cue, any pieces as a model writes them, the whole."""
@@ -88,7 +89,7 @@ class Routes:
         lines = (json.dumps(event) + "\n" for event in events())
         return StreamingResponse(lines, media_type="application/jsonl")
 
-    async def grade(self, attempt: messages.Attempt) -> grading.TurnGrade:
+    async def grade(self, attempt: messages.Attempt) -> dict[str, Any]:
         scenario = self._scenario(attempt.scenario)
         _check_lengths(attempt.answer, *attempt.earlier)
         try:
@@ -97,7 +98,7 @@ class Routes:
             raise RefusalError(404, "gone", "the scenario no longer has this question") from None
         texts = (attempt.answer, attempt.asked, attempt.earlier)
         job = partial(jobs.grade, self._settings.judge, scenario, question, *texts)
-        return await self.services["judge"].run(job)
+        return with_translations(await self.services["judge"].run(job))
 
     def review(self, ending: messages.Ending) -> dict[str, Any]:
         scenario = self._scenario(ending.scenario)
@@ -105,7 +106,9 @@ class Routes:
         if ending.drill:
             rules = scenario.compliance.model_copy(update={"must_say": ()})
             scenario = scenario.model_copy(update={"compliance": rules})
-        return grading.review(scenario, ending.turns, ending.said).model_dump(exclude={"turns"})
+        review = with_translations(grading.review(scenario, ending.turns, ending.said))
+        del review["turns"]
+        return review
 
     async def microphone(self) -> None:
         """A trainee has begun to speak, so the recogniser can load meanwhile."""

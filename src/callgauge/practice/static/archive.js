@@ -3,6 +3,7 @@
 import { hasAnswers } from "./conversation.js";
 import { download } from "./dom.js";
 import { FORMAT_VERSION, all, covers, find, put } from "./history.js";
+import { relink } from "./relink.js";
 import { Failure } from "./server.js";
 
 const FORMAT = "callgauge-practice";
@@ -49,9 +50,11 @@ const conversation = record({
   turns: list(turn),
   hungUp: flag,
   ended: flag,
+  disputed: maybe(list(text)),
   review: maybe(record({
     score: maybe(number), grade: maybe(oneOf("A", "B", "C", "D")), explanation: text,
     breaches: list(breach), strengths: remarks, weaknesses: remarks, habits: remarks,
+    not_asked: maybe(list(text)),
   })),
 });
 
@@ -76,5 +79,6 @@ export async function importHistory(file) {
   if (!list(conversation)(archive.conversations)) throw new Failure("damaged_history", file.name);
   // Each is held before the next is merged, since a file may have two copies of one.
   const added = await Promise.all(archive.conversations.flatMap((theirs) => merged(theirs).map(put)));
+  relink();
   return added.length;
 }

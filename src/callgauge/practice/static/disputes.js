@@ -3,16 +3,21 @@
 import { download } from "./dom.js";
 import { answered, answersOf, attempts } from "./grading.js";
 import { update } from "./history.js";
+import { t } from "./wording.js";
+
+function toggle(holder, key) {
+  const disputed = holder.disputed ?? [];
+  holder.disputed = disputed.includes(key) ? disputed.filter((one) => one !== key) : [...disputed, key];
+}
 
 export const toggleDispute = (id, index, nth, point) =>
-  update(id, ({ turns }) => {
-    const attempt = attempts(turns[index])[nth];
-    const disputed = attempt.disputed ?? [];
-    attempt.disputed = disputed.includes(point) ? disputed.filter((one) => one !== point) : [...disputed, point];
-  });
+  update(id, ({ turns }) => toggle(attempts(turns[index])[nth], point));
 
-/** A conversation's disputed verdicts as labels: each says the opposite of the judge. */
-export const labels = ({ id, language, turns }) =>
+// A breach shows in its turn and in the summary, so the conversation holds its dispute.
+export const breachKey = ({ rule, text, evidence }) => JSON.stringify([rule, text, evidence]);
+export const toggleBreach = (id, breach) => update(id, (conversation) => toggle(conversation, breachKey(breach)));
+
+const pointLabels = ({ id, language, turns }) =>
   answered({ turns }).flatMap((turn) =>
     attempts(turn).flatMap(({ answer, grade, disputed }, nth) =>
       (grade?.checkpoints ?? [])
@@ -25,6 +30,27 @@ export const labels = ({ id, language, turns }) =>
           checkpoint: point.content,
           hit: !point.hit,
         }))));
+
+/** A disputed breach says that its rule, written as a checkpoint, was kept. */
+function breachLabels({ id, language, turns, review, disputed = [] }) {
+  const graded = [review, ...answered({ turns }).flatMap(attempts).map(({ grade }) => grade)];
+  const breaches = new Map(graded.flatMap((one) => one?.breaches ?? []).map((one) => [breachKey(one), one]));
+  return disputed.filter((key) => breaches.has(key)).map((key, n) => {
+    const { rule, text, evidence } = breaches.get(key);
+    return {
+      id: `${id}-breach-${n + 1}`,
+      language,
+      question: "",
+      answer: evidence || answersOf(turns).join("\n"),
+      checkpoint: t(`dispute.${rule}`, { text }, language),
+      hit: true,
+      rule,
+    };
+  });
+}
+
+/** A conversation's disputed verdicts as labels: each says the opposite of the judge. */
+export const labels = (conversation) => [...pointLabels(conversation), ...breachLabels(conversation)];
 
 export const saveLabels = (conversation) =>
   download(

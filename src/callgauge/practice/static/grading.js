@@ -23,8 +23,8 @@ export const isGrading = (conversation) => answered(conversation).some((turn) =>
 export const answersOf = (turns) => turns.map((turn) => turn.answer).filter((text) => text != null);
 
 /** The grade of an answer. A failure gives an ungraded one. */
-export const gradeAnswer = (attempt) =>
-  ask("grade", attempt).catch((failure) => ({
+export const gradeAnswer = (attempt, route = "grade") =>
+  ask(route, attempt).catch((failure) => ({
     question: attempt.question,
     asked: attempt.asked ?? "",
     answer: attempt.answer,
@@ -32,6 +32,7 @@ export const gradeAnswer = (attempt) =>
     explanation: explain(failure),
     breaches: [],
     checkpoints: [],
+    failed: { code: failure.code, reply: failure.reply },
     offline: failure.code === "offline",
   }));
 

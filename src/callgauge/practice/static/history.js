@@ -2,7 +2,9 @@
 // `archive.js` gives the shape of one.
 
 import { changed } from "./changes.js";
+import { openDatabase, settled } from "./database.js";
 import { dropDrafts } from "./settings.js";
+import { dropRecordings } from "./voice/recordings.js";
 
 export const FORMAT_VERSION = 1;
 const STORE = "conversations";
@@ -16,17 +18,9 @@ let database;
 /** Whether all that the page holds would outlast it. */
 export const isStored = () => Boolean(database) && unstored.size === 0;
 
-const settled = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = request.oncomplete = () => resolve(request.result);
-    request.onerror = request.onabort = () => reject(request.error);
-  });
-
 export async function openHistory() {
   try {
-    const opening = indexedDB.open("callgauge", FORMAT_VERSION);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "id" });
-    database = await settled(opening);
+    database = await openDatabase("callgauge", FORMAT_VERSION, STORE);
     const stored = await settled(database.transaction(STORE).objectStore(STORE).getAll());
     for (const conversation of stored) conversations.set(conversation.id, conversation);
   } catch {
@@ -95,5 +89,6 @@ export async function update(id, change) {
 
 export function remove(id) {
   dropDrafts(id);
+  dropRecordings(id);
   return store(id, null);
 }

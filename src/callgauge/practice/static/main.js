@@ -7,7 +7,8 @@ import { changed, onChange } from "./changes.js";
 import { announcer, h } from "./dom.js";
 import { catchUp } from "./grading.js";
 import { find, openHistory } from "./history.js";
-import { watchServer } from "./server.js";
+import { relink } from "./relink.js";
+import { onCatalogue, watchServer } from "./server.js";
 import { frame } from "./views/frame.js";
 import { home } from "./views/home.js";
 import { progress } from "./views/progress.js";
@@ -19,7 +20,11 @@ import { language } from "./wording.js";
 const VIEWS = { home, talk, review, progress, trainer };
 const shell = frame();
 const screen = h("div.screen");
+// A second click this soon and this near is the other half of a double click or tap.
+const DOUBLE_MS = 500;
+const DOUBLE_PX = 4;
 let shown = null;
+let lastClick = null;
 
 /** The view to show, and its conversation. Whether that has ended decides between two views. */
 function route() {
@@ -49,6 +54,18 @@ function open(name, id, key) {
   scrollTo(0, 0);
 }
 
+/** A double click's first half may change the screen. Its second must not press what is there now. */
+function onClick(event) {
+  const { detail, timeStamp, x, y } = event;
+  const last = lastClick;
+  const isSoon = last && timeStamp - last.timeStamp < DOUBLE_MS && Math.hypot(x - last.x, y - last.y) < DOUBLE_PX;
+  const isSecond = last && detail > 0 && (detail > 1 || isSoon);
+  if (isSecond && last.hash !== location.hash) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else lastClick = { timeStamp, x, y, hash: location.hash };
+}
+
 function refresh() {
   const { name, id } = route();
   const key = [name, id, language()].join();
@@ -58,9 +75,12 @@ function refresh() {
   catchUp();
 }
 
-await Promise.all([openHistory(), watchServer()]);
+await openHistory();
+onCatalogue(relink);
+await watchServer();
 document.body.append(shell.header, h("main", {}, shell.about, screen), announcer);
 onChange(refresh);
+addEventListener("click", onClick, { capture: true });
 addEventListener("hashchange", changed);
 document.addEventListener("visibilitychange", changed);
 refresh();

@@ -4,23 +4,40 @@ import { changed } from "./changes.js";
 
 // A saved scenario, a loaded judge or a restarted server shows within this time.
 const POLL_MS = 1500;
+// A suspended server refuses nothing, and answers nothing. After so long the page says that it is away.
+const SILENT_MS = 4000;
+// After so long, open requests are given up, to be made again: their connections may be dead.
+const DEAD_MS = 30_000;
+// What a trainee is told when a route's model fails. Its cause is for trainers, in `server.troubles`.
+const MODELS = { grade: "no_judge", hear: "no_recognizer", say: "no_voice" };
 
-export const server = { online: null, status: null, scenarios: [], faults: [] };
+let open = new AbortController();
+
+export const server = { online: null, status: null, scenarios: [], faults: [], troubles: {} };
 export const scenarioOf = (id) => server.scenarios.find((scenario) => scenario.id === id);
 export const questionOf = (scenario, id) =>
   scenarioOf(scenario)?.questions.find((question) => question.id === id);
 
-/** Why something could not be done. `code` names a string under "error." */
+/** Why something could not be done. `code` names a string under "error."; `reply` is the server's. */
 export class Failure extends Error {
-  constructor(code, detail = "") {
+  constructor(code, detail = "", reply = { detail }) {
     super(detail);
-    this.code = code;
+    Object.assign(this, { code, reply });
   }
 }
 
 const returnListeners = [];
 /** Call `listener` whenever the server answers after it had not. */
 export const onReturn = (listener) => returnListeners.push(listener);
+
+const catalogueListeners = [];
+/** Call `listener` whenever the scenarios have changed, before anything is shown of them. */
+export const onCatalogue = (listener) => catalogueListeners.push(listener);
+
+function away() {
+  server.online = false;
+  changed();
+}
 
 async function request(route, body, read) {
   const sent = body && {
@@ -29,14 +46,17 @@ async function request(route, body, read) {
     body: JSON.stringify(body),
   };
   try {
-    const response = await fetch(`api/${route}`, sent);
+    const response = await fetch(`api/${route}`, { ...sent, signal: open.signal });
+    delete server.troubles[route];
     if (response.ok) return await read(response);
-    const { code = "failed", detail } = await response.json();
-    throw new Failure(code, detail);
+    const { code = "failed", ...reply } = await response.json();
+    const model = code === "failed" && MODELS[route];
+    if (model) server.troubles[route] = reply;
+    if (code === "offline") away();
+    throw new Failure(model || code, reply.detail, reply);
   } catch (error) {
     if (error instanceof Failure) throw error;
-    server.online = false;
-    changed();
+    away();
     throw new Failure("offline");
   }
 }
@@ -56,9 +76,22 @@ export const askLines = (route, body, take) =>
     }
   });
 
-async function poll() {
-  const status = await ask("status");
-  if (status.revision !== server.status?.revision) Object.assign(server, await ask("scenarios"));
+function giveUp() {
+  open.abort();
+  open = new AbortController();
+}
+
+async function askInTime(route) {
+  const timers = [setTimeout(away, SILENT_MS), setTimeout(giveUp, DEAD_MS)];
+  return ask(route).finally(() => timers.forEach(clearTimeout));
+}
+
+export async function poll() {
+  const status = await askInTime("status");
+  if (status.revision !== server.status?.revision) {
+    Object.assign(server, await askInTime("scenarios"));
+    for (const listener of catalogueListeners) listener();
+  }
   const wasAway = !server.online;
   Object.assign(server, { online: true, status });
   if (wasAway) for (const listener of returnListeners) listener();

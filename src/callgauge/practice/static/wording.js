@@ -1,6 +1,6 @@
 // The page's words, and its numbers, in the trainee's language.
 
-import { Failure, server } from "./server.js";
+import { server } from "./server.js";
 import { settings } from "./settings.js";
 
 const STRINGS = await (await fetch("strings.json")).json();
@@ -17,16 +17,24 @@ export function nextLanguage() {
 }
 
 /** The string at `key`, filled in. Where `n` is 1, `KEY_one` is used if there is one. */
-export function t(key, values = {}) {
-  const strings = STRINGS[language()];
+export function t(key, values = {}, code = language()) {
+  const strings = STRINGS[code];
   const text = (values.n === 1 && strings[`${key}_one`]) || strings[key];
-  return text.replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(language()) ?? "");
+  return text.replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(code) ?? "");
 }
 
-export const explain = (failure) =>
-  t(`error.${failure instanceof Failure ? failure.code : "failed"}`, {
-    detail: failure.message, ...server.status.limits,
-  });
+// The fields of a reply that hold callgauge's own words, and never a trainee's.
+const TOLD = ["comment", "explanation", "beyond", "cause", "detail", "failure"];
+
+/** A copy of a reply in the page's language, by its `translations` and those of the `others`. */
+export function translated(reply, ...others) {
+  const known = new Map([reply, ...others].flatMap((one) => Object.entries(one?.translations?.[language()] ?? {})));
+  return JSON.parse(JSON.stringify(reply), (key, value) => (TOLD.includes(key) && known.get(value)) || value);
+}
+
+/** A `Failure`, as it was thrown or stored, or any other error, in words. */
+export const explain = ({ code, reply, message }) =>
+  t(`error.${reply ? code : "failed"}`, { detail: message, ...server.status.limits, ...(reply && translated(reply)) });
 
 export const day = (time) =>
   new Date(time).toLocaleDateString(language(), { month: "short", day: "numeric" });

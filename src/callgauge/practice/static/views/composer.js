@@ -1,16 +1,17 @@
 // The box in which an answer is typed or spoken.
 
-import { h, slot } from "../dom.js";
+import { button, h, slot } from "../dom.js";
 import { Failure, server } from "../server.js";
 import { dictation } from "../voice/dictation.js";
 import { explain, t } from "../wording.js";
 
 /**
  * `onSend` takes the answer and, if it was spoken, its timing. While `isReady()` is false the
- * trainee can write but not send. `line()` is what they are answering.
+ * trainee can write but not send. `line()` is what they are answering, and `place` is where their
+ * recording is kept. With `onCancel`, the box has a button that gives it up.
  */
 export function composer({
-  id, language, label, text = "", sendLabel = t("send"), keepsText = false, onSend,
+  id, language, place, label, text = "", sendLabel = t("send"), keepsText = false, onSend, onCancel,
   line = () => null, isReady = () => true, onInput = () => {}, onMicrophone = () => {},
 }) {
   const note = slot("p.note", { id: `${id}-note`, role: "alert" });
@@ -19,19 +20,28 @@ export function composer({
     // A browser's spelling check may send the text to its maker.
     spellcheck: "false", autocomplete: "off", enterkeyhint: "send", onkeydown, oninput,
   });
-  const microphone = dictation({ language, line, onStart, onWords, onFailure });
+  const microphone = dictation({ language, place, line, onStart, onWords, onFailure });
   const sender = h("button.primary", { type: "submit" }, sendLabel);
   let timing = null;
-  box.value = text;
+  box.value = text.trimStart();
   microphone.element.id = `${id}-microphone`;
 
-  const tell = (message) => note.show(message, () => message);
+  const isKept = () => microphone.state() === "kept";
+  const tell = (message) =>
+    note.show([message, isKept()], () => [message, isKept() && [" ", button(t("microphone.discard"), stopListening)]]);
 
   function onkeydown(event) {
     // Enter also ends a Korean syllable. Safari reports that one by its key code alone.
     if (event.isComposing || event.keyCode === 229) return;
     if (event.key === "Enter" && !event.shiftKey) send(event);
-    if (event.key === "Escape") stopListening();
+    if (event.key !== "Escape") return;
+    if (onCancel && microphone.state() === "idle" && !box.value.trim()) onCancel();
+    else stopListening();
+  }
+
+  function cancel() {
+    microphone.cancel();
+    onCancel();
   }
 
   function stopListening() {
@@ -40,7 +50,7 @@ export function composer({
   }
 
   function oninput() {
-    if (microphone.state() !== "recognising") stopListening();
+    if (microphone.state() !== "recognising" && !isKept()) stopListening();
     if (!box.value) timing = null;
     onInput(box.value);
   }
@@ -67,15 +77,15 @@ export function composer({
 
   function send(event) {
     event.preventDefault();
-    if (microphone.state() === "recording") microphone.stop();
+    if (microphone.state() === "recording" || (isKept() && !box.value.trim())) microphone.toggle();
     if (microphone.state() === "recognising") return tell(t("microphone.wait"));
-    microphone.cancel();
+    if (!isKept()) microphone.cancel();
     // Half of an emoji, as a paste can leave, is not text that the server can read.
     const answer = box.value.trim().replace(/\p{Surrogate}/gu, "\ufffd");
     if ([...answer].length > server.status.limits.answer_chars) return onFailure(new Failure("answer_too_long"));
     if (answer && isReady()) {
       if (!keepsText) box.value = "";
-      tell("");
+      stopListening();
       onSend(answer, timing);
       timing = null;
     }
@@ -84,8 +94,14 @@ export function composer({
 
   const element = h("form.composer", { onsubmit: send },
     box,
-    h("div.actions", {}, h("small.keys", {}, t("keys")), microphone.element, sender),
+    h("div.actions", {},
+      h("small.keys", {}, t("keys")), onCancel && button(t("cancel"), cancel), microphone.element, sender),
     note);
-  const update = () => sender.setAttribute("aria-disabled", String(!isReady()));
+
+  function update() {
+    sender.setAttribute("aria-disabled", String(!isReady()));
+    microphone.update();
+  }
+
   return { element, box, microphone, update, onFailure };
 }

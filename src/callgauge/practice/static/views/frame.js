@@ -26,10 +26,10 @@ function privacy({ endpoints }) {
   return window.isSecureContext ? line : `${line} ${t("privacy.unencrypted")}`;
 }
 
-function serviceNote([name, { state, failure }]) {
+function serviceNote([name, { state }]) {
   const [kind] = name.split("_");
-  // Only those who ask for the voice are told that there is none.
-  if (state === "failed" && kind !== "voice") return h("p.notice.bad", {}, t(`${kind}.failed`, { detail: failure }));
+  // Only those who ask for the voice or the recogniser are told that there is none.
+  if (state === "failed" && kind === "judge") return h("p.notice.bad", {}, t("judge.failed"));
   return state === "loading" && h("p.notice.loading", {}, h("progress", { "aria-hidden": "true" }), t(`${kind}.loading`));
 }
 

@@ -44,5 +44,5 @@ export function panel() {
     options.show([settings.voice, hasDeviceVoice], () => choices(hasDeviceVoice));
   }
 
-  return { elements: [h("aside.panel", { "aria-label": t("talk.panel") }, hints, briefing), options], update };
+  return { hints, elements: [h("aside.panel", { "aria-label": t("talk.panel") }, hints, briefing), options], update };
 }

@@ -5,11 +5,11 @@ import { begin, hasAnswers } from "../conversation.js";
 import { button, h, slot } from "../dom.js";
 import { all, remove } from "../history.js";
 import { questionOf, scenarioOf, server } from "../server.js";
-import { mostMissed, scored } from "../statistics.js";
+import { mostMissed, partial, scored } from "../statistics.js";
 import { explain, moment, t } from "../wording.js";
 import { chart } from "./chart.js";
 
-// As many as one can work on at a time.
+// As many of one scenario's points as one can work on at a time. The rest are a click away.
 const MISSED_SHOWN = 8;
 
 const section = (name, ...parts) => h("section", {}, h("h2", {}, t(name)), parts);
@@ -17,33 +17,42 @@ const section = (name, ...parts) => h("section", {}, h("h2", {}, t(name)), parts
 function drill(scenario, points) {
   const questions = [...new Set(points.map((point) => point.question))];
   const lang = scenario.language;
+  const rows = (some) => h("ul.rows", {}, some.map(({ label, question, missed, of }) =>
+    h("li", {},
+      h("span", { lang }, h("b", {}, label), h("small", {}, questionOf(scenario.id, question).ask)),
+      h("small", {}, t("progress.missed_count", { missed, n: of })))));
+  const rest = points.slice(MISSED_SHOWN);
   return h("div.card.drill", {},
     h("div.row", {},
       h("h3", { lang }, scenario.title),
       button(t("progress.drill", { n: questions.length }), () => begin(scenario, questions), { class: "primary" })),
-    h("ul.rows", {}, points.map(({ label, question, missed, of }) =>
-      h("li", {},
-        h("span", { lang }, h("b", {}, label), h("small", {}, questionOf(scenario.id, question).ask)),
-        h("small", {}, t("progress.missed_count", { missed, n: of }))))));
+    rows(points.slice(0, MISSED_SHOWN)),
+    rest.length > 0 &&
+      h("details", { id: `more-${scenario.id}` }, h("summary", {}, t("progress.more", { n: rest.length })), rows(rest)));
 }
 
 function drills(conversations) {
-  const points = mostMissed(conversations)
-    .filter((point) => questionOf(point.scenario, point.question))
-    .slice(0, MISSED_SHOWN);
+  const points = mostMissed(conversations);
   const names = [...new Set(points.map((point) => point.scenario))];
   return names.length > 0 && section("progress.missed",
     names.map((name) => drill(scenarioOf(name), points.filter((point) => point.scenario === name))));
 }
 
-function entry({ id, title, language, started, ended, drill, review }) {
+function result(conversation) {
+  const { ended, review } = conversation;
+  if (!ended) return t("history.unfinished");
+  if (partial(conversation)) return t("history.partial", partial(conversation));
+  return review?.grade ? `${review.grade} · ${t("score_points", { n: Math.round(review.score) })}` : t("ungraded");
+}
+
+function entry(conversation) {
+  const { id, title, language, started, ended, drill } = conversation;
   const forget = () => confirm(t("history.confirm_one")) && remove(id);
-  const result = review?.grade ? `${review.grade} · ${t("score_points", { n: Math.round(review.score) })}` : t("ungraded");
   return h("li", {},
     h("span", {},
       h("a", { href: `#/${ended ? "review" : "talk"}/${id}`, lang: language }, title),
       h("small", {}, moment(started), drill && ` · ${t("drill")}`)),
-    h("span.result", {}, ended ? result : t("history.unfinished")),
+    h("span.result", {}, result(conversation)),
     button(t("history.delete"), forget, {
       class: "quiet", "aria-label": `${t("history.delete")}: ${title}, ${moment(started)}`,
     }));

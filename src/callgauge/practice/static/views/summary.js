@@ -2,9 +2,10 @@
 
 import { button, h } from "../dom.js";
 import { retryReview, reviewFailures } from "../grading.js";
-import { median } from "../statistics.js";
-import { explain, seconds, t } from "../wording.js";
-import { breaches, waiting } from "./verdicts.js";
+import { median, partial } from "../statistics.js";
+import { explain, seconds, t, translated } from "../wording.js";
+import { breachDispute } from "./dispute.js";
+import { breaches, toldIn, waiting } from "./verdicts.js";
 
 function goTo(number) {
   const heading = document.getElementById(`turn-${number}`);
@@ -20,6 +21,14 @@ const remarks = (review, kind, lang) =>
     h("h2", {}, t(`review.${kind}`)),
     h("ul.bullets", {}, review[kind].map(({ comment, turns }) =>
       h("li", {}, h("span", { lang }, comment), " ", turns.map(turnLink)))));
+
+// A letter would be taken for the grade of the whole call.
+const partialGrade = (review, part) =>
+  h("div.overall.partial", {},
+    h("span.letter", { "aria-hidden": "true" }, `${part.n}/${part.of}`),
+    h("div", {},
+      h("p", {}, h("b", {}, t("review.partial", part))),
+      h("p.muted", {}, t("review.partial_score", { score: Math.round(review.score) }))));
 
 const grade = (review, lang) =>
   h("div.overall", {},
@@ -48,15 +57,18 @@ function timing(turns) {
     judged.length < spoken.length && h("p.muted", {}, t("timing.needs")));
 }
 
-export function summary({ id, review, language, turns }) {
+export function summary(conversation) {
+  const { id, language, turns } = conversation;
   const failure = reviewFailures.get(id);
   if (failure) return h("p.notice", {}, explain(failure), " ", button(t("try_again"), () => retryReview(id)));
-  if (!review) return h("div.card", {}, waiting(t("review.waiting")));
+  if (!conversation.review) return h("div.card", {}, waiting(t("review.waiting")));
+  const review = translated(conversation.review, ...turns.map((turn) => turn.grade));
+  const [lang, part] = [toldIn(review, language), partial(conversation)];
   return [
-    breaches(review.breaches, language),
+    breaches(review.breaches, lang, breachDispute(conversation, "review")),
     h("div.card.summary", {},
-      h("div.columns", {}, ["strengths", "weaknesses", "habits"].map((kind) => remarks(review, kind, language))),
-      grade(review, language)),
+      h("div.columns", {}, ["strengths", "weaknesses", "habits"].map((kind) => remarks(review, kind, lang))),
+      part ? partialGrade(review, part) : grade(review, lang)),
     timing(turns),
   ];
 }

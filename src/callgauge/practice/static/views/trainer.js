@@ -4,7 +4,7 @@ import { changed } from "../changes.js";
 import { announce, h, select, slot } from "../dom.js";
 import { gradeAnswer } from "../grading.js";
 import { questionOf, scenarioOf, server } from "../server.js";
-import { language, t } from "../wording.js";
+import { language, t, translated } from "../wording.js";
 import { composer } from "./composer.js";
 import { guide } from "./guide.js";
 import { gradedAnswer } from "./verdicts.js";
@@ -14,6 +14,19 @@ const faultList = (faults) =>
     h("strong", {}, t("trainer.faults")),
     h("ul.bullets", {}, faults.map(({ file, line, cause }) =>
       h("li", {}, h("code", {}, line ? t("trainer.place", { file, line: String(line) }) : file), ": ", cause))));
+
+/** Why a model does not work. A trainee is only told that it does not. */
+function troubles() {
+  const causes = [...Object.values(server.status.services), ...Object.values(server.troubles)]
+    .map((reply) => translated(reply))
+    .map(({ failure, detail }) => failure || detail);
+  return [...new Set(causes.filter(Boolean))];
+}
+
+const troubleList = (causes) =>
+  causes.length > 0 && h("details.notice.troubles", { id: "troubles" },
+    h("summary", {}, t("trainer.troubles")),
+    h("ul.bullets", {}, causes.map((cause) => h("li", {}, cause))));
 
 export function trainer() {
   const faults = slot("div", { role: "status" });
@@ -40,7 +53,7 @@ export function trainer() {
     isBusy = true;
     mine.grade = await gradeAnswer({ scenario: scenario.id, question: question.id, answer: mine.answer });
     isBusy = false;
-    if (mine === trial) announce(mine.grade.explanation, scenario.language);
+    if (mine === trial) announce(translated(mine.grade).explanation);
     changed();
   }
 
@@ -55,7 +68,8 @@ export function trainer() {
 
   function update() {
     const { scenarios, status } = server;
-    faults.show(server.faults, () => faultList(server.faults));
+    const found = translated({ faults: server.faults }, server).faults;
+    faults.show([found, troubles()], () => [faultList(found), troubleList(troubles())]);
     const scenario =
       scenarioOf(chosen.scenario) ?? scenarios.find((one) => one.own || one.language === language()) ?? scenarios[0];
     if (!scenario) return;
@@ -68,7 +82,8 @@ export function trainer() {
         (id) => pick({ scenario: scenario.id, question: id })),
     ]);
     writing.show(scenario.language, () => box(scenario.language));
-    result.show(trial, () => trial && gradedAnswer(trial, scenario.language, () => tryAnswer(trial.answer)));
+    input.update();
+    result.show([trial, server.online], () => trial && gradedAnswer(trial, scenario.language, () => tryAnswer(trial.answer)));
     help.show(question, () => guide("guide", question, scenario.language));
   }
 

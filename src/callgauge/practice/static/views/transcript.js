@@ -3,20 +3,22 @@
 import { arriving, retryLine } from "../conversation.js";
 import { button, h, slot } from "../dom.js";
 import { setGrade } from "../grading.js";
+import { server } from "../server.js";
 import { settings } from "../settings.js";
-import { explain, t } from "../wording.js";
-import { breaches, chip, ungraded, waiting } from "./verdicts.js";
+import { explain, t, translated } from "../wording.js";
+import { breaches, chip, toldIn, ungraded, waiting } from "./verdicts.js";
 
 const bubble = (side, lang, text) =>
   h(`div.line.${side}`, {}, h("span.who", {}, t(side)), h("p.bubble", { lang }, text));
 
-function feedback({ id, language }, { grade }, index) {
+function feedback({ id, language }, turn, index) {
+  const grade = turn.grade && translated(turn.grade);
   if (grade && grade.score == null) return ungraded(grade, () => setGrade(id, index, 0, null));
   if (!settings.scoresAtOnce) return null;
   if (!grade) return waiting(t("grading"));
-  const shown = grade.checkpoints.filter((point) => point.required || point.hit);
+  const shown = grade.checkpoints.filter((point) => point.required || point.hit || point.wrong);
   return [
-    breaches(grade.breaches, language),
+    breaches(grade.breaches, toldIn(grade, language)),
     h("p.row", {},
       shown.map((point) => chip(point, language)),
       h("small.turn-score", {}, t("score_points", { n: grade.score }))),
@@ -54,7 +56,7 @@ export function transcript() {
     const isAtEnd = before - element.scrollTop - element.clientHeight < element.clientHeight / 2;
     conversation.turns.forEach((turn, index) => {
       const item = turns.children[index] ?? turns.appendChild(slot("li"));
-      item.show([turn, settings.scoresAtOnce], () => exchange(conversation, turn, index));
+      item.show([turn, settings.scoresAtOnce, server.online], () => exchange(conversation, turn, index));
     });
     last.show([line?.text, line?.failure?.code, conversation.hungUp], () => latest(conversation));
     if (isAtEnd && element.scrollHeight !== before) toEnd();

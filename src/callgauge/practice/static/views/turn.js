@@ -1,13 +1,14 @@
-// One turn of the review, with a second attempt beside the first.
+// One turn of the review, with each retry beside the first attempt.
 
-import { labels, saveLabels, toggleDispute } from "../disputes.js";
+import { labels, toggleDispute } from "../disputes.js";
 import { announce, button, h, slot } from "../dom.js";
 import { addRetry, attempts, setGrade } from "../grading.js";
 import { find } from "../history.js";
-import { questionOf } from "../server.js";
+import { questionOf, server } from "../server.js";
 import { draft, keepDraft } from "../settings.js";
-import { t } from "../wording.js";
+import { t, translated } from "../wording.js";
 import { composer } from "./composer.js";
+import { breachDispute, dispute } from "./dispute.js";
 import { guide } from "./guide.js";
 import { timingOf } from "./summary.js";
 import { gradedAnswer } from "./verdicts.js";
@@ -15,24 +16,21 @@ import { gradedAnswer } from "./verdicts.js";
 function attemptView(conversation, index, nth) {
   const { id, language } = conversation;
   const attempt = attempts(conversation.turns[index])[nth];
-  function dispute(point) {
-    const isDisputed = attempt.disputed?.includes(point.id) ?? false;
-    return h("span.dispute", {},
-      isDisputed && button(t("dispute.save", { n: labels(conversation).length }), () => saveLabels(find(id))),
-      button(t("dispute"), () => toggleDispute(id, index, nth, point.id), {
-        id: `dispute-${index}-${nth}-${point.id}`, class: "quiet", "aria-pressed": String(isDisputed),
-        "aria-label": `${t("dispute")}: ${point.label}`,
-      }));
-  }
-  return gradedAnswer(attempt, language, () => setGrade(id, index, nth, null), dispute);
+  const place = `${index}-${nth}`;
+  return gradedAnswer(attempt, language, () => setGrade(id, index, nth, null), {
+    point: (point) =>
+      dispute(conversation, `${place}-${point.id}`, point.label, attempt.disputed?.includes(point.id),
+        () => toggleDispute(id, index, nth, point.id)),
+    breach: breachDispute(conversation, place),
+  });
 }
 
 /** The turn at `index` of a conversation, which is the review's turn `number`. */
 export function turnView(id, index, number) {
   const { language, scenario, turns } = find(id);
   const { cue, said, timing } = turns[index];
-  const [first, second, help] = [slot("div.attempt"), slot("div.attempt"), slot()];
-  const again = h("div.again", { hidden: true }, second);
+  const [shown, help] = [[], slot()];
+  const again = h("div.again", { hidden: true });
   const retry = button(t("review.retry"), () => open().box.focus(), { class: "retry" });
   let input;
   let isAwaited = false;
@@ -41,6 +39,7 @@ export function turnView(id, index, number) {
     input = composer({
       id: `retry-${number}`,
       language,
+      place: [id, index],
       label: t("review.retry_answer"),
       text: draft(id, index),
       onInput: (text) => keepDraft(id, index, text),
@@ -50,8 +49,14 @@ export function turnView(id, index, number) {
         await addRetry(id, index, text);
         keepDraft(id, index, "");
       },
+      onCancel() {
+        close();
+        keepDraft(id, index, "");
+      },
     });
-    again.prepend(input.element);
+    // Its being there opens the box again after a reload, for a recording that is still kept.
+    keepDraft(id, index, draft(id, index) || " ");
+    again.append(input.element);
     update();
     return input;
   }
@@ -66,18 +71,23 @@ export function turnView(id, index, number) {
   function update() {
     const conversation = find(id);
     const turn = conversation.turns[index];
-    const [nth, disputes] = [turn.retries.length, labels(conversation).length];
-    const latest = turn.retries.at(-1);
-    const heading = (n) => nth > 0 && h("h4", {}, t("review.attempt", { n }));
-    const question = questionOf(scenario, cue.question);
-    first.show([turn, disputes], () => [heading(1), attemptView(conversation, index, 0)]);
-    second.show([nth, latest, disputes], () => latest && [heading(nth + 1), attemptView(conversation, index, nth)]);
+    const state = [turn.retries.length, labels(conversation).length, conversation.disputed, server.online];
+    attempts(turn).forEach(({ answer, grade, disputed }, nth) => {
+      if (!shown[nth]) again.before((shown[nth] = slot("div.attempt")));
+      shown[nth].show([answer, grade, disputed, state], () => [
+        turn.retries.length > 0 && h("h4", {}, t("review.attempt", { n: nth + 1 })),
+        attemptView(conversation, index, nth),
+      ]);
+    });
+    const question = questionOf(scenario, turn.cue.question);
     help.show(question, () => guide(`guide-${number}`, question, language));
-    again.hidden = !input && !latest;
+    again.hidden = !input;
     retry.hidden = Boolean(input) || !question;
-    if (isAwaited && latest?.grade) {
+    input?.update();
+    const latest = turn.retries.at(-1)?.grade;
+    if (isAwaited && latest) {
       isAwaited = false;
-      announce(latest.grade.explanation, language);
+      announce(translated(latest).explanation);
     }
   }
 
@@ -87,8 +97,8 @@ export function turnView(id, index, number) {
       cue.kind === "follow_up" && h("small", {}, t("review.follow_up")),
       timing && h("small.timed", {}, timingOf(timing))),
     h("h3", { id: `turn-${number}`, tabindex: -1, lang: language }, said),
-    h("div.attempts", {}, first, again),
+    h("div.attempts", {}, again),
     h("div.foot", {}, help, retry));
   if (draft(id, index)) open();
-  return { element, update, leave: () => input?.microphone.cancel() };
+  return { element, update, leave: () => input?.microphone.close() };
 }

@@ -1,30 +1,44 @@
 // A graded answer: the trainee's words with the evidence marked, the comments, and last the score.
 
 import { button, h } from "../dom.js";
-import { t } from "../wording.js";
+import { server } from "../server.js";
+import { explain, language, t, translated } from "../wording.js";
 
-export const breaches = (list, lang) =>
-  list.map(({ comment }) => h("p.notice.bad", {}, h("strong", {}, t("breach")), " ", h("span", { lang }, comment)));
+/** The language of a grade's comments. One that was stored without translations has the call's. */
+export const toldIn = (grade, spoken) => (grade.translations ? language() : spoken);
 
-export const waiting = (text) => h("p.waiting", {}, text);
+/** `beside(breach, n)` gives what stands next to a breach. */
+export const breaches = (list, lang, beside) =>
+  list.map((breach, n) =>
+    h("p.notice.bad.breach", {},
+      h("span", {},
+        h("strong", {}, t("breach")), " ", h("span", { lang }, breach.comment), " ",
+        isClose(breach) && h("small", {}, t("point.close"))),
+      beside?.(breach, n)));
+
+export const waiting = (text) => h("p.waiting", {}, server.online ? text : t("waiting"));
 
 export const ungraded = (grade, onRetry) =>
   h("p.notice.ungraded", {},
-    h("strong", {}, t("ungraded")), " ", grade.explanation, " ", button(t("retry_grading"), onRetry));
+    h("strong", {}, t("ungraded")), " ", grade.failed ? explain(grade.failed) : grade.explanation, " ",
+    button(t("retry_grading"), onRetry));
 
-const state = (point) => (point.hit ? "hit" : point.required ? "missed" : "skipped");
-const SIGNS = { hit: "✓", missed: "✕", skipped: "–" };
+const state = (point) => (point.hit ? "hit" : point.wrong ? "wrong" : point.required ? "missed" : "skipped");
+const isClose = (verdict) => verdict.sure === false || verdict.split;
+const SIGNS = { hit: "✓", wrong: "!", missed: "✕", skipped: "–" };
 
 export const chip = (point, lang) =>
-  h(`span.chip.${state(point)}`, {},
+  h(`span.chip.${state(point)}${isClose(point) ? ".close" : ""}`, {},
     h("span", { role: "img", "aria-label": t(`point.${state(point)}`) }, SIGNS[state(point)]),
     " ",
-    h("span", { lang }, point.label));
+    h("span", { lang }, point.label),
+    isClose(point) && h("small", {}, ` · ${t("point.close")}`));
 
 /** The answer, cut wherever a piece of evidence starts or ends, since two may overlap. */
 function marked(answer, grade) {
   const quotes = [
     ...(grade?.checkpoints ?? []).filter((point) => point.hit && !point.earlier),
+    ...(grade?.checkpoints ?? []).filter((point) => point.wrong).map(({ evidence }) => ({ evidence })),
     ...(grade?.breaches ?? []),
   ];
   const spans = quotes
@@ -52,23 +66,24 @@ function points(grade, required, lang, beside) {
         h("div.row", {},
           chip(point, lang),
           point.earlier && h("small", {}, t("point.earlier")),
-          point.split && h("small", {}, t("point.split")),
-          beside(point)),
-        h("p", { lang }, point.comment)))),
+          beside?.(point)),
+        h("p", { lang: toldIn(grade, lang) }, point.comment)))),
   ];
 }
 
-/** `beside(point)` gives what stands next to a verdict. */
-export function gradedAnswer({ answer, grade }, lang, onRetry, beside = () => null) {
-  const quoted = h("blockquote.answer", { lang }, marked(answer, grade));
-  if (!grade) return [quoted, waiting(t("grading"))];
-  const told = [breaches(grade.breaches, lang), quoted];
+/** `beside.point` and `beside.breach` give what stands next to each. */
+export function gradedAnswer({ answer, grade: stored }, lang, onRetry, beside = {}) {
+  const quoted = h("blockquote.answer", { lang }, marked(answer, stored));
+  if (!stored) return [quoted, waiting(t("grading"))];
+  const grade = translated(stored);
+  const comments = { lang: toldIn(grade, lang) };
+  const told = [breaches(grade.breaches, comments.lang, beside.breach), quoted];
   if (grade.score == null) return [told, ungraded(grade, onRetry)];
   return [
     told,
-    points(grade, true, lang, beside),
-    points(grade, false, lang, beside),
-    grade.beyond && h("p.beyond", { lang }, grade.beyond),
-    h("p.score", {}, h("span", { lang }, grade.explanation), h("b", {}, t("score_points", { n: grade.score }))),
+    points(grade, true, lang, beside.point),
+    points(grade, false, lang, beside.point),
+    grade.beyond && h("p.beyond", comments, grade.beyond),
+    h("p.score", {}, h("span", comments, grade.explanation), h("b", {}, t("score_points", { n: grade.score }))),
   ];
 }

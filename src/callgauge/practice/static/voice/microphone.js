@@ -1,4 +1,4 @@
-// Recording one answer. The sound stays in memory, and is dropped once it has been recognised.
+// Recording one answer.
 
 import { Failure } from "../server.js";
 
@@ -49,7 +49,7 @@ export async function record(rate, onSound) {
   async function take(limitS) {
     close();
     const frames = Math.floor(Math.min(length / context.sampleRate, limitS) * rate);
-    if (!frames) throw new Failure("nothing_heard");
+    if (!frames) return { sound: "", startMs };
     const samples = await resample(blocks, length, context.sampleRate, frames, rate);
     return { sound: encode(samples), startMs };
   }
