@@ -14,7 +14,7 @@ from callgauge.degrade import Degradation, NoSpeechError, WordAxis, degrade_clip
 from callgauge.degrade.degradation import check_noise_plays
 from callgauge.errors import InputError, UsageError
 from callgauge.messages import msg
-from callgauge.sources.text import read_text
+from callgauge.sources.text import read_filled
 from callgauge.suites.choices import check_choice
 
 Channel = Literal["all", "left", "right"]
@@ -106,10 +106,7 @@ def _check(source: Path, target: Path, degradation: Degradation) -> None:
 def _degrade_text(
     source: Path, target: Path, degradation: Degradation, language: Language | None
 ) -> list[str]:
-    lines = read_text(source).split("\n")
-    if not any(map(str.strip, lines)):
-        raise InputError(source, msg("the file is empty"))
-    results = [reword(line, degradation, language) for line in lines]
+    results = [reword(line, degradation, language) for line in read_filled(source).split("\n")]
     try:
         target.write_text("\n".join(result.text for result in results), encoding="utf-8")
     except OSError as error:
@@ -145,18 +142,13 @@ def _degrade_audio(
         except NoSpeechError as error:
             where = msg("channel {index}: {error}. Pick the other with --channel", index + 1, error)
             raise InputError(source, where if len(clean) > 1 else str(error)) from error
-    notes = list(file.notes)
-    for index in chosen:
-        if lowered_db := _make_room(rows[index]):
-            notes.append(
-                msg(
-                    "Channel {index} was turned down {lowered_db:.1f} dB so as not to clip.",
-                    index + 1,
-                    lowered_db,
-                )
-            )
+    lowered = [
+        msg("Channel {index} was turned down {lowered_db:.1f} dB so as not to clip.", n + 1, db)
+        for n in chosen
+        if (db := _make_room(rows[n]))
+    ]
     audio.write(target, np.stack(rows), rate)
-    return notes
+    return [*file.notes, *lowered]
 
 
 def _far_side(clean: Samples, index: int, rate: int, own: Degradation) -> "Samples | None":

@@ -192,8 +192,7 @@ def _packets(container: InputContainer) -> Iterator[tuple[Any, bool]]:
 
 def _damaged(path: Path, reached_s: float) -> InputError:
     return InputError(
-        path,
-        msg("the file is damaged: it cannot be decoded beyond {reached_s:.1f} s", reached_s),
+        path, msg("the file is damaged: it cannot be decoded beyond {reached_s:.1f} s", reached_s)
     )
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 
 from callgauge.call.log import BotLog
@@ -36,6 +36,12 @@ class Word(NamedTuple):
     start: float
     end: float
     text: str
+
+    def shared_among(self, texts: Sequence[str]) -> Iterator[Word]:
+        """A word for each of `texts`, with equal shares of this one's time."""
+        step = (self.end - self.start) / max(len(texts), 1)
+        for n, text in enumerate(texts):
+            yield Word(round(self.start + n * step, 3), round(self.start + (n + 1) * step, 3), text)
 
 
 class Sound(NamedTuple):
@@ -144,3 +150,7 @@ class Call:
 
     def track(self, side: Side) -> Track:
         return self.customer if side == "customer" else self.agent
+
+    def noting(self, *notes: str) -> Call:
+        """The same call, with more notes."""
+        return replace(self, notes=(*self.notes, *notes))

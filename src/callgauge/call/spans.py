@@ -1,10 +1,12 @@
 """Stretches of time, and arithmetic on sorted runs of them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 # Times are rounded to milliseconds, so a smaller difference is floating-point error.
 EPSILON_S = 1e-6
@@ -68,3 +70,14 @@ def gaps(spans: Sequence[Span]) -> tuple[Span, ...]:
 def total(spans: Iterable[Span]) -> float:
     """The summed length, in seconds."""
     return sum(end - start for start, end in spans)
+
+
+def grouped(items: Iterable[T], continues: Callable[[list[T], T], object]) -> list[list[T]]:
+    """The items in order, each in the group before it if it `continues` that group."""
+    groups: list[list[T]] = []
+    for item in items:
+        if groups and continues(groups[-1], item):
+            groups[-1].append(item)
+        else:
+            groups.append([item])
+    return groups

@@ -112,8 +112,7 @@ def _pairs(items: list[str] | None, option: str) -> dict[str, str]:
     found = {}
     for item in items or ():
         if not (match := re.fullmatch(r"\s*([\w.-]+)\s*[=:]\s*(.*)", item, re.DOTALL)):
-            raise UsageError(
-                msg("write each {option} as NAME=VALUE", option)
-            )  # It may hold a key: not quoted.
+            # It may hold a key, so it is not quoted.
+            raise UsageError(msg("write each {option} as NAME=VALUE", option))
         found[match[1]] = match[2]
     return found

@@ -43,7 +43,7 @@ def find_axis(name: str) -> Axis[Any]:
         raise UsageError(
             msg(
                 "there is no axis or preset {name!r}. The axes are {names}. The presets are "
-                "{other_names}",
+                "{presets}",
                 name,
                 ", ".join(all_axes()),
                 ", ".join(PRESETS),

@@ -52,7 +52,7 @@ def degrade_clip(
     speech = samples
     heard = None if far is None else lambda count: np.pad(far, (0, count))[:count]
     for axis, level in _on_the_line(degradation):
-        scene = _scene(degradation, axis, rate, speech, far=heard)
+        scene = Scene(rate, degradation.rng(axis), speech, True, heard, degradation.noise_file)
         samples = _run_whole(axis, level, scene, samples)
         # Each noise is set against the speech, not against the noises before it.
         speech = speech if axis.stage is Stage.NOISE else samples
@@ -85,10 +85,10 @@ class LiveLine:
     ) -> None:
         self.delay_s = 0.0
         self._effects: list[Effect] = []
-        sample = speech
+        sample, noise_file = speech, degradation.noise_file
         for axis, level in _on_the_line(degradation):
             own_rate, delay = _format(axis, level, rate)
-            scene = _scene(degradation, axis, own_rate, speech, whole=False, far=far)
+            scene = Scene(own_rate, degradation.rng(axis), speech, False, far, noise_file)
             effect = axis.build(level, scene)
             self.delay_s += delay / own_rate
             if own_rate == rate:
@@ -97,7 +97,8 @@ class LiveLine:
                 self._effects += [_converter(rate, own_rate), effect, _converter(own_rate, rate)]
                 self.delay_s += 2 * RESAMPLING_DELAY_S
             if axis.stage < Stage.CODEC:
-                sample = _run_whole(axis, level, _scene(degradation, axis, rate, speech), sample)
+                scene = Scene(rate, degradation.rng(axis), speech, True, None, noise_file)
+                sample = _run_whole(axis, level, scene, sample)
                 speech = speech if axis.stage is Stage.NOISE else sample
 
     def __call__(self, frame: Samples) -> Samples:
@@ -110,18 +111,6 @@ def _on_the_line(degradation: Degradation) -> Iterator[tuple[LineAxis[Any], Leve
     for name, level in degradation.levels.items():
         if isinstance(axis := all_axes()[name], LineAxis):
             yield axis, level
-
-
-def _scene(
-    degradation: Degradation,
-    axis: LineAxis[Any],
-    rate: int,
-    speech: Samples,
-    *,
-    whole: bool = True,
-    far: Callable[[int], Samples] | None = None,
-) -> Scene:
-    return Scene(rate, degradation.rng(axis), speech, whole, far, degradation.noise_file)
 
 
 def _format(axis: LineAxis[Any], level: Level, rate: int) -> tuple[int, int]:

@@ -47,10 +47,8 @@ def reword(
     unapplied = []
     for axis, level in conditions:
         assert isinstance(axis, WordAxis)
-        before, script = (
-            script,
-            axis.reword(script, float(level), degradation.rng(axis, clean.text)),
-        )
+        before = script
+        script = axis.reword(script, float(level), degradation.rng(axis, clean.text))
         if level and script == before:
             unapplied.append(axis.name)
     return Reworded(text if script == clean else script.text, script.retracted, tuple(unapplied))

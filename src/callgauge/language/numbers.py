@@ -5,8 +5,9 @@ from decimal import Decimal
 from functools import partial
 from typing import Literal, NamedTuple
 
+from callgauge.call.spans import grouped
 from callgauge.language.calendar import moments
-from callgauge.language.numerals import Numeral, grouped, numerals, prepare
+from callgauge.language.numerals import Numeral, numerals, prepare
 from callgauge.language.spoken import spoken_form
 from callgauge.locales import all_logic, any_of, regex
 

@@ -1,9 +1,11 @@
 """Number words joined into numerals: "오만 이천", "fifty-two thousand", "double five"."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple
 
+from callgauge.call.spans import grouped
 from callgauge.language.numeral_words import Atom, atoms
 from callgauge.language.text import compose
 from callgauge.locales import regex
@@ -43,7 +45,7 @@ def prepare(text: str) -> str:
 def numerals(text: str) -> list[Numeral]:
     """Everything in prepared `text` that could be a number, the 이 of "이 카드" included."""
     found: list[Numeral] = []
-    for run in _runs(text):
+    for run in grouped(atoms(text), partial(_adjacent, text)):
         at = 0
         while at < len(run):
             numeral, at = _read(run, at)
@@ -52,30 +54,9 @@ def numerals(text: str) -> list[Numeral]:
     return _join_decimals(text, found)
 
 
-def grouped(
-    found: Iterable[Numeral], continues: Callable[[list[Numeral], Numeral], object]
-) -> list[list[Numeral]]:
-    """The numerals in order, each in the group before it if it `continues` that group."""
-    groups: list[list[Numeral]] = []
-    for numeral in found:
-        if groups and continues(groups[-1], numeral):
-            groups[-1].append(numeral)
-        else:
-            groups.append([numeral])
-    return groups
-
-
-def _runs(text: str) -> Iterator[list[Atom]]:
-    run: list[Atom] = []
-    for atom in atoms(text):
-        if run and not _adjacent(text[run[-1].end : atom.start], run[-1], atom):
-            yield run
-            run = []
-        run.append(atom)
-    yield run
-
-
-def _adjacent(gap: str, before: Atom, after: Atom) -> bool:
+def _adjacent(text: str, run: list[Atom], atom: Atom) -> bool:
+    before = run[-1]
+    gap = text[before.end : atom.start]
     if gap in (" and ", ", "):
         return before.role == "big" or (before.role == "small" and gap == " and ")
     return gap in ("", " ", "-") and not before.ordinal

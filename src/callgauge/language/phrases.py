@@ -114,14 +114,8 @@ class Phrases:
 
 
 @cache
-def load_phrases() -> Phrases:
-    """The built-in lists."""
-    return Phrases()
-
-
-@cache
-def extended(extra: tuple[tuple[str, str], ...]) -> Phrases:
-    """The built-in lists with more phrases, each given after the name of its list."""
+def load_phrases(*extra: tuple[str, str]) -> Phrases:
+    """The built-in lists, with any more phrases, each given after the name of its list."""
     return Phrases(extra)
 
 

@@ -146,5 +146,12 @@ def load_agent(dial: Dial) -> Agent | TextAgent:
     return found
 
 
+def load_voice_agent(dial: Dial) -> Agent:
+    """As `load_agent`, for one that must take calls."""
+    if not isinstance(agent := load_agent(dial), Agent):
+        raise InputError(public_address(dial.address), msg("this agent takes text, but no calls"))
+    return agent
+
+
 def _is_agent(found: object) -> bool:
     return isinstance(found, Agent | TextAgent) or inspect.iscoroutinefunction(found)

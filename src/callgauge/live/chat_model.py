@@ -77,7 +77,7 @@ class ToolUser:
             if not calls:
                 return Answer(" ".join(filter(None, texts)), tuple(used))
         raise RunawayFault(
-            msg("the agent called tools {tool_rounds} times over without answering", TOOL_ROUNDS)
+            msg("the agent called tools {most} times over without answering", TOOL_ROUNDS)
         )
 
     async def close(self) -> None:

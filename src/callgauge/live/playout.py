@@ -17,6 +17,14 @@ MAX_QUEUED_S = 120.0
 RATES = range(8000, 48001)
 
 
+def check_queue(queued_s: float) -> None:
+    """End a call that has more of the agent's audio waiting to play than any reply holds."""
+    if queued_s > MAX_QUEUED_S:
+        raise LineFault(
+            msg("the agent flooded the line with over {most:g} s of audio", MAX_QUEUED_S)
+        )
+
+
 class Playout:
     """Audio plays from the sample at which it arrived, or when the audio before it ends.
 
@@ -52,11 +60,7 @@ class Playout:
             return
         if not self.pcm:
             self.rate = rate
-        queued_s = max(self.end_s - now, 0) + len(pcm) / SAMPLE_BYTES / rate
-        if queued_s > MAX_QUEUED_S:
-            raise LineFault(
-                msg("the agent flooded the line with over {most:g} s of audio", MAX_QUEUED_S)
-            )
+        check_queue(max(self.end_s - now, 0) + len(pcm) / SAMPLE_BYTES / rate)
         if rate != self.rate:
             pcm = encode(resample(decode(pcm), rate, self.rate))
         self.pcm += bytes(self._gap(now) * SAMPLE_BYTES)

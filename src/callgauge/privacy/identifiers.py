@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from typing import Literal
 
 from callgauge.privacy import wording
 
@@ -41,39 +42,22 @@ _KEPT_FIGURES = (
     rf"{_YEAR}-\d{{4}}(?!-\d)",  # year and serial number
 )
 _ANY_LONG_NUMBER = r"\d(?:[-‐-― .]?\d){9,}|\d{3,4}-\d{4}|\d{3,4}[_/]\d{2,6}[_/]\d{5,7}"
-_PERSONAL_COLUMN = "{}_?{}?_?{}?_?$".format(
-    *(wording(f"column.{key}") for key in ("number", "number_ending", "number_part"))
-)
-_NAME_COLUMN, _DETAIL_COLUMN = (
-    wording(f"column.{key}") + r"_?\d?_?$" for key in ("name", "detail")
-)
-_PERSON_COLUMN = f"^{wording('column.person')}_?$"
+_NUMBER_ENDINGS = f"_?{wording('column.number_ending')}?_?{wording('column.number_part')}?"
+_COLUMNS = {
+    "number": wording("column.number") + _NUMBER_ENDINGS,
+    "name": wording("column.name") + r"_?\d?",
+    "person": "^" + wording("column.person"),
+    "detail": wording("column.detail") + r"_?\d?",
+}
 EMAIL_ADDRESS = re.compile(r"(?<![a-z\d])[a-z\d][a-z\d._%+'-]{0,63}@[a-z\d-]+(?:\.[a-z\d-]+)+")
 
 
-def is_name_column(name: str) -> bool:
-    """Whether a manifest's column holds the customer's name. A bot's or a queue's is not that."""
-    return _is_headed(name, _NAME_COLUMN)
-
-
-def is_person_column(name: str) -> bool:
-    """Whether a manifest's column says who the customer is, by name or otherwise."""
-    return _is_headed(name, _PERSON_COLUMN)
-
-
-def is_detail_column(name: str) -> bool:
-    """Whether all that a manifest's column holds is personal, as an address is."""
-    return is_name_column(name) or _is_headed(name, _DETAIL_COLUMN)
-
-
-def is_personal_column(name: str) -> bool:
-    """Whether a manifest's column, by its lower-case name, holds personal numbers."""
-    return _is_headed(name, _PERSONAL_COLUMN)
-
-
 @lru_cache(maxsize=1024)
-def _is_headed(name: str, pattern: str) -> bool:
-    return re.search(pattern, re.sub(r"[\W_]+", "_", name.lower())) is not None
+def column_holds(heading: str, kind: Literal["number", "name", "person", "detail"]) -> bool:
+    """Whether a manifest's column holds a personal number, the customer's name (not a bot's or a
+    queue's), who they are by name or otherwise, or a detail such as an address.
+    """
+    return bool(re.search(_COLUMNS[kind] + "_?$", re.sub(r"[\W_]+", "_", heading.lower())))
 
 
 def without_ids(label: str) -> str:

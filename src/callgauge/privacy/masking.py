@@ -16,6 +16,7 @@ from callgauge.locales import regex
 from callgauge.messages import redacted
 from callgauge.privacy import identifiers, wording
 from callgauge.privacy.dialogue import Turn, extent, turns
+from callgauge.privacy.identifiers import column_holds
 from callgauge.privacy.personal import (
     CUE,
     EVIDENT,
@@ -155,20 +156,20 @@ def _mask_label(label: str, names: Collection[str]) -> str:
 
 def mask_cell(column: str, value: str, names: frozenset[str] = frozenset()) -> str:
     """Mask a manifest's cell: all of it under a heading such as `email`, else what shows in it."""
-    if identifiers.is_detail_column(column) or _holds_name(column, value):
+    if column_holds(column, "detail") or column_holds(column, "name") or _holds_name(column, value):
         return _SYMBOL.sub(MASK, compose(value))
     masked = _mask_phrase(value, names)
-    if identifiers.is_personal_column(column) and len(re.findall(r"\d", value)) >= SPELLED_DIGITS:
+    if column_holds(column, "number") and len(re.findall(r"\d", value)) >= SPELLED_DIGITS:
         return re.sub(r"\d", MASK, masked)
     return masked
 
 
 def _holds_name(column: str, value: str) -> bool:
-    if identifiers.is_person_column(column) and not any(map(str.isdigit, value)):
+    if column_holds(column, "person") and not any(map(str.isdigit, value)):
         from callgauge.privacy.details import Text, names
 
         return names.is_name(Text.of(prepare(value), compose(value)))
-    return identifiers.is_name_column(column)
+    return column_holds(column, "name")
 
 
 def _mask_phrase(label: str, names: frozenset[str]) -> str:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from callgauge.call.spans import grouped
 from callgauge.language.calendar import moments
-from callgauge.language.numerals import Numeral, grouped, numerals
+from callgauge.language.numerals import Numeral, numerals
 from callgauge.locales import all_lists
 from callgauge.privacy import rule, wording
 from callgauge.privacy.identifiers import MONTH_DAY
@@ -143,12 +144,7 @@ def _select(text: str, bare: list[Numeral], answers: _Places) -> list[Numeral]:
     runs = [run for run in _joined_by(_CLOSE, text, bare) if not _is_public(text, run, answers)]
     groups = _joined_by(_BETWEEN, text, _without_amounts(text, runs))
     pieces = [group for group in groups if _count(group) >= GROUP_DIGITS and _is_piece(text, group)]
-    chains: list[list[_Group]] = []
-    for piece in pieces:
-        if chains and piece[0].start - chains[-1][-1][-1].end <= REACH:
-            chains[-1].append(piece)
-        else:
-            chains.append([piece])
+    chains = grouped(pieces, lambda chain, piece: piece[0].start - chain[-1][-1].end <= REACH)
     found = [piece for chain in chains if _is_personal(text, chain) for piece in chain]
     found += [p for p in pieces if _is_answer(p, answers) and not _is_price(text, p)]
     found += [run for run in runs if _is_named(text, run, answers)]
@@ -234,11 +230,6 @@ def _joined_by(gap: re.Pattern[str], text: str, found: Iterable[Numeral]) -> lis
     return grouped(found, lambda group, n: gap.fullmatch(text, group[-1].end, n.start))
 
 
-def _is_single(numeral: Numeral) -> bool:
-    """Whether it is a digit given on its own, as a word or as a figure."""
-    return numeral.spelled or len(numeral.digits) == 1
-
-
 def _count(group: _Group) -> int:
     return sum(len(numeral.digits) - ("." in numeral.digits) for numeral in group)
 
@@ -261,7 +252,7 @@ def _is_personal(text: str, chain: list[_Group]) -> bool:
             text, end
         ):
             return True
-        singles = _count([numeral for numeral in piece if _is_single(numeral)])
+        singles = _count([n for n in piece if n.spelled or len(n.digits) == 1])
         if singles >= SPELLED_DIGITS and not rule("number.idiom").fullmatch(text, start, end):
             return True
         before = max(start - REACH // 2, 0)

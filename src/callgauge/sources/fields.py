@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from callgauge.audio.files import MAX_DURATION_S
-from callgauge.call import Word
+from callgauge.call import Language, Word
 from callgauge.errors import InputError
 from callgauge.messages import joined, msg
 from callgauge.sources import names
@@ -105,6 +105,10 @@ class Field:
     def keyword(self) -> str:
         """A label that is one of a fixed few, such as a role, in lower case."""
         return names.keyword(self.label())
+
+    def language(self) -> Language | None:
+        """The language that a label stands for, if callgauge knows it."""
+        return names.language(self.label())
 
     def number(self) -> float:
         """A number, also one written as text."""

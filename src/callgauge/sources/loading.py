@@ -39,9 +39,8 @@ def load(source: CallSource) -> Call:
     except InputError as error:
         if not (source.entry and error.source == str(source.entry.path)):
             raise
-        raise type(error)(
-            error.source, msg("the call {id}: {cause}", source.id, error.cause), error.line
-        ) from error
+        cause = msg("the call {id}: {cause}", source.id, error.cause)
+        raise type(error)(error.source, cause, error.line) from error
 
 
 def _load(source: CallSource) -> Call:
@@ -110,7 +109,7 @@ def _hear_with_any_words(call: Call, source: CallSource, transcript: Transcript 
             raise
         name = Path(error.source).name
         note = msg("The words of {name} were not used: its times are not the recording's.", name)
-        return _hear(replace(call, notes=(*call.notes, note)), source, None)
+        return _hear(call.noting(note), source, None)
 
 
 def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call:
@@ -146,7 +145,7 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
                 file.path.name,
                 heard.duration_s,
             )
-            call = replace(call, notes=(*call.notes, note))
+            call = call.noting(note)
     # Role labels, a manifest's channel numbers and the names of two files each say who is who.
     roles = transcript and names.speaker_roles([label for label in transcript.words if label])
     half = names.half(source.audio[0]) if source.audio[1:] else None

@@ -49,14 +49,11 @@ def source_of(row: Row, options: ReadOptions) -> CallSource:
     files = files_of(row)
     for column in FILES:
         if column in row.cells and column not in files:
-            error = row.error(
-                msg(
-                    "{column} names {other_column!r}, and there is no such file",
-                    column,
-                    row.text(column),
-                )
+            cause = msg(
+                "{column} names {file!r}, and there is no such file", column, row.text(column)
             )
-            raise MissingFileError(row.path, error.cause, row.line, str(_paths(row, column)[0]))
+            missing = str(_paths(row, column)[0])
+            raise MissingFileError(row.path, row.error(cause).cause, row.line, missing)
     if "audio" in files and kinds.is_transcript(files["audio"]):
         files.setdefault("transcript", files.pop("audio"))
     audio = _audio(row, files)

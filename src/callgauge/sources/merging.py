@@ -27,18 +27,12 @@ Words = Mapping[Side, list[Word]]
 def alone(call: Call, transcript: Transcript, customer: str | None) -> Call:
     """The call as the transcript alone has it."""
     sides, notes = sides_of(transcript, customer)
-    notes += unowned(transcript)
+    call = call.noting(*notes, *unowned(transcript))
     words = _by_side(transcript, sides)
     if not transcript.timed:
-        customer_track, agent_track = (_track(Track(), words[side], ()) for side in SIDES)
-        return replace(
-            call,
-            duration_s=transcript.duration_s or 0.0,
-            customer=customer_track,
-            agent=agent_track,
-            timed=False,
-            notes=(*call.notes, *notes),
-        )
+        tracks = [_track(Track(), words[side], ()) for side in SIDES]
+        length = transcript.duration_s or 0.0
+        return replace(call, duration_s=length, customer=tracks[0], agent=tracks[1], timed=False)
     speech = {side: spans.merge((w[:2] for w in words[side]), _WORD_GAP_S) for side in SIDES}
     overlaps = bool(spans.intersect(speech["customer"], speech["agent"]))
     stated = sides.keys() <= stated_sides(transcript, None).keys()
@@ -56,7 +50,6 @@ def alone(call: Call, transcript: Transcript, customer: str | None) -> Call:
         precision_s=transcript.precision_s,
         separate_sides=not transcript.mixed and (stated or overlaps),
         by_channel=not sides.keys().isdisjoint(names.POSITIONS),
-        notes=(*call.notes, *notes),
     )
 
 
@@ -71,12 +64,11 @@ def with_sides(call: Call, transcript: Transcript, source: CallSource) -> Call:
     loose = sorted(
         w for label, said in transcript.words.items() if label not in sides for w in said
     )
-    notes = []
+    name = transcript.path.name
     if loose:
         _share_out(transcript, loose, heard, words, call.duration_s)
-        notes.append(
-            msg("Words of {name} went to the side that was speaking then.", transcript.path.name)
-        )
+        call = call.noting(msg("Words of {name} went to the side that was speaking then.", name))
+
     tracks, lost = [], 0
     for side in SIDES:
         redacted = _redacted(transcript, sides, side)
@@ -85,14 +77,9 @@ def with_sides(call: Call, transcript: Transcript, source: CallSource) -> Call:
         lost += placed.count(None)
         tracks.append(_track(call.track(side), filter(None, placed), redacted))
     if lost:
-        notes.append(
-            msg(
-                "Words of {name} left out, as nobody spoke then: {lost}.",
-                transcript.path.name,
-                lost,
-            )
-        )
-    return replace(call, customer=tracks[0], agent=tracks[1], notes=(*call.notes, *notes))
+        note = msg("Words of {name} left out, as nobody spoke then: {lost}.", name, lost)
+        call = call.noting(note)
+    return replace(call, customer=tracks[0], agent=tracks[1])
 
 
 def with_mix(call: Call, transcript: Transcript, customer: str | None) -> Call:

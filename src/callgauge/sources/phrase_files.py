@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 
 from callgauge.errors import InputError
-from callgauge.language.phrases import Phrases, extended, load_phrases
+from callgauge.language.phrases import Phrases, load_phrases
 from callgauge.language.text import normalize
 from callgauge.messages import msg
 from callgauge.sources.text import parse_toml, read_text
@@ -19,8 +19,7 @@ def read_phrases(files: Iterable[str | PathLike[str]]) -> Phrases:
     Raises:
         InputError: A file cannot be read, or is not a set of known lists of phrases.
     """
-    extra = tuple(entry for path in files for entry in _entries(path))
-    return extended(extra) if extra else load_phrases()
+    return load_phrases(*(entry for path in files for entry in _entries(path)))
 
 
 def _entries(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
@@ -33,8 +32,7 @@ def _entries(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
     for name, phrases in document.items():
         if name not in known:
             raise InputError(
-                path,
-                msg("unknown list {name!r}; the lists are {names}", name, ", ".join(known)),
+                path, msg("unknown list {name!r}; the lists are {names}", name, ", ".join(known))
             )
         if not isinstance(phrases, list):
             raise InputError(
@@ -43,7 +41,6 @@ def _entries(path: str | PathLike[str]) -> Iterator[tuple[str, str]]:
         for phrase in phrases:
             if not isinstance(phrase, str) or not normalize(phrase):
                 raise InputError(
-                    path,
-                    msg("{name} holds {phrase!r}, which is not words in quotes", name, phrase),
+                    path, msg("{name} holds {phrase!r}, which is not words in quotes", name, phrase)
                 )
             yield name, phrase

@@ -58,7 +58,7 @@ def check_alignment(source: CallSource, audio: FileAudio) -> None:
             customer.path,
             msg(
                 "its length differs from that of {name} by {late_s:.3f} s, so one side may have "
-                "begun late. Give the offset in a manifest column 'offset_s': {other_late_s:.3f} "
+                "begun late. Give the offset in a manifest column 'offset_s': {offset_s:.3f} "
                 "if the two files end together, 0 if they begin together",
                 agent.path.name,
                 abs(late_s),

@@ -70,24 +70,18 @@ class Row:
     def parse_number(self, text: str, column: str) -> float:
         """A number that was written in the cell `column`."""
         plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
-        if grouped := _THOUSANDS.fullmatch(plain):
-            if grouped[1] == ",":
-                raise self.error(
-                    msg(
-                        "{column} is {text!r}, which is ambiguous: write it with no comma",
-                        column,
-                        text,
-                    )
+        # Spreadsheets that separate cells with semicolons also group thousands with points.
+        marks = ",." if self.delimiter == ";" and column.endswith("_ms") else ","
+        if (grouped := _THOUSANDS.fullmatch(plain)) and grouped[1] in marks:
+            mark = msg("no comma") if grouped[1] == "," else msg("no point")
+            raise self.error(
+                msg(
+                    "{column} is {text!r}, which is ambiguous: write it with {mark}",
+                    column,
+                    text,
+                    mark,
                 )
-            # Spreadsheets that separate cells with semicolons also group thousands with points.
-            if self.delimiter == ";" and column.endswith("_ms"):
-                raise self.error(
-                    msg(
-                        "{column} is {text!r}, which is ambiguous: write it with no point",
-                        column,
-                        text,
-                    )
-                )
+            )
         plain = plain.replace(",", ".")
         if not (_NUMBER.fullmatch(plain) and abs(float(plain)) < MAX_NUMBER):
             raise self.error(

@@ -58,6 +58,13 @@ def read_text(path: str | PathLike[str]) -> str:
     return text.getvalue()
 
 
+def read_filled(path: str | PathLike[str]) -> str:
+    """As `read_text`, for a file that must not be blank."""
+    if not (text := read_text(path)).strip():
+        raise InputError(path, msg("the file is empty"))
+    return text
+
+
 def decode(path: str | PathLike[str], data: bytes) -> str:
     """The text in `data`, which is the content of `path`."""
     try:
@@ -127,10 +134,7 @@ def _stops_short(text: str, error: json.JSONDecodeError) -> bool:
 
 def read_json(path: str | PathLike[str]) -> Any:
     """The JSON document in a file."""
-    text = read_text(path)
-    if not text.strip():
-        raise InputError(path, msg("the file is empty"))
-    return parse_json(text, path)
+    return parse_json(read_filled(path), path)
 
 
 def json_values(path: str | PathLike[str], text: str) -> Iterator[Any]:

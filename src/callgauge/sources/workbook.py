@@ -52,8 +52,7 @@ def _rows(path: str | PathLike[str], sheet: "CalamineSheet") -> list[list[str]]:
     """A cell that is merged over several rows holds its value in each of them."""
     if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
         raise InputError(
-            path,
-            msg("the sheet {name!r} spans over {most:,} cells", sheet.name, MAX_CELLS),
+            path, msg("the sheet {name!r} spans over {most:,} cells", sheet.name, MAX_CELLS)
         )
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[_text(cell).replace("\r\n", "\n").strip() for cell in row] for row in cells]

@@ -1,5 +1,7 @@
 """The line's own sounds: key presses, ringing, beeps and hold music."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from callgauge.call import SoundKind
@@ -43,9 +45,13 @@ def _purity(samples: Floats, groups: list[tuple[float, float]]) -> tuple[list[fl
     return peaks, float(1 - power.sum() / whole)
 
 
-def _lasting(likely: Mask, shortest_s: float, bridge_s: float = 0) -> list[list[int]]:
+def _lasting(
+    likely: Mask, holds: Callable[[int, int], object], shortest_s: float, bridge_s: float = 0
+) -> Runs:
+    """The long runs of `likely` frames of which `holds` is true, given their first and stop."""
     found = runs(likely, frames(bridge_s))
-    return list(found[found[:, 1] - found[:, 0] >= frames(shortest_s)].tolist())
+    long = found[found[:, 1] - found[:, 0] >= frames(shortest_s)].tolist()
+    return np.array([run for run in long if holds(*run)], np.intp).reshape(-1, 2)
 
 
 def signals(channel: Channel) -> dict[SoundKind, Runs]:
@@ -58,38 +64,33 @@ def _key_presses(channel: Channel) -> Runs:
     total = channel.total + TINY
     rows, columns = _share(channel, total, 630, 1000), _share(channel, total, 1150, 1700)
     likely = (rows + columns > 0.75) & (np.minimum(rows, columns) > 0.1) & (total > _AUDIBLE)
-    presses = []
-    for first, stop in _lasting(likely, 0.04):
+
+    def is_press(first: int, stop: int) -> bool:
         # Two overtones of a voice can pass for the pair, but they do not come out of nowhere.
         if first >= 3 and total[first - 3] > total[first:stop].mean() / 4:
-            continue
+            return False
         # Nor do they hold one level.
         held = total[first + 1 : min(stop - 1, first + frames(0.08))]
         if held.max() > 2 * np.partition(held, 1)[1]:
-            continue
+            return False
         middle = channel.samples[first * HOP : min(stop, first + frames(0.08)) * HOP]
         (row, column), purity = _purity(middle, [(650, 1000), (1150, 1700)])
         off = max(np.abs(row / _ROWS_HZ - 1).min(), np.abs(column / _COLUMNS_HZ - 1).min())
-        if purity > 0.85 and off < 0.018:
-            presses.append([first, stop])
-    return np.array(presses, np.intp).reshape(-1, 2)
+        return bool(purity > 0.85 and off < 0.018)
+
+    return _lasting(likely, is_press, 0.04)
 
 
 def _rings(channel: Channel) -> Runs:
     """The bursts of ring-back tone."""
     total = channel.total + TINY
     likely = (_share(channel, total, 300, 600) > 0.85) & (total > _AUDIBLE / 10)
-    bursts = [
-        [first, stop]
-        for first, stop in _lasting(likely, 0.35, 0.016)
-        if _is_ring(channel.samples[first * HOP : stop * HOP])
-    ]
-    return np.array(bursts, np.intp).reshape(-1, 2)
 
+    def is_ring(first: int, stop: int) -> bool:
+        """A held vowel can lie in the same range, but it wavers and has overtones."""
+        return _purity(channel.samples[first * HOP : stop * HOP], [_RING_HZ] * 3)[1] > 0.95
 
-def _is_ring(samples: Floats) -> bool:
-    """A held vowel can lie in the same range, but it wavers and has overtones."""
-    return _purity(samples, [_RING_HZ] * 3)[1] > 0.95
+    return _lasting(likely, is_ring, 0.35, 0.016)
 
 
 def _beeps(channel: Channel) -> Runs:
@@ -97,27 +98,25 @@ def _beeps(channel: Channel) -> Runs:
     total = channel.total + TINY
     pairs = channel.bands[_BEEP_BANDS][1:] + channel.bands[_BEEP_BANDS][:-1]
     likely = (pairs.max(axis=0) > 0.95 * total) & (total > _AUDIBLE)
-    beeps = []
-    for first, stop in _lasting(likely, _BEEP_S[0]):
-        if stop - first <= frames(_BEEP_S[1]):
-            # A whistle is as pure, but does not hold one pitch.
-            middle = channel.samples[first * HOP : min(stop, first + frames(0.25)) * HOP]
-            if _purity(middle, [_BEEP_HZ])[1] > 0.95:
-                beeps.append([first, stop])
-    return np.array(beeps, np.intp).reshape(-1, 2)
+
+    def is_beep(first: int, stop: int) -> bool:
+        """A whistle is as pure, but does not hold one pitch."""
+        middle = channel.samples[first * HOP : min(stop, first + frames(0.25)) * HOP]
+        return stop - first <= frames(_BEEP_S[1]) and _purity(middle, [_BEEP_HZ])[1] > 0.95
+
+    return _lasting(likely, is_beep, _BEEP_S[0])
 
 
 def music(channel: Channel, speechless: Mask, least_db: float) -> Runs:
     """The long runs of `speechless` sound over `least_db` that hold notes, as typing does not."""
     level = smooth(channel.total, frames(0.2))
     unexplained = speechless & (level > max(_AUDIBLE, 10 ** (least_db / 10)))
-    tunes = [
-        [first, stop]
-        for first, stop in _lasting(unexplained, 3.0, 1.0)
-        if unexplained[first:stop].mean() > 0.6
-        and _holds_notes(channel.samples[first * HOP : stop * HOP])
-    ]
-    return np.array(tunes, np.intp).reshape(-1, 2)
+
+    def is_tune(first: int, stop: int) -> bool:
+        sound = channel.samples[first * HOP : stop * HOP]
+        return unexplained[first:stop].mean() > 0.6 and _holds_notes(sound)
+
+    return _lasting(unexplained, is_tune, 3.0, 1.0)
 
 
 def _holds_notes(samples: Floats) -> bool:

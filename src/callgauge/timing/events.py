@@ -13,10 +13,11 @@ from callgauge.timing.turns import Turn, begun
 
 
 @dataclass
-class _Walk:
-    """One pass over the turns.
+class TurnEvents:
+    """Finds the events at each turn's start and end, and of the customer's speech over it.
 
     Attributes:
+        rest: What the customer said after the last turn.
         spoken: All of the agent's speech, its backchannels included.
         noises: Sudden sounds and echo on the customer's channel.
         end_s: Where the recording, or the bot's part of it, ends.
@@ -35,7 +36,8 @@ class _Walk:
     waiting: list[Stretch] = field(default_factory=list)
     unowed: set[Stretch] = field(default_factory=set)
 
-    def run(self, hung_up: bool) -> list[Event]:
+    def find(self, hung_up: bool) -> list[Event]:
+        """`hung_up` is False where a transfer ends the call: a last silence is then no fault."""
         for index, turn in enumerate(self.turns):
             self.waiting += turn.before
             collided = self.enter(index)
@@ -273,29 +275,3 @@ class _Walk:
                 "false_barge_in", start_s, end, certain=certain, cause=cause, dead_air_s=dead_air_s
             )
         )
-
-
-def turn_events(
-    turns: Sequence[Turn],
-    rest: Sequence[Stretch],
-    spoken: Sequence[Span],
-    noises: Sequence[Sound],
-    *,
-    end_s: float,
-    hung_up: bool,
-    limits: Thresholds,
-    phrases: Phrases,
-) -> list[Event]:
-    """The events at the start and end of each turn, and of the customer's speech over it.
-
-    Args:
-        turns: The agent's turns.
-        rest: What the customer said after the last of them.
-        spoken: All of the agent's speech, its backchannels included.
-        noises: Sudden sounds and echo on the customer's channel.
-        end_s: Where the call, or the bot's part in it, ends.
-        hung_up: False where it ends in a transfer, so that a last silence is nobody's fault.
-        limits: The thresholds.
-        phrases: The phrase lists.
-    """
-    return _Walk(turns, rest, spoken, noises, end_s, limits, phrases).run(hung_up)

@@ -7,7 +7,7 @@ from math import inf
 from callgauge.call import Call, Event, Metrics, Signal, Silence, Span, spans
 from callgauge.language.phrases import Phrases, load_phrases
 from callgauge.timing.delivery import delivery_events
-from callgauge.timing.events import turn_events
+from callgauge.timing.events import TurnEvents
 from callgauge.timing.metrics import Seen, count_metrics
 from callgauge.timing.opening import agent_passages, opening_end
 from callgauge.timing.signals import find_signals
@@ -84,16 +84,8 @@ def _timeline(call: Call, thresholds: Thresholds, phrases: Phrases) -> tuple[Mea
     said = with_endings(said, call.agent, disturbances, phrases)
     said, backchannels = split_backchannels(said, heard, thresholds, phrases)
     turns, rest = agent_turns(said, heard, noises, thresholds, phrases)
-    events = turn_events(
-        turns,
-        rest,
-        agent,
-        noises,
-        end_s=end_s,
-        hung_up=transfer_s is None,
-        limits=thresholds,
-        phrases=phrases,
-    )
+    finder = TurnEvents(turns, rest, agent, noises, end_s, thresholds, phrases)
+    events = finder.find(hung_up=transfer_s is None)
     events += [Event("backchannel", *stretch[:2], speaker="agent") for stretch in backchannels]
     own = delivery_events(call, turns, events, end_s, thresholds, phrases)
     events = _without_resumptions(events, own, agent)

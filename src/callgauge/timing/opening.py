@@ -47,13 +47,11 @@ def opening_end(
 
 def agent_passages(call: Call, limits: Thresholds) -> list[Span]:
     """The agent's speech, joined across short pauses that hold no answer of the customer's."""
-    passages: list[Span] = []
-    for span in call.agent.speech:
-        paused = passages[-1].end if passages else None
-        if paused is not None and span.start - paused <= limits.hold_s + EPSILON_S:
-            between = spans.touching(call.customer.speech, paused, span.start)
-            if not any(paused < start and end < span.start for start, end in between):
-                passages[-1] = Span(passages[-1].start, span.end)
-                continue
-        passages.append(span)
-    return passages
+
+    def continues(passage: list[Span], span: Span) -> bool:
+        pause = Span(passage[-1].end, span.start)
+        between = spans.touching(call.customer.speech, *pause)
+        answered = any(pause.start < start and end < pause.end for start, end in between)
+        return pause.length <= limits.hold_s + EPSILON_S and not answered
+
+    return [Span(run[0].start, run[-1].end) for run in spans.grouped(call.agent.speech, continues)]

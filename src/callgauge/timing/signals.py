@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from callgauge.call import Call, Event, Signal, SignalKind, Word, spans
+from callgauge.call import Call, Event, Signal, SignalKind, Span, Word, spans
 from callgauge.language.phrases import Phrases
 from callgauge.timing.thresholds import Thresholds
 
@@ -42,14 +42,8 @@ def find_signals(call: Call, events: Sequence[Event], phrases: Phrases) -> tuple
 
 
 def _utterances(call: Call) -> list[Word]:
-    runs: list[list[Word]] = []
-    for word in call.customer.words:
-        if call.transfer_s is not None and word.start >= call.transfer_s:
-            break
-        if runs and word.start - runs[-1][-1].end <= UTTERANCE_GAP_S:
-            runs[-1].append(word)
-        else:
-            runs.append([word])
+    words = (w for w in call.customer.words if call.transfer_s is None or w.start < call.transfer_s)
+    runs = spans.grouped(words, lambda run, word: word.start - run[-1].end <= UTTERANCE_GAP_S)
     return [Word(run[0].start, run[-1].end, " ".join(word.text for word in run)) for run in runs]
 
 
@@ -67,12 +61,9 @@ def _kinds(call: Call, earlier: list[Word], now: Word, phrases: Phrases) -> Iter
         yield "repeat"
 
 
-def _agent_spoke(call: Call, before: Word, now: Word) -> bool:
-    return bool(spans.touching(call.agent.speech, before.end, now.start))
-
-
 def _ignored(call: Call, before: Word, now: Word) -> bool:
-    return now.start - before.end >= _SLOW_S and not _agent_spoke(call, before, now)
+    wait = Span(before.end, now.start)
+    return wait.length >= _SLOW_S and not spans.touching(call.agent.speech, *wait)
 
 
 def _is_greeting(call: Call, earlier: list[Word], now: Word, phrases: Phrases) -> bool:
@@ -140,11 +131,8 @@ def _cause(call: Call, events: Sequence[Event], last: Word | None, now: Word) ->
     since = last.start - UTTERANCE_GAP_S if last else 0.0
     # The utterance's own barge-in is its effect, and may start a little before its first word.
     own = spans.touching(call.customer.speech, now.start, now.end)
-    until = (
-        min(now.start, own[0].start)
-        if own and not (last and own[0].start < last.end)
-        else now.start
-    )
+    is_apart = own and not (last and own[0].start < last.end)
+    until = min(now.start, own[0].start) if is_apart else now.start
     first, stop = (
         bisect_left(events, at, key=lambda event: event.start_s) for at in (since, until)
     )

@@ -49,19 +49,16 @@ def stretches(
     track: Track, own: Sequence[Span], others: Sequence[Span], limits: Thresholds, phrases: Phrases
 ) -> list[Stretch]:
     """Group a side's `own` units, except across a pause in which the other side came in."""
-    groups: list[list[Span]] = []
-    for unit in own:
-        paused_at = groups[-1][-1].end if groups else None
-        if (
-            paused_at is not None
-            and unit.start - paused_at <= limits.phrase_gap_s
-            and not any(s.start >= paused_at for s in spans.touching(others, paused_at, unit.start))
-        ):
-            groups[-1].append(unit)
-        else:
-            groups.append([unit])
+
+    def continues(group: list[Span], unit: Span) -> bool:
+        pause = Span(group[-1].end, unit.start)
+        came_in = (other.start >= pause.start for other in spans.touching(others, *pause))
+        return pause.length <= limits.phrase_gap_s and not any(came_in)
+
     keys = spans.merge(sound[:2] for sound in track.sounds if sound.kind == "dtmf")
-    return [_stretch(group, track, keys, limits, phrases) for group in groups]
+    return [
+        _stretch(group, track, keys, limits, phrases) for group in spans.grouped(own, continues)
+    ]
 
 
 def with_endings(

@@ -47,18 +47,14 @@ class Limits(NamedTuple):
             raise UsageError(
                 msg("concurrency, and the caps on calls and minutes, must be above zero")
             )
-        return Limits(
-            self.concurrency or usual.concurrency,
-            self.calls or usual.calls,
-            self.minutes or usual.minutes,
-        )
+        return Limits._make(own or default for own, default in zip(self, usual, strict=True))
 
     def check(self, calls: int, fewer: str = "--sample") -> None:
         """Refuse, before its first call, a run that would be cut short; `fewer` is an option."""
         if self.calls and calls > self.calls:
             raise UsageError(
                 msg(
-                    "this run may take {calls:,} calls, over the cap of {other_calls:,}. Raise "
+                    "this run may take {calls:,} calls, over the cap of {cap:,}. Raise "
                     "--max-calls, or try fewer, as with {fewer}",
                     calls,
                     self.calls,

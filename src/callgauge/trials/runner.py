@@ -70,7 +70,7 @@ class Runner(Generic[Case, Outcome]):
     def failures(self) -> list[Failure]:
         """Those that were not tried because the target was down are listed once."""
         listed = sorted(Failure(name, str(error)) for name, error in self.failed.items())
-        cause = msg("not tried after {faults_in_a_row} faults in a row", _FAULTS_IN_A_ROW)
+        cause = msg("not tried after {most} faults in a row", _FAULTS_IN_A_ROW)
         return [*listed, Failure(f"{len(self.untried)} more", cause)] if self.untried else listed
 
     @property

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from callgauge.cli import models, options
-from callgauge.cli.groups import grouped
+from callgauge.cli.groups import Group, grouped
 from callgauge.errors import UsageError
 from callgauge.language.catalogue import for_terminal
 from callgauge.messages import msg
@@ -19,6 +19,27 @@ _PORT = 8765
 
 def _setting(metavar: str | None, text: str) -> Any:
     return Option(metavar=metavar, help=text)
+
+
+class Reference(Group):
+    """The reference agent's settings, under their own names."""
+
+    endpointing_ms: Annotated[
+        int | None, _setting("MS", "The silence that ends the caller's turn. Default: 800.")
+    ] = None
+    barge_in: Annotated[
+        Literal["ignore", "any", "length", "words"] | None,
+        _setting(None, "What stops it in mid-speech. Default: words."),
+    ] = None
+    barge_in_ms: Annotated[
+        int | None, _setting("MS", "The speech that stops it, under length. Default: 500.")
+    ] = None
+    brain_url: Annotated[
+        str | None, _setting("URL", "An OpenAI-compatible chat API, in place of its rules.")
+    ] = None
+    brain_model: Annotated[str | None, _setting("NAME", "That API's model.")] = None
+    recordings: Annotated[str | None, _setting("DIR", "Recordings of its lines.")] = None
+    log: Annotated[str | None, _setting("FILE", "Append its stage log to this file.")] = None
 
 
 @app.command()
@@ -43,39 +64,14 @@ def agent(
         int, Option(min=0, max=65535, metavar="N", help="0 takes any that is free.")
     ] = _PORT,
     language: options.Spoken = None,
-    endpointing_ms: Annotated[
-        int | None, _setting("MS", "The silence that ends the caller's turn. Default: 800.")
-    ] = None,
-    barge_in: Annotated[
-        Literal["ignore", "any", "length", "words"] | None,
-        _setting(None, "What stops it in mid-speech. Default: words."),
-    ] = None,
-    barge_in_ms: Annotated[
-        int | None, _setting("MS", "The speech that stops it, under length. Default: 500.")
-    ] = None,
+    reference: Reference,
     recognizer: models.Recognizer,
-    brain_url: Annotated[
-        str | None, _setting("URL", "An OpenAI-compatible chat API, in place of its rules.")
-    ] = None,
-    brain_model: Annotated[str | None, _setting("NAME", "That API's model.")] = None,
     voice: models.Voice,
-    recordings: Annotated[str | None, _setting("DIR", "Recordings of its lines.")] = None,
-    log: Annotated[str | None, _setting("FILE", "Append its stage log to this file.")] = None,
 ) -> None:
     """Serve the reference agent, to be probed or called."""
     from callgauge.api.agent import Settings, serve_agent
 
-    settings: dict[str, Any] = {
-        "endpointing_ms": endpointing_ms,
-        "barge_in": barge_in,
-        "barge_in_ms": barge_in_ms,
-        **vars(recognizer),
-        "brain_url": brain_url,
-        "brain_model": brain_model,
-        **vars(voice),
-        "recordings": recordings,
-        "log": log,
-    }
+    settings = vars(reference) | vars(recognizer) | vars(voice)
     given = {name: value for name, value in settings.items() if value is not None}
     if served and given:
         option = next(iter(given)).replace("_", "-")
@@ -85,13 +81,8 @@ def agent(
 
     def announce(address: str) -> None:
         spoken = f" --language {language}" if language else ""
-        print(
-            for_terminal(
-                msg("Taking calls at {address}; Ctrl-C stops. In another terminal, try:", address)
-            ),
-            end="\n\n",
-        )
-        print(f"    callgauge probe {address}{spoken}", flush=True)
+        ready = msg("Taking calls at {address}; Ctrl-C stops. In another terminal, try:", address)
+        print(f"{for_terminal(ready)}\n\n    callgauge probe {address}{spoken}", flush=True)
 
     with suppress(KeyboardInterrupt):
         serve_agent(

@@ -7,9 +7,8 @@ from dataclasses import replace
 from ipaddress import ip_address
 from typing import Any
 
-from callgauge.errors import CallgaugeError, InputError
-from callgauge.live.agent import DEFAULT_RATE, Agent, Phone, load_agent
-from callgauge.live.privacy import public_address
+from callgauge.errors import CallgaugeError
+from callgauge.live.agent import DEFAULT_RATE, Phone, load_voice_agent
 from callgauge.live.serve._far_end import FarEnd
 from callgauge.live.transport import Dial, LineFault
 from callgauge.live.transports._wire import quoted
@@ -29,14 +28,7 @@ class CallHandler:
     def __init__(self, dial: Dial, on_fault: Callable[[str], None]) -> None:
         self._dial, self._on_fault = dial, on_fault
         self._calls: set[asyncio.Future[Any]] = set()
-        self._agent()
-
-    def _agent(self) -> Agent:
-        agent = load_agent(self._dial)
-        if not isinstance(agent, Agent):
-            source = public_address(self._dial.address)
-            raise InputError(source, msg("this agent takes text, but no calls"))
-        return agent
+        load_voice_agent(dial)
 
     @contextmanager
     def one_call(self) -> Iterator[None]:
@@ -66,7 +58,7 @@ class CallHandler:
         parameters: Mapping[str, str] | None = None,
     ) -> None:
         """Let an agent take the call, while `listen` hands the caller's messages to `end`."""
-        agent = self._agent()
+        agent = load_voice_agent(self._dial)
         dial = replace(
             self._dial, caller_id=caller_id, headers=headers or {}, parameters=parameters or {}
         )

@@ -12,7 +12,7 @@ from callgauge.audio.pcm import decode, encode
 from callgauge.live.agent import Phone
 from callgauge.live.clip import KEYS
 from callgauge.live.marks import Marks
-from callgauge.live.playout import JITTER_S, MAX_QUEUED_S, RATES
+from callgauge.live.playout import JITTER_S, MAX_QUEUED_S, RATES, check_queue
 from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, LineFault
 from callgauge.live.transports._wire import PHONE_RATE
 from callgauge.messages import msg
@@ -88,11 +88,7 @@ class FarEnd(ABC):
         _check(pcm, rate, msg("the agent"))
         if self.rate and rate != self.rate:
             pcm, rate = encode(resample(decode(pcm), rate, self.rate)), self.rate
-        queued_s = self.queued_s + len(pcm) / SAMPLE_BYTES / rate
-        if queued_s > MAX_QUEUED_S:
-            raise LineFault(
-                msg("the agent flooded the line with over {most:g} s of audio", MAX_QUEUED_S)
-            )
+        check_queue(queued_s := self.queued_s + len(pcm) / SAMPLE_BYTES / rate)
         if pcm:
             self._ends_at = self._loop.time() + queued_s
             self.send_audio(pcm, rate)

@@ -53,7 +53,7 @@ class Format:
     def read(cls, described: Mapping[str, Any]) -> Self:
         known = FORMATS.get(str(described.get("type")).removeprefix("audio/"))
         if not known:
-            raise ValueError(msg("no audio format is called {get!r}", described.get("type")))
+            raise ValueError(msg("no audio format is called {name!r}", described.get("type")))
         if (rate := described.get("rate") or known.rate) not in RATES:
             raise ValueError(msg("its audio's rate is not from 8,000 to 48,000 Hz"))
         return cls(known.name, int(rate), known.law)

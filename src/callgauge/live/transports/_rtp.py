@@ -222,7 +222,7 @@ class Rtp(asyncio.DatagramProtocol):
         elif packet.payload and packet.payload_type != _COMFORT_NOISE:
             self._refuse(
                 msg(
-                    "RTP came in payload type {payload_type}, not the G.711 agreed",
+                    "RTP came in payload type {kind}, not the G.711 agreed",
                     packet.payload_type,
                 )
             )

@@ -18,7 +18,6 @@ from callgauge.live.transports._sip_link import Link
 from callgauge.live.transports._wire import quoted, reading
 from callgauge.messages import msg
 
-USER_VARIABLE, PASSWORD_VARIABLE = "CALLGAUGE_SIP_USER", "CALLGAUGE_SIP_PASSWORD"
 _SDP = "application/sdp"
 # For each status that asks who is calling: the header that asks, and the one that answers.
 _CHALLENGES = {
@@ -203,28 +202,14 @@ class SipCall:
         self.link.respond(response)
 
     def _refusal(self, response: SipResponse) -> str:
-        status = response.status_code
-        cause = msg(
-            "the call was refused with SIP {status} {reason_phrase}",
-            status,
-            quoted(response.reason_phrase),
-        )
+        status, reason = response.status_code, quoted(response.reason_phrase)
+        cause = msg("the call was refused with SIP {status} {reason_phrase}", status, reason)
         if status < 400:
             return msg("{cause}: redirects are not followed, so give the final address", cause)
         if status in _CHALLENGES or (status == 403 and self._login):
             if self._login:
-                return msg(
-                    "{cause}: check {user_variable} and {password_variable}",
-                    cause,
-                    USER_VARIABLE,
-                    PASSWORD_VARIABLE,
-                )
-            return msg(
-                "{cause}: set {user_variable} and {password_variable}",
-                cause,
-                USER_VARIABLE,
-                PASSWORD_VARIABLE,
-            )
+                return msg("{cause}: check CALLGAUGE_SIP_USER and CALLGAUGE_SIP_PASSWORD", cause)
+            return msg("{cause}: set CALLGAUGE_SIP_USER and CALLGAUGE_SIP_PASSWORD", cause)
         if status == 488:
             return msg("{cause}: the agent must take PCMU or PCMA over plain RTP", cause)
         return cause

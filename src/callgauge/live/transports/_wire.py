@@ -102,7 +102,7 @@ class FloodGuard:
             if now - self._since < _BURST_MESSAGES / _MESSAGES_PER_S:
                 raise LineFault(
                     msg(
-                        "the line was flooded with over {burst_messages:,} messages",
+                        "the line was flooded with over {most:,} messages",
                         _BURST_MESSAGES,
                     )
                 )

@@ -54,7 +54,7 @@ class Pipecat(WebSocketTransport):
             case "user-transcription", {"text": str(text), "final": True}:
                 self.line.heard(text)
             case "error", {"fatal": True}:
-                raise LineFault(msg("the agent failed: {get}", quoted(data.get("error"))))
+                raise LineFault(msg("the agent failed: {cause}", quoted(data.get("error"))))
 
     def speak(self, pcm: bytes) -> None:
         self.send(frames.pack_audio(pcm, self.rate))

@@ -1,10 +1,7 @@
 """`python:module:factory`: an agent on the line's own event loop."""
 
-from callgauge.errors import InputError
-from callgauge.live.agent import DEFAULT_RATE, Agent, Phone, load_agent
-from callgauge.live.privacy import public_address
+from callgauge.live.agent import DEFAULT_RATE, Phone, load_voice_agent
 from callgauge.live.transport import Dial, Receiver, Transport
-from callgauge.messages import msg
 
 
 class InProcess(Transport):
@@ -13,13 +10,8 @@ class InProcess(Transport):
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         super().__init__(dial, line)
-        agent = load_agent(dial)
-        if not isinstance(agent, Agent):
-            raise InputError(
-                public_address(dial.address), msg("this agent takes text, but no calls")
-            )
-        self._agent = agent
-        self.rate = getattr(agent, "rate", DEFAULT_RATE)
+        self._agent = load_voice_agent(dial)
+        self.rate = getattr(self._agent, "rate", DEFAULT_RATE)
 
     async def connect(self) -> None:
         self._phone = Phone(self.dial, self.line, self.rate)

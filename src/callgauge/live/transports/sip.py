@@ -15,7 +15,7 @@ from callgauge.errors import UsageError
 from callgauge.live.transport import SAMPLE_BYTES, Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
 from callgauge.live.transports._rtp import Media, Rtp, udp_socket
-from callgauge.live.transports._sip_call import PASSWORD_VARIABLE, USER_VARIABLE, SipCall
+from callgauge.live.transports._sip_call import SipCall
 from callgauge.messages import msg
 
 _EXAMPLE = "sip:bot@localhost:5060"
@@ -42,9 +42,7 @@ class Sip(Transport):
             raise _wire.bad_address(dial, _EXAMPLE)
         user, self._domain, options = match.groups()
         if ":" in (user or ""):
-            raise UsageError(
-                msg("a SIP address takes no password; set {password_variable}", PASSWORD_VARIABLE)
-            )
+            raise UsageError(msg("a SIP address takes no password; set CALLGAUGE_SIP_PASSWORD"))
         self._place = _wire.host_and_port(dial, f"//{self._domain}", _EXAMPLE, _PORT)
         self._callee = f"sip:{f'{user}@' if user else ''}{self._domain}{options}"
         self._tcp = _uses_tcp(options)
@@ -54,16 +52,10 @@ class Sip(Transport):
                 raise UsageError(msg("the SIP header {name} is callgauge's own to set", name))
             if not (name + value).isprintable():
                 raise UsageError(msg("the header {name!r} cannot hold a control character", name))
-        self._user = os.environ.get(USER_VARIABLE, "").strip()
-        self._password = os.environ.get(PASSWORD_VARIABLE, "")
+        self._user = os.environ.get("CALLGAUGE_SIP_USER", "").strip()
+        self._password = os.environ.get("CALLGAUGE_SIP_PASSWORD", "")
         if self._password and not (self._user and self._user.isprintable()):
-            raise UsageError(
-                msg(
-                    "{password_variable} needs a user name in {user_variable}",
-                    PASSWORD_VARIABLE,
-                    USER_VARIABLE,
-                )
-            )
+            raise UsageError(msg("CALLGAUGE_SIP_PASSWORD needs a user name in CALLGAUGE_SIP_USER"))
         self._due_at: float | None = None
         self._rate_guard = _wire.RateGuard()
 

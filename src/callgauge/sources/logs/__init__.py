@@ -18,7 +18,7 @@ from callgauge.sources.logs import readers
 from callgauge.sources.logs.raw import RawLog
 from callgauge.sources.logs.replies import find_replies
 from callgauge.sources.table import SUFFIXES as TABLE_SUFFIXES
-from callgauge.sources.text import read_text
+from callgauge.sources.text import read_filled, read_text
 
 __all__ = ["attach", "call_ids", "is_log"]
 
@@ -60,9 +60,8 @@ def attach(
     """
     from callgauge.sources.logs.clock import align
 
-    raw = _choose(
-        _logs_in(as_path(path), text) if text else _read(path), [*known_as, call.id], path
-    )
+    logs = _logs_in(as_path(path), text) if text else _read(path)
+    raw = _choose(logs, [*known_as, call.id], path)
     marks = sorted(raw.marks, key=lambda mark: mark.time)
     started = (mark.time for mark in marks if mark.kind == "recording_start")
     replies = find_replies(marks)
@@ -70,9 +69,9 @@ def attach(
     if not marks:
         return replace(call, log=log) if raw.untimed or raw.loose else call
     clock = align(call, marks, replies, next(started, None))
-    notes = (*call.notes, clock.note) if clock.note else call.notes
+    call = call.noting(clock.note) if clock.note else call
     if clock.zero is None:
-        return replace(call, log=log, notes=notes)
+        return replace(call, log=log)
     zero = clock.zero
     marks = [mark._replace(time=round(mark.time - zero, 3)) for mark in marks]
     log = replace(
@@ -84,7 +83,7 @@ def attach(
     )
     transfers = (m.time for m in marks if m.kind == "transfer" and 0 < m.time < call.duration_s)
     transfer_s = next(transfers, None) if call.transfer_s is None else call.transfer_s
-    return replace(call, log=log, transfer_s=transfer_s, notes=notes)
+    return replace(call, log=log, transfer_s=transfer_s)
 
 
 @cache
@@ -108,9 +107,7 @@ def _read(path: str | PathLike[str]) -> Mapping[str, RawLog]:
 # A day's log serves each of its calls in turn, so the last few files stay parsed.
 @lru_cache(maxsize=4)
 def _parse(path: Path, _version: tuple[int, int, int]) -> Mapping[str, RawLog]:
-    if not (text := read_text(path)).strip():
-        raise InputError(path, msg("the file is empty"))
-    return _logs_in(path, text)
+    return _logs_in(path, read_filled(path))
 
 
 def _logs_in(path: Path, text: str) -> Mapping[str, RawLog]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from callgauge.errors import InputError
 from callgauge.messages import msg
-from callgauge.sources.text import read_json, read_text
+from callgauge.sources.text import read_filled, read_json
 from callgauge.sources.transcripts.formats import text_formats
 from callgauge.sources.transcripts.model import TYPED_SUFFIXES, Transcript
 
@@ -70,8 +70,5 @@ def suffixes() -> frozenset[str]:
 
 
 def _read_text_format(path: Path) -> Transcript | None:
-    if not (form := text_formats().get(path.suffix.lower())):
-        return None
-    if not (text := read_text(path)).strip():
-        raise InputError(path, msg("the file is empty"))
-    return form.read(text, path)
+    form = text_formats().get(path.suffix.lower())
+    return form.read(read_filled(path), path) if form else None

@@ -16,7 +16,7 @@ from callgauge.messages import msg
 from callgauge.sources import names, table
 from callgauge.sources.fields import Field
 from callgauge.sources.table import NoHeaderError, Row, column_name, read_table
-from callgauge.sources.text import JSON_SUFFIXES, json_values, read_text
+from callgauge.sources.text import JSON_SUFFIXES, json_values, read_filled
 from callgauge.sources.transcripts import columns, turns
 from callgauge.sources.transcripts.columns import SAMPLE, Columns
 from callgauge.sources.transcripts.formats import json_format
@@ -80,9 +80,7 @@ def entries_in(path: Path) -> list[Entry]:
     Raises:
         InputError: The file is unreadable, empty or broken.
     """
-    if not (text := read_text(path)).strip():
-        raise InputError(path, msg("the file is empty"))
-    suffix = path.suffix.lower()
+    text, suffix = read_filled(path), path.suffix.lower()
     if suffix in JSON_SUFFIXES:
         values = list(json_values(path, text))
         return _fullest(_within(Field(values[0] if len(values) == 1 else values, path)))
@@ -242,20 +240,12 @@ def _of_turns(rows: list[Row]) -> list[Entry]:
             for name, part in _by_call(rows)
             if any(layout.text in row.cells for row in part)
         ]
-    sides = columns.side_columns(rows)
-    return [
-        Entry(
-            part[0].path,
-            [
-                turns.turn(row, side, row.text(side))
-                for row in part
-                for side in row.cells
-                if side in sides
-            ],
-            ids=_named(name),
-        )
-        for name, part in (_by_call(rows) if sides else ())
-    ]
+    sides, found = columns.side_columns(rows), []
+    for name, part in _by_call(rows) if sides else ():
+        cells = ((row, side) for row in part for side in row.cells if side in sides)
+        said = [turns.turn(row, side, row.text(side)) for row, side in cells]
+        found.append(Entry(part[0].path, said, ids=_named(name)))
+    return found
 
 
 def _by_call(rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:

@@ -22,9 +22,7 @@ def columns(text: str, path: Path, layout: str) -> Iterator[tuple[int, dict[str,
             continue
         if len(values) < len(wanted):
             raise InputError(
-                path,
-                msg("{wanted} is missing from: {layout}", wanted[len(values)], layout),
-                number,
+                path, msg("{wanted} is missing from: {layout}", wanted[len(values)], layout), number
             )
         fields = dict(zip(wanted, values, strict=False))
         recording = recording or fields["file"]

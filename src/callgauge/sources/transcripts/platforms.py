@@ -52,8 +52,7 @@ def exclusion(
         )
     if unconnected and len(transcript.words) < 2:
         return Exclusion(
-            "never_connected",
-            msg("its record says that it did not connect ({reason})", reason),
+            "never_connected", msg("its record says that it did not connect ({reason})", reason)
         )
     if reason and kept and not transcript.words:
         return Exclusion("never_connected", msg("it ended before anybody spoke ({reason})", reason))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from callgauge.audio import clips
 from callgauge.call import SIDES, Call, CallAudio, Language, Samples, Side, Span, Track, Word
-from callgauge.call.spans import intersect, merge, touching
+from callgauge.call.spans import grouped, intersect, merge, touching
 from callgauge.messages import msg
 from callgauge.speech.recognition.base import (
     RATE,
@@ -52,9 +52,7 @@ def transcribe(
         only: Transcribe just the speech that touches these spans, and keep the other words.
     """
     if call.audio is None:
-        return replace(
-            call, notes=(*call.notes, msg("The words are not measured: there is no audio."))
-        )
+        return call.noting(msg("The words are not measured: there is no audio."))
     language = language or call.language
     wanted = {side: _wanted(call.track(side), side, only) for side in SIDES}
     sources: list[tuple[Side, Sequence[Span], Side | None]] = [(s, wanted[s], s) for s in SIDES]
@@ -63,7 +61,7 @@ def transcribe(
     try:
         heard = list(_hear(call.audio, sources, recognizer, language))
     except RecognitionError as error:
-        return replace(call, notes=(*call.notes, msg("The words are not measured: {error}", error)))
+        return call.noting(msg("The words are not measured: {error}", error))
     if _mostly_foreign(heard):
         return call
 
@@ -98,14 +96,11 @@ def _language_sample(call: Call) -> tuple[Side, Sequence[Span]]:
 
 
 def _phrases(speech: Sequence[Span]) -> list[Span]:
-    phrases: list[Span] = []
-    for span in speech:
-        near = phrases and span.start - phrases[-1].end <= _PHRASE_GAP_S
-        if near and span.end - phrases[-1].start <= MAX_UTTERANCE_S - 2 * _MARGIN_S:
-            phrases[-1] = Span(phrases[-1].start, span.end)
-        else:
-            phrases.append(span)
-    return phrases
+    def continues(phrase: list[Span], span: Span) -> bool:
+        fits = span.end - phrase[0].start <= MAX_UTTERANCE_S - 2 * _MARGIN_S
+        return fits and span.start - phrase[-1].end <= _PHRASE_GAP_S
+
+    return [Span(phrase[0].start, phrase[-1].end) for phrase in grouped(speech, continues)]
 
 
 def _hear(

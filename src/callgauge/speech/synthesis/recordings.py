@@ -39,8 +39,7 @@ class Recordings:
         missing = {name: text for name, text in lines.items() if text not in self._files}
         if missing and not (fallback and self._files):
             raise InputError(
-                folder,
-                msg("these lines are not recorded:\n{missing}", recording_script(missing)),
+                folder, msg("these lines are not recorded:\n{missing}", recording_script(missing))
             )
 
     def say(self, text: str, rate: int) -> Samples:

@@ -92,13 +92,8 @@ def find_samples(root: Path, task: Task | None) -> tuple[list[list[Sample]], lis
             found.append([Sample(folder, subset.name, chosen) for folder in folders])
     if not found:
         wanted = f"{task} samples" if task else "samples"
-        raise InputError(
-            *(
-                failed[0]
-                if failed
-                else (root, msg("holds no {wanted}, as ID/{input}", wanted, INPUT))
-            )
-        )
+        cause = msg("holds no {wanted}, as ID/{input}", wanted, INPUT)
+        raise InputError(*failed[0]) if failed else InputError(root, cause)
     return found, failed
 
 

@@ -1,6 +1,6 @@
 """One sample's record. A `Scorer` is sent to each worker."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,9 @@ from callgauge.timing.thresholds import Thresholds
 
 # An output this much shorter than its input may hold only the reply, from time zero.
 _SHORTFALL_S = 1.0
+_SHORTER = msg(
+    "{output} is shorter than {input}; both must start at the same moment", OUTPUT, INPUT
+)
 
 
 @dataclass(frozen=True)
@@ -64,13 +67,7 @@ class Scorer:
         user, input_s = _speech(sample, INPUT, notes)
         speech, output_s = _speech(sample, OUTPUT, notes)
         if output_s and output_s < input_s - _SHORTFALL_S:
-            notes.append(
-                msg(
-                    "{output} is shorter than {input}; both must start at the same moment",
-                    OUTPUT,
-                    INPUT,
-                )
-            )
+            notes.append(_SHORTER)
         words = self._words(sample, speech, cue)
         agent = Track(speech or merge(word[:2] for word in words), words)
         found = conduct(sample.task, agent, user, cue.spans)
@@ -112,7 +109,8 @@ class Scorer:
         call = transcribe(call, self.recognizer.load(), self.language)
         if call.notes:
             raise InputError(sample.folder, call.notes[0])
-        words = tuple(single for word in call.agent.words for single in _single_words(word))
+        # The benchmark counts words, so a phrase that was timed whole is parted.
+        words = tuple(w for said in call.agent.words for w in said.shared_among(said.text.split()))
         if self.own_folder:
             write_words(path, words)
         return words
@@ -194,15 +192,6 @@ def _spoke_later(sample: Sample) -> bool | None:
     if not (path := sample.folder / CALL).exists():
         return None
     return bool(read_json(path)["spoke_later"])
-
-
-def _single_words(word: Word) -> Iterator[Word]:
-    """The benchmark counts words, so a phrase that was timed whole is shared out evenly."""
-    parts = word.text.split()
-    step = (word.end - word.start) / max(len(parts), 1)
-    for place, text in enumerate(parts):
-        start = word.start + place * step
-        yield Word(round(start, 3), round(start + step, 3), text)
 
 
 def _metrics(record: Record) -> Metrics:

@@ -117,10 +117,7 @@ async def _ask_and_sound(caller: Caller, scene: Scene, after_s: float) -> float 
     end_s = asked.end
     if not caller.speech_since(asked.end):
         end_s = (await caller.say(scene.line("brief"))).end
-    if scene.sound:
-        scene.repeats.append(Span(asked.end, end_s))
-    else:
-        scene.sound = Span(asked.end, end_s)
+    scene.add_sound(Span(asked.end, end_s))
     start = await hear_some(caller, end_s + BREAK_S)
     return None if start is None else start - end_s
 

@@ -39,13 +39,11 @@ def line_texts(language: Language, changes: Path | None = None) -> dict[str, str
     for name, text in own.items():
         if name not in texts:
             raise InputError(
-                changes,
-                msg("unknown line {name!r}; the lines are {names}", name, ", ".join(texts)),
+                changes, msg("unknown line {name!r}; the lines are {names}", name, ", ".join(texts))
             )
         if not isinstance(text, str) or not 0 < len(text.strip()) <= _LONGEST_LINE:
             raise InputError(
-                changes,
-                msg("{name} must be text of 1 to {most} characters", name, _LONGEST_LINE),
+                changes, msg("{name} must be text of 1 to {most} characters", name, _LONGEST_LINE)
             )
     return texts | own
 

@@ -68,6 +68,9 @@ class Scene:
     def sounds(self) -> list[Span]:
         return [self.sound, *self.repeats] if self.sound else []
 
+    def add_sound(self, sound: Span) -> None:
+        self.sound, *self.repeats = *self.sounds, sound
+
     def lines(self, prefix: str) -> list[Clip]:
         return [clip for name, clip in self.clips.items() if name.startswith(prefix)]
 
@@ -203,10 +206,7 @@ async def _disturb(caller: Caller, scene: Scene, clip: Clip, bid: bool) -> Tries
     """Make a sound, and listen for as long as it could stop the agent."""
     _note_sent(caller, scene)
     sound = await caller.say(clip)
-    if scene.sound:
-        scene.repeats.append(sound)
-    else:
-        scene.sound = sound
+    scene.add_sound(sound)
     await caller.until(max(watched(sound, bid).end, sound.end) + 2 * BREAK_S)
     return Tries(_heard(caller, scene), scene.sounds, bid)
 

@@ -48,8 +48,7 @@ def cut_cases(
     run = Run.read(folder)
     if run.command != "analyze":
         raise InputError(
-            folder,
-            msg("is a run of {command}; cases are cut from one of analyze", run.command),
+            folder, msg("is a run of {command}; cases are cut from one of analyze", run.command)
         )
     turns = [turn for record in run.calls() for turn in _turns(record)]
     spoken = Counter(detect_language(turn.text) for turn in turns)

@@ -163,7 +163,9 @@ def _slashed(row: Row) -> str:
 
 def _recording(row: Row) -> Samples:
     if (path := named_file(row, "audio")) is None:
-        raise row.error(msg("audio names {text!r}, and there is no such file", row.text("audio")))
+        raise row.error(
+            msg("{column} names {file!r}, and there is no such file", "audio", row.text("audio"))
+        )
     if (audio.open_audio(path).duration_s or 0) > LONGEST_S:
         cause = msg(
             "is over {most} s long. To cut a call into turns, sweep its `analyze` run", LONGEST_S

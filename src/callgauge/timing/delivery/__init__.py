@@ -23,12 +23,9 @@ def delivery_events(
     """The faults in how the agent spoke, in order of their start.
 
     Args:
-        call: The call.
         turns: The agent's turns.
         events: The turn-taking events, which tell what made the agent stop.
         end_s: Where the call, or the bot's part in it, ends.
-        limits: The thresholds.
-        phrases: The phrase lists.
     """
     kinds = measurable(call)
     if not (kinds and turns):

@@ -61,7 +61,11 @@ def _differ(first: str, again: str) -> bool:
 
 def _written_twice(scene: Scene) -> Iterator[tuple[Likeness, bool]]:
     """Runs of words that follow their own copy, and whether both lie in one timed text."""
-    tokens = list(_tokens(scene))
+    tokens = [
+        _Token(*word, source)
+        for source, said in enumerate(scene.call.agent.words)
+        for word in said.shared_among(normalize(said.text).split())
+    ]
     texts = [token.text for token in tokens]
     places: defaultdict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_MOST_PLACES))
     stop = 0
@@ -83,14 +87,6 @@ def _copied(texts: list[str], at: int, earlier: deque[int]) -> int:
         if run == texts[at : at + len(run)] and _says_something(" ".join(dict.fromkeys(run))):
             return len(run)
     return 0
-
-
-def _tokens(scene: Scene) -> Iterator[_Token]:
-    for source, (start, end, text) in enumerate(scene.call.agent.words):
-        words = normalize(text).split()
-        step = (end - start) / max(len(words), 1)
-        for n, word in enumerate(words):
-            yield _Token(round(start + n * step, 3), round(start + (n + 1) * step, 3), word, source)
 
 
 @lru_cache(maxsize=256)

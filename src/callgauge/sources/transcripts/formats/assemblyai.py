@@ -22,7 +22,7 @@ def read(document: Field) -> Transcript:
     utterances = document["utterances"].each() or document["words"].each()
     channels = {utterance["channel"].label() for utterance in utterances}
     transcript = Transcript(document.path, ALIGNED_S, mixed=len(channels) < 2)
-    transcript.language = names.language(document["language_code"].label())
+    transcript.language = document["language_code"].language()
     for utterance in utterances:
         speaker = utterance["speaker"].label()
         if not (transcript.mixed or names.speaker_role(speaker)):

@@ -1,7 +1,6 @@
 """Amazon Connect Contact Lens, and Transcribe Call Analytics, which adds word times."""
 
 from callgauge.call import Span
-from callgauge.sources import names
 from callgauge.sources.fields import MILLISECONDS, Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript
 
@@ -18,7 +17,7 @@ def matches(document: Field) -> bool:
 def read(document: Field) -> Transcript:
     document["JobStatus"].check_finished()
     transcript = Transcript(document.path, ALIGNED_S)
-    transcript.language = names.language(document["LanguageCode"].label())
+    transcript.language = document["LanguageCode"].language()
     roles = {
         person["ParticipantId"].label(): person["ParticipantRole"].text()
         for person in document["Participants"].each()

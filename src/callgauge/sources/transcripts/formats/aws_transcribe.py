@@ -4,7 +4,6 @@ import re
 
 from callgauge.call import Span
 from callgauge.messages import msg
-from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
 
@@ -19,7 +18,7 @@ def read(document: Field) -> Transcript:
     results = document["results"]
     channels = results["channel_labels"]["channels"].each()
     transcript = Transcript(document.path, ALIGNED_S, mixed=len(channels) < 2)
-    transcript.language = names.language(results["language_code"].label())
+    transcript.language = results["language_code"].language()
     if transcript.mixed:
         _read_items(transcript, results["items"], "", _speakers_by_start(results))
         return transcript

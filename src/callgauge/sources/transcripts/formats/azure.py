@@ -1,7 +1,6 @@
 """Azure AI Speech: batch transcription, in ticks, and fast transcription, in milliseconds."""
 
 from callgauge.call import Word
-from callgauge.sources import names
 from callgauge.sources.fields import MILLISECONDS, Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
 
@@ -25,7 +24,7 @@ def read(document: Field) -> Transcript:
         speaker = phrase["speaker"].label()
         if not transcript.mixed:
             speaker = channel_label(int(phrase["channel"].number()))
-        transcript.language = transcript.language or names.language(phrase["locale"].label())
+        transcript.language = transcript.language or phrase["locale"].language()
         best = phrase["nBest"].first() if phrase["nBest"] else phrase
         words = (best["displayWords"] or best["words"]).each()
         if not words:

@@ -14,7 +14,7 @@ def read(document: Field) -> Transcript:
     if document["result"].value != "SUCCEEDED":
         document["result"].check_finished()
     transcript = Transcript(document.path, ALIGNED_S, mixed=True)
-    transcript.language = names.language(document["params"]["lang"].label())
+    transcript.language = document["params"]["lang"].language()
     for segment in document["segments"]:
         name = segment["speaker"]["name"].label()
         label = segment.either("speaker", "diarization")["label"].label()

@@ -1,6 +1,5 @@
 """Deepgram's pre-recorded output."""
 
-from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
 
@@ -15,7 +14,7 @@ def read(document: Field) -> Transcript:
     if duration := document["metadata"]["duration"]:
         transcript.duration_s = duration.seconds()
     for index, channel in enumerate(channels):
-        transcript.language = names.language(channel["detected_language"].label())
+        transcript.language = channel["detected_language"].language()
         for item in channel["alternatives"].first()["words"]:
             speaker = item["speaker"].label() if transcript.mixed else channel_label(index)
             text = "punctuated_word" if item.has("punctuated_word") else "word"

@@ -1,6 +1,5 @@
 """A conversation of ElevenLabs Agents. Its turns have a start in whole seconds, and no end."""
 
-from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts import platforms, turns
 from callgauge.sources.transcripts.model import JsonFormat, Transcript
@@ -24,7 +23,7 @@ def read(document: Field) -> Transcript:
         [turn["time_in_call_secs"].seconds() for turn in said],
     )
     about = document["metadata"]
-    transcript.language = names.language(about["main_language"].label())
+    transcript.language = about["main_language"].language()
     if about["call_duration_secs"]:
         transcript.duration_s = about["call_duration_secs"].seconds()
     results = (r for turn in document["transcript"].each() for r in turn["tool_results"].each())

@@ -1,6 +1,5 @@
 """ElevenLabs' speech to text, with one transcript, or one for each channel."""
 
-from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
 
@@ -15,7 +14,7 @@ def read(document: Field) -> Transcript:
     words = [(part, item) for part in parts for item in part["words"]]
     channels = [(item["channel_index"] or part["channel_index"]) for part, item in words]
     transcript = Transcript(document.path, ALIGNED_S, mixed=len({c.label() for c in channels}) < 2)
-    transcript.language = names.language(parts[0]["language_code"].label())
+    transcript.language = parts[0]["language_code"].language()
     for (_, item), channel in zip(words, channels, strict=True):
         if item["type"].value == "word":
             speaker = item["speaker_id"].label()

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from callgauge.call import Word
 from callgauge.messages import msg
-from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
 
@@ -38,7 +37,7 @@ def read(document: Field) -> Transcript:
             channel = "" if transcript.mixed else channel_label(_channel(tag))
             transcript.add(channel or speaker, word)
     if results:
-        transcript.language = names.language(results[0]["languageCode"].label())
+        transcript.language = results[0]["languageCode"].language()
     return transcript
 
 

@@ -1,7 +1,6 @@
 """ReturnZero (RTZR, VITO)."""
 
 from callgauge.call import Word
-from callgauge.sources import names
 from callgauge.sources.fields import MILLISECONDS, Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript
 
@@ -18,7 +17,7 @@ def read(document: Field) -> Transcript:
     transcript = Transcript(document.path, ALIGNED_S)
     for utterance in document["results"]["utterances"]:
         speaker = utterance["spk"].label()
-        transcript.language = transcript.language or names.language(utterance["lang"].label())
+        transcript.language = transcript.language or utterance["lang"].language()
         if not utterance["words"]:
             transcript.add_utterance(speaker, _word(utterance, "msg"))
         for item in utterance["words"].each():

@@ -2,7 +2,6 @@
 
 import re
 
-from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, JsonFormat, Transcript, channel_label
 
@@ -20,7 +19,7 @@ def read(document: Field) -> Transcript:
     channels = {item["channel"].label() for item in results} - {""}
     transcript = Transcript(document.path, ALIGNED_S, mixed=len(channels) < 2)
     config = document["metadata"]["transcription_config"]
-    transcript.language = names.language(config["language"].label())
+    transcript.language = config["language"].language()
     for item in results:
         if not item["alternatives"] and item["type"].value == "speaker_change":
             continue

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from callgauge.call import Word
+from callgauge.call.spans import grouped
 from callgauge.errors import InputError
 from callgauge.messages import msg
 from callgauge.sources import names
@@ -76,13 +77,8 @@ def _prefixed_names(texts: list[str]) -> set[str]:
 
 def _cues(text: str, path: Path) -> Iterator[tuple[int, re.Match[str], str]]:
     """The line, the times and the text of each cue."""
-    blocks: list[list[tuple[int, str]]] = [[]]
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            blocks[-1].append((number, line.strip()))
-        elif blocks[-1]:
-            blocks.append([])
-    for block in filter(None, blocks):
+    filled = ((n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip())
+    for block in grouped(filled, lambda block, line: line[0] == block[-1][0] + 1):
         arrows = [place for place, (_, line) in enumerate(block) if "-->" in line]
         if not arrows and block[0][1].startswith(("WEBVTT", "NOTE", "STYLE", "REGION")):
             continue

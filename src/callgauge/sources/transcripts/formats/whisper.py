@@ -1,7 +1,6 @@
 """Whisper's JSON and those like it: OpenAI's, WhisperX, and faster-whisper's list of segments."""
 
 from callgauge.call import Word
-from callgauge.sources import names
 from callgauge.sources.fields import Field
 from callgauge.sources.transcripts.model import ALIGNED_S, ROUGH_S, JsonFormat, Transcript
 
@@ -23,7 +22,7 @@ def read(document: Field) -> Transcript:
         document = Field({"segments": document.value}, document.path)
     aligned = document.has("word_segments")
     transcript = Transcript(document.path, ALIGNED_S if aligned else ROUGH_S, mixed=True)
-    transcript.language = names.language(document["language"].label())
+    transcript.language = document["language"].language()
     if document["duration"]:
         transcript.duration_s = document["duration"].seconds()
     for segment in [document] if document["words"] else document["segments"]:

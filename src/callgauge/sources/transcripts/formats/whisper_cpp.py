@@ -1,6 +1,5 @@
 """whisper.cpp's JSON. With `--diarize`, a segment's speaker is the louder of two channels."""
 
-from callgauge.sources import names
 from callgauge.sources.fields import MILLISECONDS, Field
 from callgauge.sources.transcripts.model import ROUGH_S, JsonFormat, Transcript, channel_label
 
@@ -13,7 +12,7 @@ def matches(document: Field) -> bool:
 
 def read(document: Field) -> Transcript:
     transcript = Transcript(document.path, ROUGH_S, mixed=True)
-    transcript.language = names.language(document["result"]["language"].label())
+    transcript.language = document["result"]["language"].language()
     for segment in document["transcription"]:
         start, end = (segment["offsets"][edge].seconds(MILLISECONDS) for edge in ("from", "to"))
         if text := segment["text"].text():
