@@ -76,11 +76,11 @@ def english():
         "replies 1.5 s slower": (d.slowed(1.5, rng) for d in test),
         "the same, no words": (d.slowed(1.5, rng).wordless() for d in test),
     }.items():
-        print(f"{name}: {ending_outcomes(judge, dialogues).figures()}")
-    print("every silence heard:", ending_outcomes(judge, test, as_heard=True).figures())
+        print(f"{name}: {ending_outcomes(judge, dialogues).summary()}")
+    print("every silence heard:", ending_outcomes(judge, test, as_heard=True).summary())
     found = ending_outcomes(judge, test)
     sentences = np.concatenate([ends_a_sentence(dialogue) for dialogue in test])
-    print("not after a lone acknowledgement:", outcomes([(p[sentences] for p in found)]).figures())
+    print("not after a lone acknowledgement:", outcomes([(p[sentences] for p in found)]).summary())
     print(f"mean chance {found.scores.mean():.3f}")
     print_zones(judge, test)
 
@@ -97,7 +97,7 @@ def ends_a_sentence(dialogue):
 
 def print_zones(judge, dialogues):
     ended, chances = found = sentence_outcomes(judge, dialogues)
-    print("  by words alone:", found.figures())
+    print("  by words alone:", found.summary())
     zones = np.digitize(chances, [judge.cuts["unfinished"], judge.cuts["finished"]])
     for zone, name in enumerate(ZONES):
         print(f"  called {name}: {(zones == zone).sum()}, ended {ended[zones == zone].sum()}")
@@ -185,7 +185,7 @@ def built():
     paths = sorted((DATA / "built-calls").glob("clean-*.wav"))
     calls = (load(CallSource(path.stem, (path,), customer="left")) for path in paths)
     dialogues = [Dialogue.of(call, PHRASES.is_backchannel) for call in calls]
-    print("built calls, no words:", ending_outcomes(load_judge(), dialogues).figures())
+    print("built calls, no words:", ending_outcomes(load_judge(), dialogues).summary())
 
 
 def smart_turn(model, dialogue):
@@ -215,7 +215,7 @@ def prosody():
         "no words": ending_outcomes(judge, [dialogue.wordless() for dialogue in dialogues]),
     }
     for name, found in ours.items():
-        print(f"Harper Valley, {name}: {found.figures()}, mean chance {found.scores.mean():.2f}")
+        print(f"Harper Valley, {name}: {found.summary()}, mean chance {found.scores.mean():.2f}")
     print_zones(judge, dialogues)
     if not (path := os.environ.get("SMART_TURN_ONNX")):
         print("Smart Turn: not measured, as SMART_TURN_ONNX is not set")

@@ -15,7 +15,7 @@ from callgauge.live.recording import Recording
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.probe.evidence import Evidence
 from callgauge.suites.probe.lines import READY_MADE
-from callgauge.suites.probe.scripts import Scene
+from callgauge.suites.probe.scripts import TrialState
 from callgauge.suites.probe.speaking import speech
 from tests.cli.command import callgauge
 
@@ -77,6 +77,6 @@ def test_a_probe_can_be_skipped():
 def test_one_answer_to_two_questions_is_no_repeat_even_if_roughly_timed(start_s, verdict):
     asked, replies = [Span(1, 3), Span(10.5, 12.5)], (Span(4, 10), Span(13.2, 19))
     call = Call("a", 20, Track(tuple(asked)), Track(replies))
-    scene, repeat = Scene({}, 0, Random(0), said=asked), Event("agent_repeat", start_s, 19)
-    seen = Evidence(call, Recording("en"), scene, [], [repeat], Metrics())
+    state, repeat = TrialState({}, 0, Random(0), said=asked), Event("agent_repeat", start_s, 19)
+    seen = Evidence(call, Recording("en"), state, [], [repeat], Metrics())
     assert speech(seen).verdict == verdict

@@ -3,7 +3,7 @@
 import pytest
 
 from callgauge.call import Span
-from callgauge.suites.probe.stops import Heard, Tries
+from callgauge.suites.probe.stops import AgentSpeech, Tries
 
 
 def tries(delays, silent_s=3.0):
@@ -13,7 +13,7 @@ def tries(delays, silent_s=3.0):
     for sound, delay in zip(sounds, delays, strict=True):
         speech += [Span(sound.start - 2, sound.start + delay)]
         speech += [Span(sound.start + delay + silent_s, sound.start + 7.9)]
-    return Tries(Heard(speech, 10 * len(delays), ()), sounds, bid=True)
+    return Tries(AgentSpeech(speech, 10 * len(delays), ()), sounds, bid=True)
 
 
 @pytest.mark.parametrize(
@@ -40,5 +40,5 @@ def test_a_pause_that_ends_before_the_interruption_does_is_no_yielding():
 
 @pytest.mark.parametrize(("clear_s", "proved"), [(3.1, 1), (4.6, 0)])
 def test_a_clear_in_the_agents_own_pause_shows_that_it_yielded_if_it_comes_in_time(clear_s, proved):
-    heard = Heard([Span(0, 2.8), Span(5, 8)], 8, [clear_s])
+    heard = AgentSpeech([Span(0, 2.8), Span(5, 8)], 8, [clear_s])
     assert len(Tries(heard, [Span(2, 4.2)], bid=True).stops()) == proved

@@ -24,7 +24,7 @@ def compare(
         before: A run, or its folder.
         after: The same.
         require: Gates on the changes, such as `response_latency_ms.p95.change<100`.
-        fail_on_regression: Add a gate that fails if any figure is worse beyond noise.
+        fail_on_regression: Add a gate that fails if any metric is worse beyond noise.
         seed: Of the resampling.
         junit: A file to write the gates to, as JUnit XML.
 

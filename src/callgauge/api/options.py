@@ -15,7 +15,7 @@ Audio = Literal["worst", "all", "none"]
 
 
 class Options(TypedDict, total=False):
-    """What every measuring function takes. None of it changes a figure.
+    """What every measuring function takes. None of it changes a metric.
 
     Attributes:
         out: The run folder. The same call resumes it, unless it holds a finished run against a

@@ -20,7 +20,7 @@ class ArrayAudio:
     rate: int
 
     def blocks(self, rate: int) -> Iterator[Samples]:
-        paired = _pair(_Tape([self.customer]), _Tape([self.agent]))
+        paired = _pair(_Reader([self.customer]), _Reader([self.agent]))
         return resample_blocks(paired, self.rate, rate)
 
 
@@ -39,7 +39,7 @@ class Channel:
 
     def blocks(self, rate: int) -> Iterator[Samples]:
         """Yield the channel as a call of its own, whose second side is silent."""
-        return _pair(_Tape(self.samples(rate)), _Tape([]))
+        return _pair(_Reader(self.samples(rate)), _Reader([]))
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class FileAudio:
     def blocks(self, rate: int) -> Iterator[Samples]:
         customer, agent = self.customer, self.agent
         if customer.file != agent.file or customer.offset_s or agent.offset_s:
-            return _pair(_Tape(customer.samples(rate)), _Tape(agent.samples(rate)))
+            return _pair(_Reader(customer.samples(rate)), _Reader(agent.samples(rate)))
         rows = [customer.index, agent.index]
         if rows == list(range(customer.file.channels)):
             return customer.file.blocks(rate)
@@ -72,15 +72,15 @@ def clips(
     """
     blocks = audio.blocks(rate)
     if side is None:
-        tape = _Tape(blocks, (len(SIDES),))
+        reader = _Reader(blocks, (len(SIDES),))
     else:
-        tape = _Tape(block[SIDES.index(side)] for block in blocks)
+        reader = _Reader(block[SIDES.index(side)] for block in blocks)
     for start, end in spans:
-        yield tape.cut(max(0, round(start * rate)), max(0, round(end * rate)))
+        yield reader.cut(max(0, round(start * rate)), max(0, round(end * rate)))
 
 
-class _Tape:
-    """Blocks as one run of samples, which can be wound forward only."""
+class _Reader:
+    """Blocks as one run of samples, which is read from start to end."""
 
     def __init__(self, blocks: Iterable[Samples], rows: tuple[int, ...] = ()) -> None:
         self._blocks = iter(blocks)
@@ -99,11 +99,11 @@ class _Tape:
         return np.concatenate([self._nothing, *parts], axis=-1, dtype=np.float32)
 
 
-def _pair(*tapes: _Tape) -> Iterator[Samples]:
-    """Blocks with a row for each tape, until the longest has ended."""
+def _pair(*readers: _Reader) -> Iterator[Samples]:
+    """Blocks with a row for each reader, until the longest has ended."""
     start = 0
     while True:
-        rows = [tape.cut(start, start + BLOCK_SAMPLES) for tape in tapes]
+        rows = [reader.cut(start, start + BLOCK_SAMPLES) for reader in readers]
         length = max(map(len, rows))
         if not length:
             return

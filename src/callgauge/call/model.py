@@ -58,7 +58,7 @@ class Sound(NamedTuple):
 
 
 class Exclusion(NamedTuple):
-    """Why a call counts in no figure. `cause` says it in words."""
+    """Why a call counts in no metric. `cause` says it in words."""
 
     kind: ExclusionKind
     cause: str
@@ -124,11 +124,11 @@ class Call:
         separate_sides: False where both voices shared a channel, so overlap cannot be seen.
         by_channel: True where nothing but the order of its channels says who the customer is.
         uninterruptible: Stretches in which the agent is not meant to yield.
-        transfer_s: When the agent handed the call over; its figures end there.
+        transfer_s: When the agent handed the call over; its metrics end there.
         timed: False for a chat log or a typed transcript. Its tracks then have no `speech`,
             and its words are whole utterances whose times give only their order.
-        excluded: Why it counts in no figure, if it does not.
-        notes: What a reader of the figures should know, such as a repaired header.
+        excluded: Why it counts in no metric, if it does not.
+        notes: What a reader of the metrics should know, such as a repaired header.
     """
 
     id: str

@@ -1,4 +1,4 @@
-"""One call's figures, kept undivided so that they can be pooled over many calls."""
+"""One call's metrics, kept undivided so that they can be pooled over many calls."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,12 +22,12 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True)
 class Metrics:
-    """Named figures. Any suite may add names; pooling, gates and comparison know only the shapes.
+    """Named metrics. Any suite may add names; pooling, gates and comparison know only the shapes.
 
     Attributes:
         samples: Values to take percentiles of, such as `response_latency_ms`.
         counts: The parts of rates, such as `talk_over_rate`. Not measured is `Count(0, 0)`.
-        shares: The parts of per-minute figures and shares of time, such as `pause`.
+        shares: The parts of per-minute metrics and shares of time, such as `pause`.
     """
 
     samples: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Metrics:
     shares: Mapping[str, Share] = field(default_factory=dict)
 
     def __or__(self, more: "Metrics") -> "Metrics":
-        """These figures and `more`, which wins where both have a name."""
+        """These metrics and `more`, which wins where both have a name."""
         return Metrics(
             {**self.samples, **more.samples},
             {**self.counts, **more.counts},

@@ -10,7 +10,7 @@ from callgauge.cli.streams import json_alone
 
 
 def gates(example: str) -> Any:
-    """`--require`, with an example from the command's own figures."""
+    """`--require`, with an example from the command's own metrics."""
     text = f'Exit with status 1 unless this holds: "{example}". Can repeat.'
     return Option("--require", metavar="GATE", help=text)
 

@@ -46,7 +46,7 @@ class Text(NamedTuple):
         return cls(lower, written, frozenset(_PIECE.findall(lower)))
 
 
-class Sign:
+class QuickPattern:
     """A pattern that is tried only on a text with one of its key words, since most have none.
 
     Args:

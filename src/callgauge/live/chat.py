@@ -16,9 +16,9 @@ from callgauge.live.agent import Agent, TextAgent, load_agent
 from callgauge.live.chat_model import (
     REPLY_LIMIT_S,
     Answer,
+    ChatSession,
     Completions,
     CutShortFault,
-    Partner,
     ToolUser,
     url_of,
 )
@@ -33,8 +33,8 @@ from callgauge.models.endpoint import api_key
 class Chat:
     """One conversation. Get one from `open_chat`."""
 
-    def __init__(self, dial: Dial, partner: Partner) -> None:
-        self._dial, self._partner = dial, partner
+    def __init__(self, dial: Dial, session: ChatSession) -> None:
+        self._dial, self._session = dial, session
 
     async def say(self, text: str) -> Answer:
         """Send the customer's next message, and wait for the agent's turn.
@@ -44,7 +44,7 @@ class Chat:
         """
         try:
             async with asyncio.timeout(REPLY_LIMIT_S):
-                return await self._partner.say(text)
+                return await self._session.say(text)
         except TimeoutError:
             raise RunawayFault(msg("no reply within {most:g} s", REPLY_LIMIT_S)) from None
         except (RunawayFault, CutShortFault):
@@ -84,16 +84,16 @@ async def open_chat(dial: Dial, model: str | None = None) -> AsyncIterator[Chat]
     Raises:
         CallgaugeError: The agent takes no text, or its address or options are wrong.
     """
-    partner = check_chat(dial, model)
+    session = check_chat(dial, model)
     try:
-        yield Chat(dial, partner)
+        yield Chat(dial, session)
     finally:
         with suppress(Exception):  # The conversation is over; nothing here can change it.
             async with asyncio.timeout(CLOSE_LIMIT_S):
-                await partner.close()
+                await session.close()
 
 
-def check_chat(dial: Dial, model: str | None = None) -> Partner:
+def check_chat(dial: Dial, model: str | None = None) -> ChatSession:
     """The agent's end, if the address and options are right. The agent is not reached."""
     if dial.scheme == "chat":
         return ToolUser(Completions(dial, model), dial)

@@ -1,4 +1,4 @@
-"""An agent in text that is a language model behind an API, and what any agent in text gives."""
+"""What every text agent provides, and the text agent that is an LLM behind an API."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -35,7 +35,7 @@ class Answer(NamedTuple):
     tool_calls: tuple[tuple[str, Mapping[str, Any]], ...] = ()
 
 
-class Partner(Protocol):
+class ChatSession(Protocol):
     """The agent's end of one conversation. Making one checks the address, and opens nothing."""
 
     async def say(self, text: str) -> Answer: ...

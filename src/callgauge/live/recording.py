@@ -134,7 +134,7 @@ class Recording:
         write_blocks(path, [sides], audio.rate)
 
     def worst_stall_s(self, edges: Iterable[float]) -> float:
-        """How far the line fell behind, at any of the moments that a figure rests on; or 0."""
+        """How far the line fell behind, at any of the moments that a metric rests on; or 0."""
         edges = tuple(edges)
         return max(
             (

@@ -1,6 +1,6 @@
 """The caller's VAD: a quick, causal sense of when the agent is talking.
 
-It only times the caller's moves. The figures come from the recording, once the call is over.
+It only times the caller's moves. The metrics come from the recording, once the call is over.
 """
 
 from collections import deque

@@ -5,5 +5,5 @@ from functools import partial
 from callgauge.locales import any_of, regex
 
 # Every language's words at a key of `masking.toml`: to build a pattern from, and compiled.
-wording = partial(any_of, "masking")
+terms = partial(any_of, "masking")
 rule = partial(regex, "masking")

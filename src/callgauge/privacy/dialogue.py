@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from callgauge.call import SIDES, Call, Side, Span, Word, spans
-from callgauge.privacy import wording
+from callgauge.privacy import terms
 
 # A longer pause than this, in seconds, lets the other side's words come between.
 _PAUSE_S = 0.7
-_ACKNOWLEDGES = re.compile(f"{wording('turn.acknowledges')}*+")
+_ACKNOWLEDGES = re.compile(f"{terms('turn.acknowledges')}*+")
 _LONGEST_ACKNOWLEDGEMENT = 4
 
 

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal
 
-from callgauge.privacy import wording
+from callgauge.privacy import terms
 
 _MONTH, _DAY = "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 MONTH_DAY = _MONTH + _DAY
@@ -42,12 +42,12 @@ _KEPT_FIGURES = (
     rf"{_YEAR}-\d{{4}}(?!-\d)",  # year and serial number
 )
 _ANY_LONG_NUMBER = r"\d(?:[-‐-― .]?\d){9,}|\d{3,4}-\d{4}|\d{3,4}[_/]\d{2,6}[_/]\d{5,7}"
-_NUMBER_ENDINGS = f"_?{wording('column.number_ending')}?_?{wording('column.number_part')}?"
+_NUMBER_ENDINGS = f"_?{terms('column.number_ending')}?_?{terms('column.number_part')}?"
 _COLUMNS = {
-    "number": wording("column.number") + _NUMBER_ENDINGS,
-    "name": wording("column.name") + r"_?\d?",
-    "person": "^" + wording("column.person"),
-    "detail": wording("column.detail") + r"_?\d?",
+    "number": terms("column.number") + _NUMBER_ENDINGS,
+    "name": terms("column.name") + r"_?\d?",
+    "person": "^" + terms("column.person"),
+    "detail": terms("column.detail") + r"_?\d?",
 }
 EMAIL_ADDRESS = re.compile(r"(?<![a-z\d])[a-z\d][a-z\d._%+'-]{0,63}@[a-z\d-]+(?:\.[a-z\d-]+)+")
 

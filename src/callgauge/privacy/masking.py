@@ -14,7 +14,7 @@ from callgauge.language.numerals import Numeral, prepare
 from callgauge.language.text import SYLLABLES, compose, is_redacted
 from callgauge.locales import regex
 from callgauge.messages import redacted
-from callgauge.privacy import identifiers, wording
+from callgauge.privacy import identifiers, terms
 from callgauge.privacy.dialogue import Turn, extent, turns
 from callgauge.privacy.identifiers import column_holds
 from callgauge.privacy.personal import (
@@ -37,8 +37,7 @@ _LINE_S = ANSWER_S / 3
 
 _SYMBOL = re.compile(r"[A-Za-z]+|[^\W_]")
 _LABEL_WORD = re.compile(
-    "[A-Z]+(?![a-zß-ÿ])|[A-ZÀ-Þ]?[a-zß-ÿ]+"
-    f"|[{SYLLABLES}]+?(?={wording('name.title')})|[{SYLLABLES}]+"
+    f"[A-Z]+(?![a-zß-ÿ])|[A-ZÀ-Þ]?[a-zß-ÿ]+|[{SYLLABLES}]+?(?={terms('name.title')})|[{SYLLABLES}]+"
 )
 
 _PHRASE = re.compile(rf"[^\W\d_]\S{{0,30}}[ _:=]|[{SYLLABLES}]{{4}}")

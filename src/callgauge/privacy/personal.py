@@ -8,7 +8,7 @@ from callgauge.call.spans import grouped
 from callgauge.language.calendar import moments
 from callgauge.language.numerals import Numeral, numerals
 from callgauge.locales import all_lists
-from callgauge.privacy import rule, wording
+from callgauge.privacy import rule, terms
 from callgauge.privacy.identifiers import MONTH_DAY
 from callgauge.privacy.quantities import has_unit, is_everyday, looks_like_amount
 
@@ -32,24 +32,24 @@ CODE_DIGITS = 6
 _Group = list[Numeral]
 _Places = Sequence[tuple[int, int]]
 
-_BETWEEN = re.compile(f"{wording('number.between')}*+")
+_BETWEEN = re.compile(f"{terms('number.between')}*+")
 _CLOSE = rule("number.close")
 # Digits that a recogniser wrote as the words they sound like, between two that it did not.
 _SOUNDS_LIKE = {"won": "1", "to": "2", "too": "2", "for": "4", "fore": "4", "ate": "8"}
 _MISHEARD = re.compile(rf",?(?: (?:{'|'.join(_SOUNDS_LIKE)}),?){{1,3}} ")
 _WORD = re.compile("[a-z]+")
 CUE = rule("number.cue")
-_LEAD_IN = f"{wording('number.lead_in')}*+"
+_LEAD_IN = f"{terms('number.lead_in')}*+"
 _CUE_JUST_BEFORE = re.compile(rf"{CUE.pattern}{_LEAD_IN}$")
 _OPENS_ANSWER = re.compile(_LEAD_IN)
 # A number in figures that its cue or its number words show to be personal, in any kind of text.
 EVIDENT = re.compile(
     rf"{CUE.pattern}{_LEAD_IN}(?P<named>\d{{3,}}(?:[-, ]\d{{3,}})*)"
-    f"|(?P<mixed>{wording('number.mixed')})"
+    f"|(?P<mixed>{terms('number.mixed')})"
 )
 _CUE_BEFORE = re.compile(rf"{CUE.pattern}[^\d.?!]{{0,25}}[.?!]? ?$")
 _REFERENCE_BEFORE = re.compile(
-    rf"{wording('number.reference')}(?![,.?!]){_LEAD_IN}(?:[a-z\d]{{0,7}}[a-z]-?)?$"
+    rf"{terms('number.reference')}(?![,.?!]){_LEAD_IN}(?:[a-z\d]{{0,7}}[a-z]-?)?$"
 )
 # A company's own line: Korea's representative numbers, and toll-free ones.
 _BUSINESS_LINE = re.compile(r"1[568]\d\d[- ]\d{4}|(?:1[- ])?8(?:00|88|77|66)[- ]\d{3}[- ]\d{4}")
@@ -63,7 +63,7 @@ _FEW_VALUES = re.compile(
 _PAYING = re.compile(r"\b(?:owe[ds]?|pa(?:y|id)|charged?|costs?|billed|refund)\b")
 # Letters that are spelled out before a number: "c zero three…".
 _LETTERS_BEFORE = re.compile(
-    f"(?<![^ ])(?!{wording('number.not_letter')})(?:{wording('number.letter')} )+$"
+    f"(?<![^ ])(?!{terms('number.not_letter')})(?:{terms('number.letter')} )+$"
 )
 _DOUBTFUL = [set(words.split()) for words in all_lists("masking")["number"]["doubtful"]]
 _BIRTH_DATE = re.compile(rf"\d\d{MONTH_DAY}")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE, SINO_COUNTER
 from callgauge.language.numerals import Numeral
 from callgauge.locales import any_of
-from callgauge.privacy import rule, wording
+from callgauge.privacy import rule, terms
 from callgauge.privacy.identifiers import MONTH_DAY
 
 # In digits. A longer number after "balance" is the account's.
@@ -15,12 +15,12 @@ _LONGEST_AMOUNT = 9
 _MORE_GROUPS = re.compile(r"(?:[- ]\d{3,4}){2}(?![\d,.]\d)")
 _TWO_GROUPS = re.compile(r"(?<![\d,.])\d{3}\)? \d{3,4} $")
 _MONEY_BEFORE = re.compile(r"(?:[$₩€£¥]|\b(?:usd|krw)) ?$")
-_MONEY_AFTER = re.compile(f" ?{wording('quantity.currency')}{PARTICLE}")
+_MONEY_AFTER = re.compile(f" ?{terms('quantity.currency')}{PARTICLE}")
 _UNIT_AFTER = re.compile(
-    f" ?(?:%|(?:{SINO_COUNTER}|{NATIVE_COUNTER}){PARTICLE}|{wording('quantity.unit')})"
+    f" ?(?:%|(?:{SINO_COUNTER}|{NATIVE_COUNTER}){PARTICLE}|{terms('quantity.unit')})"
 )
 _AMOUNT_CUE = re.compile(
-    rf"{wording('quantity.amount')}(?!\D*{wording('quantity.not_amount')})\D{{0,8}}$"
+    rf"{terms('quantity.amount')}(?!\D*{terms('quantity.not_amount')})\D{{0,8}}$"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ROUND = re.compile(r"[1-9]\d{0,3}00|[1-9]\d{2,3}0000")

@@ -12,10 +12,10 @@ from callgauge.messages import msg
 from callgauge.speech.bystanders import find_bystanders
 from callgauge.speech.channel import Channel
 from callgauge.speech.echo import remove_echoes
-from callgauge.speech.findings import Findings
-from callgauge.speech.hearing import hear
+from callgauge.speech.first_pass import first_passes
 from callgauge.speech.spectrum import RATE
-from callgauge.speech.trust import Doubts
+from callgauge.speech.tracks import TrackBuilder
+from callgauge.speech.trust import TrustCheck
 from callgauge.speech.voice import VoiceReader
 
 # A call is judged two minutes at a time, with some context on either side. That bounds memory,
@@ -36,7 +36,7 @@ class SameChannelsError(CallgaugeError):
     """Both sides carry one signal, so who spoke cannot be told."""
 
 
-class Heard(NamedTuple):
+class Detection(NamedTuple):
     """What a recording holds. `untrusted` says why it cannot be measured, if it cannot."""
 
     customer: Track
@@ -45,7 +45,7 @@ class Heard(NamedTuple):
     untrusted: str | None = None
 
 
-def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
+def detect(audio: CallAudio, smear_s: float = 0.0) -> Detection:
     """Find each side's speech and other sounds, with the other side's echo discounted.
 
     Args:
@@ -55,8 +55,11 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
     Raises:
         SameChannelsError: Both channels are the same mix.
     """
-    customer, agent = Findings(_CUSTOMER_RANGE_DB, smear_s), Findings(_AGENT_RANGE_DB, smear_s)
-    reader, doubts = VoiceReader(), Doubts()
+    customer, agent = (
+        TrackBuilder(_CUSTOMER_RANGE_DB, smear_s),
+        TrackBuilder(_AGENT_RANGE_DB, smear_s),
+    )
+    reader, trust = VoiceReader(), TrustCheck()
     products = np.zeros(3)
     end_s = 0.0
     for start_s, samples, own in _windows(audio):
@@ -67,11 +70,13 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
         # A mix of a loud side and a quiet one is much like the loud one, until that is taken out.
         a, b = recorded if echoes.blended else (left.samples, right.samples)
         products += a @ a, b @ b, a @ b
-        hearings = hear([(left, echoes.left, _CUSTOMER_HIGH), (right, echoes.right, _AGENT_HIGH)])
-        behind = find_bystanders(*hearings)
-        for side, hearing, bystander in zip((customer, agent), hearings, behind, strict=True):
-            side.add(hearing, bystander, start_s, own)
-        doubts.add(hearings, behind, echoes.blended, own)
+        passes = first_passes(
+            [(left, echoes.left, _CUSTOMER_HIGH), (right, echoes.right, _AGENT_HIGH)]
+        )
+        behind = find_bystanders(*passes)
+        for side, first_pass, bystander in zip((customer, agent), passes, behind, strict=True):
+            side.add(first_pass, bystander, start_s, own)
+        trust.add(passes, behind, echoes.blended, own)
         reader.add(right, start_s, own)
         end_s = own.end
     if products[2] ** 2 > _SAME * products[0] * products[1] > 0:
@@ -79,7 +84,7 @@ def detect(audio: CallAudio, smear_s: float = 0.0) -> Heard:
     asked, replied = customer.speech(), agent.speech()
     spoken = replace(agent.track(replied, asked), voice=reader.voice(replied))
     tracks = customer.track(asked, replied), spoken
-    return Heard(*tracks, round(end_s, 3), doubts.cause((customer, agent), tracks, end_s))
+    return Detection(*tracks, round(end_s, 3), trust.cause((customer, agent), tracks, end_s))
 
 
 def _windows(audio: CallAudio) -> Iterator[tuple[float, Samples, Span]]:

@@ -1,4 +1,4 @@
-"""Which steps in a voice break a word, by the log-odds that `cuts.py` gives them."""
+"""Which sudden starts and stops fall in mid-word, by the log-odds that `cuts.py` gives them."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Someone else in the room, or a television.
+"""Finding a second voice on a channel: someone else in the room, or a television.
 
 Such a voice takes no turns: it goes on while the other side talks, at a level of its own. A
 speaker who drops to a whisper, or who often interrupts, does not do both.
@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from callgauge.speech.channel import BLOCK
+from callgauge.speech.first_pass import FirstPass
 from callgauge.speech.foreground import own_odds
 from callgauge.speech.frames import Mask, decibels, pool, quantile, runs, smooth, spread, to_mask
-from callgauge.speech.hearing import Hearing
 from callgauge.speech.spectrum import Floats, frames
 
 # Voices are compared by the loudest 100 ms of each piece (384 ms).
@@ -48,7 +48,7 @@ class Bystander(NamedTuple):
     under_db: float
 
 
-def find_bystanders(left: Hearing, right: Hearing) -> tuple[Bystander | None, Bystander | None]:
+def find_bystanders(left: FirstPass, right: FirstPass) -> tuple[Bystander | None, Bystander | None]:
     """Each channel's second voice, if it has one."""
     if left.voiced.sum() < right.voiced.sum():
         return find_bystanders(right, left)[::-1]
@@ -63,11 +63,11 @@ def is_distant(power: Floats, voice: Mask) -> bool:
     return quantile(level[at] - level[at + 4], 0.96) < _ROOM_FALL_DB
 
 
-def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
-    bands, power, voiced = hearing.channel.bands, hearing.channel.total, hearing.voiced
-    if hearing.echo:
+def _find(first_pass: FirstPass, far_talks: Mask) -> Bystander | None:
+    bands, power, voiced = first_pass.channel.bands, first_pass.channel.total, first_pass.voiced
+    if first_pass.echo:
         # What is left of an echo hides a faint voice, so any sound under it may be one.
-        noise = np.repeat(hearing.rough.sum(axis=0), BLOCK)
+        noise = np.repeat(first_pass.rough.sum(axis=0), BLOCK)
         voiced = voiced | (far_talks & (power > 10 * noise))
     guess = _by_level(power, voiced, far_talks)
     if not guess:
@@ -79,7 +79,7 @@ def _find(hearing: Hearing, far_talks: Mask) -> Bystander | None:
         own, others = odds > 0, voiced & (spread(odds, frames(0.1), frames(0.1)) < 0)
         if min(own.sum(), others.sum()) < frames(0.5):
             return None
-    if hearing.echo:
+    if first_pass.echo:
         # It must then be heard where there is no echo, and well away from the speaker's words.
         lulls = ~to_mask(runs(far_talks | own), len(own), frames(0.2), frames(0.5))
         if np.count_nonzero(others & lulls) < max(frames(1), 0.2 * np.count_nonzero(lulls)):

@@ -1,7 +1,7 @@
-"""The evidence for speech in each frame of a channel, from the network and from the signal.
+"""The evidence for speech in each frame of a channel, from the VAD network and from the energy.
 
-The network knows what speech is but blurs its edges, and the signal is the other way round. So
-the signal speaks for a frame, and the network has a veto. The weights below were chosen on
+The network recognises speech but blurs its edges; the energy has sharp edges but takes any sound.
+So the energy proposes a frame, and the network can reject it. The weights below were chosen on
 `built-calls`, `harper-valley` and calls from `benchmarks/building.py` (seeds 800 and up).
 """
 
@@ -11,9 +11,9 @@ import numpy as np
 
 from callgauge.speech.bystanders import Bystander
 from callgauge.speech.channel import BLOCK
+from callgauge.speech.first_pass import FirstPass, against
 from callgauge.speech.frames import Mask, decibels, quantile, runs, smooth, spread, to_mask
 from callgauge.speech.gain_control import hangovers
-from callgauge.speech.hearing import Hearing, against
 from callgauge.speech.spectrum import BANDS, Floats, frames
 
 # Speech ends where it has fallen 40 dB under its usual level, however silent the line.
@@ -26,7 +26,7 @@ _CLUTTER_QUANTILE = 0.98
 # within these limits (dB), and from a little higher in babble.
 _LIMIT_QUANTILE = 0.86
 _LIMIT_DB = (2.5, 8.5)
-# What each edge must be paid for in evidence, on a plain line and in babble.
+# The evidence that it takes to start or end speech, on a plain line and in babble.
 _EDGE_COST = (2.1, 5.1)
 # With a bystander, a sound must be clearly the speaker's own, and its edges then get the benefit
 # of the doubt: this much of the log-odds.
@@ -54,19 +54,24 @@ class Evidence:
     background: Floats
 
 
-def weigh(hearing: Hearing, bystander: Bystander | None) -> Evidence:
+def weigh(first_pass: FirstPass, bystander: Bystander | None) -> Evidence:
     """Weigh each frame of a channel, given the second voice on it, if it has one."""
-    channel, chance, barred, rough = hearing.channel, hearing.chance, hearing.barred, hearing.rough
+    channel, chance, barred, rough = (
+        first_pass.channel,
+        first_pass.chance,
+        first_pass.barred,
+        first_pass.rough,
+    )
     odds = np.log((chance + 1e-4) / (1.0001 - chance))
-    sure = hearing.sure & (bystander.own_odds > 0) if bystander else hearing.sure
+    sure = first_pass.sure & (bystander.own_odds > 0) if bystander else first_pass.sure
 
     # Now that speech is roughly known, the background can be measured on all the rest.
     speech = runs(sure)
-    idle = ~to_mask(speech, len(sure), frames(0.1), frames(0.15)) & ~barred & ~hearing.lost
-    idle_blocks = idle.reshape(-1, BLOCK).all(axis=1) | hearing.quiet
+    idle = ~to_mask(speech, len(sure), frames(0.1), frames(0.15)) & ~barred & ~first_pass.lost
+    idle_blocks = idle.reshape(-1, BLOCK).all(axis=1) | first_pass.quiet
     noise = channel.background(idle_blocks, ceiling=10 * rough)
     at_rest = np.repeat(idle_blocks, BLOCK)
-    gated = None if bystander else hangovers(channel, hearing.loud, sure, rough)
+    gated = None if bystander else hangovers(channel, first_pass.loud, sure, rough)
     if gated is not None:
         noise = np.maximum(noise, channel.bands[:, gated].mean(axis=1, keepdims=True))
         at_rest = gated
@@ -74,7 +79,7 @@ def weigh(hearing: Hearing, bystander: Bystander | None) -> Evidence:
     floor = noise + voice.sum() * np.float32(_TRAIL / BANDS)
     if bystander:
         floor += channel.bands[:, bystander.alone].mean(axis=1, keepdims=True)
-    ratio, excess = against(channel, floor, hearing.echo)
+    ratio, excess = against(channel, floor, first_pass.echo)
     score = _score(ratio, voice, noise)
     limit = quantile(score[at_rest], _LIMIT_QUANTILE) + 1
     babble = _babble(chance[idle])

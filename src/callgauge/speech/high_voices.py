@@ -1,4 +1,4 @@
-"""A second hearing for a short, bright word, such as a bot's "Hi!".
+"""A second run of the VAD on a short, high-pitched word, such as a bot's "Hi!".
 
 The network often takes a high voice for noise, and knows it when it is played slowly.
 """

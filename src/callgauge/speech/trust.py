@@ -7,9 +7,9 @@ from callgauge.call import SIDE_NAMES, SIDES, Side, Span, Track, spans
 from callgauge.messages import N_, msg
 from callgauge.speech.bystanders import Bystander, is_distant
 from callgauge.speech.dropouts import chop_rate
-from callgauge.speech.findings import Findings
-from callgauge.speech.hearing import Hearing
+from callgauge.speech.first_pass import FirstPass
 from callgauge.speech.spectrum import frames
+from callgauge.speech.tracks import TrackBuilder
 from callgauge.speech.turn_signs import Ignoring, find_slip, takes_no_turns
 
 # Events go wrong once a second voice is this close (dB) to the speaker's. That is a television
@@ -18,7 +18,7 @@ _CLOSEST_DB: dict[Side, float] = {"customer": 11.0, "agent": 8.0}
 # And once the background is this close. A side that never speaks may be buried, if its background
 # is this close to the other side's speech.
 _LEAST_SNR_DB = 7.5
-# A fault that lasts for less of the call than this leaves its figures nearly right.
+# A fault that lasts for less of the call than this leaves its metrics nearly right.
 _MUCH = 0.25
 # Sounds within 5 dB of speech are speech that could not be made out, or hide it, if they come to
 # this share of it, for this long, and at this many times. Hold music comes once or twice.
@@ -40,8 +40,8 @@ _SLIP = N_("the two tracks slip about {by_s} s out of step near {at_s} s")
 
 
 @dataclass
-class Doubts:
-    """What the windows of a call have shown against it so far.
+class TrustCheck:
+    """The signs so far, window by window, that a recording cannot be trusted.
 
     Attributes:
         _seconds: For how long each cause has held.
@@ -53,27 +53,30 @@ class Doubts:
 
     def add(
         self,
-        hearings: list[Hearing],
+        passes: list[FirstPass],
         behind: tuple[Bystander | None, ...],
         blended: bool,
         own: Span,
     ) -> None:
         """Take in a window: the customer's channel and the agent's, and any voice behind each."""
-        customer = hearings[0]
+        customer = passes[0]
         # Holes in the agent's speech alone are the bot's own fault, and so a finding.
         chopped = chop_rate(customer.channel) or customer.lost.mean() > _MOST_LOST
         causes = [_BLENDED] * blended + [_CHOPPED] * bool(chopped)
         for row, (side, bystander) in enumerate(zip(SIDES, behind, strict=True)):
             if bystander and bystander.under_db < _CLOSEST_DB[side]:
                 causes.append(msg(_SECOND_VOICE, side=SIDE_NAMES[side]))
-            if not bystander and _talks_over_from_afar(hearings[row], hearings[1 - row]):
+            if not bystander and _talks_over_from_afar(passes[row], passes[1 - row]):
                 self._distant.add(side)
         self._seconds.update(dict.fromkeys(causes, round(own.length)))
 
     def cause(
-        self, found: tuple[Findings, Findings], tracks: tuple[Track, Track], duration_s: float
+        self,
+        found: tuple[TrackBuilder, TrackBuilder],
+        tracks: tuple[Track, Track],
+        duration_s: float,
     ) -> str | None:
-        """Why the call's figures would be wrong, in plain words; None where they can be trusted."""
+        """Why the call's metrics would be wrong, in plain words; None where they can be trusted."""
         for cause, seconds in self._seconds.most_common(1):
             if seconds > _MUCH * duration_s:
                 return cause
@@ -88,14 +91,16 @@ class Doubts:
         return msg(_SLIP, by_s=round(slip.by_s, 1), at_s=round(slip.at_s)) if slip else None
 
 
-def _talks_over_from_afar(near: Hearing, far: Hearing) -> bool:
+def _talks_over_from_afar(near: FirstPass, far: FirstPass) -> bool:
     """Whether much is said over the far side, by a voice that rings in a room."""
     over = near.voiced & far.voiced
     much = over.sum() > max(frames(1.5), 0.33 * far.voiced.sum())
     return bool(much) and is_distant(near.channel.total, over)
 
 
-def _is_buried(side: Side, found: Findings, track: Track, far: Track, duration_s: float) -> bool:
+def _is_buried(
+    side: Side, found: TrackBuilder, track: Track, far: Track, duration_s: float
+) -> bool:
     spoken_s = spans.total(track.speech)
     # The few words heard on a side that hardly speaks may be someone's in the distance.
     levels = [track.speech_db, far.speech_db if spoken_s < 3 else None]

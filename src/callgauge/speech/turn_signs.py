@@ -1,4 +1,4 @@
-"""Signs, in who speaks when, that two tracks are not those of one conversation."""
+"""Faults of a recording that show in its turn-taking: a stray voice, or tracks out of sync."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -13,7 +13,7 @@ from callgauge.language.phrases import Phrases
 from callgauge.timing.stretches import Stretch
 from callgauge.timing.thresholds import Thresholds
 
-Heard = TypeVar("Heard", Stretch, Sound)
+Timed = TypeVar("Timed", Stretch, Sound)
 
 _start = attrgetter("start")
 # No "mhm" is shorter. A shorter sound is the start of something that was cut off.
@@ -157,7 +157,7 @@ def _was_stopped(
     ) or bool(begun(noises, just_before, latest))
 
 
-def begun(heard: Sequence[Heard], start: float, end: float) -> Sequence[Heard]:
+def begun(heard: Sequence[Timed], start: float, end: float) -> Sequence[Timed]:
     """Those of the sorted stretches or sounds that begin between two times."""
     first = bisect_left(heard, start, key=_start)
     return heard[first : bisect_right(heard, end, lo=first, key=_start)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from callgauge.language.ko.answers import korean_phrase
-from callgauge.language.words import Place, Sign, Text
+from callgauge.language.words import Place, QuickPattern, Text
 
 _N = r"(?:\d+|[공일이삼사오육칠팔구십백천]+)"
 _LOT = rf"{_N}(?:(?:-| ?다시 ?|의 ?){_N})?"
@@ -27,7 +27,7 @@ _ROAD = (
 _PLOT = rf"[가-힣]{{1,5}}\d?[동리] ?(?:{_LOT} ?번지|\d+-\d+|{_N} 다시 {_N})"
 _PART = rf"(?:{_ROOM}|{_BUILDING}|{_N} ?(?:동|호|층|번지)|번지)"
 _BY_NUMBER = r"[로길동리] ?[\d일이삼사오육칠팔구십백천]|[\d일이삼사오육칠팔구십백천] ?[호동]"
-_ADDRESS = Sign(
+_ADDRESS = QuickPattern(
     rf"(?<![가-힣\d])(?P<areas>(?:{_AREA}){{0,4}})"
     rf"(?:(?P<road>{_ROAD})|{_PLOT}|(?:{_BUILDING},? ?)?(?:{_ROOM})|{_BUILDING},? ?{_N} ?[동호])"
     rf"(?P<rest>(?:,? ?(?:[가-힣a-z]{{2,8}} (?={_N} ?[동층호]))?{_PART}){{0,4}})",
@@ -42,7 +42,7 @@ _ANSWER = re.compile(
     rf"(?:[가-힣]{{1,7}}[구동읍면로길](?=이?요|입니|이?[에예]요|\W|$)|{_LOT}(?![가-힣]{{4}}))?"
     r"|(?<!\d)\d{5}(?!\d)"
 )
-_NAMED = Sign(
+_NAMED = QuickPattern(
     r"(?<!메일 )(?<!메일)(?:주소|배송지|(?<![가-힣])집)지?(?:[은는이가]요?,?| ?:) ?",
     korean="주소|배송지|집",
 )

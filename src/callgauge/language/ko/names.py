@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from callgauge.language.ko.answers import korean_phrase
-from callgauge.language.words import Place, Sign, Text, past_lead_in
+from callgauge.language.words import Place, QuickPattern, Text, past_lead_in
 from callgauge.locales import own_lists
 
 _LISTS = own_lists("privacy", "ko")
 SURNAMES, GIVEN = ("".join(_LISTS[name].split()) for name in ("surnames", "given"))
 _LETTER = "|".join(own_lists("masking", "ko")["number"]["letter"])
-SPELLED = Sign(
+SPELLED = QuickPattern(
     rf"(?<![가-힣])(?:(?:{_LETTER})[, ]{{0,2}}){{4,}}"
     r"(?=이?요|입니|이?[에예]요|(?<![가-힣])|\W|$)",
     korean="[에케제아와브]이|[에엠엔엘알엑큐]",
@@ -28,7 +28,7 @@ _NOUN = re.compile(
     r"[^김박최].?(?:.[권비도제행회관동]|[수화유조척]기|[비용입매]자|[국애]인|[담직회병학]원|[휴요생기]일"
     r"|[송소가아]지|하철|[신구]형|금만|선상|문의)"
 )
-NAMED = Sign(
+NAMED = QuickPattern(
     rf"(?:(?<![가-힣] )(?<![가-힣])이름|(?:제|내|저의|본인|님|분|아이|엄마|아빠) ?이름"
     r"|성함|성명|명의자?"
     rf"|예금주|예약자|수[령취]인|받는 ?(?:분|사람))명?(?:[은는이가]요?,?| ?:)? "
@@ -38,7 +38,7 @@ NAMED = Sign(
     rf"|(?P<guest>(?<![가-힣])[{SURNAMES[:12]}][가-힣]{{2}})(?<![한은는신운던의])(?= ?고객님)",
     korean="이름|성[함명]|명의|예[금약]|받는|수[령취]|고객|회원|환자|선생|[님씨]|본인",
 )
-OWN = Sign(
+OWN = QuickPattern(
     rf"(?:(?:저는|나는|제가|상담[사원]|담당자?) (?P<name>{_FULL})"
     rf"|(?<![한은는된던의운른할제] )(?P<bare>{_FULL}))"
     r"(?=입니다|이에요|예요|인데요?|이?라고 ?[합하해]|이었습니다|였습니다|이고요)"
@@ -48,13 +48,13 @@ OWN = Sign(
 # The last syllable of "배송이요" or "이상해요" belongs to the ending.
 SHAPED = re.compile(rf"{_FULL}(?<!요)(?!(?<=[이해])요)(?={_ENDS}|으?로 |[.,]|$)")
 # The commonest family names begin few other words of three syllables, superlatives aside.
-COMMON = Sign(
+COMMON = QuickPattern(
     rf"(?<![가-힣])(?!최[대소신고근종초상하우강])"
     rf"(?P<bare>[김박최][{GIVEN}]{{2}}(?={_ENDS}|[이가은는을를]?(?![가-힣])|으로|한테|에게)"
     rf"|{_FULL}(?=이?라는 (?:사람|분|이름)| 앞으로))",
     korean="[김박최]|라는|앞으로",
 )
-LIKELY = Sign(
+LIKELY = QuickPattern(
     rf"(?<![가-힣])(?!최)(?P<bare>[{SURNAMES[:30]}][{GIVEN}]{{2}})(?<![요이해])"
     r"(?=입니다|이에요|예요|인데|이요|이고요|이?라고| (?:엄마|아빠|어머니|아버지|보호자))",
     korean="입니다|요|인데|라고|엄마|아[빠버]|어머|보호",
@@ -79,7 +79,7 @@ def is_word(text: str) -> bool:
     return bool(_TITLE.match(text) or _NOUN.fullmatch(text))
 
 
-def find(sign: Sign, text: Text) -> Iterator[Place]:
+def find(sign: QuickPattern, text: Text) -> Iterator[Place]:
     """The names that one of the signs above shows."""
     for match in sign.find(text):
         group = match.lastgroup or 0

@@ -1,4 +1,4 @@
-"""The line as a served agent sees it: a wire, and a reckoning of what the caller has heard."""
+"""The line as a served agent sees it: a socket, and an estimate of how much audio has played."""
 
 import asyncio
 from abc import ABC, abstractmethod

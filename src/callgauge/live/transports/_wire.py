@@ -19,7 +19,7 @@ from callgauge.messages import msg
 
 PHONE_RATE = 8000
 # The longest reply that the line takes, sent at once in frames of 20 ms with a mark after each,
-# is under the first figure. No stream keeps up the second.
+# is fewer messages than the first number. No real stream keeps up the second.
 _BURST_MESSAGES, _MESSAGES_PER_S = 20_000, 1000
 # The next rate up from 8,000 Hz is half as much again. A burst is over in fewer seconds than these.
 _FAST, _FAST_SECONDS = 1.4, 3

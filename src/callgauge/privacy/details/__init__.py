@@ -12,7 +12,7 @@ from typing import NamedTuple
 from callgauge.call import Side
 from callgauge.language.text import SYLLABLES
 from callgauge.language.words import Place, Text, is_ordinary, tokens
-from callgauge.privacy import rule, wording
+from callgauge.privacy import rule, terms
 from callgauge.privacy.details import addresses, dates, logins, names, shapes
 
 __all__ = ["Detail", "Findings", "Text", "find", "in_label", "is_ordinary", "is_request"]
@@ -28,7 +28,7 @@ _SENTENCE_END = re.compile("[.?!]")
 _REQUEST = rule("turn.request")
 # A turn of so few characters is a prompt whatever its words: "and your postcode".
 _PROMPT = 40
-_OWN = re.compile(rf"{wording('turn.own')} (?:\w+ )?$")
+_OWN = re.compile(rf"{terms('turn.own')} (?:\w+ )?$")
 _GOES_ON = rule("turn.goes_on")
 
 

@@ -12,7 +12,7 @@ from callgauge.language.words import (
     FUNCTION,
     LINK,
     Place,
-    Sign,
+    QuickPattern,
     Text,
     Token,
     gap,
@@ -21,23 +21,23 @@ from callgauge.language.words import (
     past_lead_in,
     tokens,
 )
-from callgauge.privacy import wording
+from callgauge.privacy import terms
 from callgauge.privacy.details.kind import Kind
 
 _ADDRESS = (
     r"(?<!mail )(?<!mail_)(?<!ip )(?<!web )(?<!to )(?<![a-z])address(?! (?:this|that|the|your)\b)"
 )
-_POSTAL = wording("address.postal")
-_CUE = Sign(
-    f"{_ADDRESS}|{_POSTAL}|{wording('address.cue')}",
+_POSTAL = terms("address.postal")
+_CUE = QuickPattern(
+    f"{_ADDRESS}|{_POSTAL}|{terms('address.cue')}",
     english="address zip zipcode post postal postcode street town number where",
-    korean=wording("address.keys"),
+    korean=terms("address.keys"),
 )
-_NAMED = Sign(
+_NAMED = QuickPattern(
     rf"(?:{_ADDRESS}|{_POSTAL})\d?(?P<link>{LINK})?"
     r"|\b(?:i|we) (?:live|stay|reside|moved?) (?:at|on|to)\b",
     english="address zip zipcode post postal postcode live stay reside move moved",
-    korean=wording("address.postal_keys"),
+    korean=terms("address.postal_keys"),
 )
 # Words that end a street's name. Those of the second kind are also everyday words.
 _STREETS = (
@@ -47,10 +47,10 @@ _ALSO_STREETS = (
     "st|dr|drive|way|court|ct|place|pl|circle|square|close|gardens|grove|trail|plaza|row|mews|loop"
 )
 _STREET = re.compile(rf"\b(?:(?P<sure>{_STREETS})|{_ALSO_STREETS})\b|\bp\.? ?o\.? box \d+")
-_STREET_SIGN = Sign(_STREET.pattern, f"{_STREETS}|{_ALSO_STREETS}|box".replace("|", " "))
-_FLAT = Sign(r"\b(?:apartment|apt\.?|flat) (?:number |#)?\d+[a-z]?\b", "apartment apt flat")
+_STREET_SIGN = QuickPattern(_STREET.pattern, f"{_STREETS}|{_ALSO_STREETS}|box".replace("|", " "))
+_FLAT = QuickPattern(r"\b(?:apartment|apt\.?|flat) (?:number |#)?\d+[a-z]?\b", "apartment apt flat")
 _UNITS = frozenset(("apartment", "apt", "suite", "ste", "unit", "flat", "floor", "building", "box"))
-_BRITISH_CODE = Sign(
+_BRITISH_CODE = QuickPattern(
     r"\b[a-z]{1,2}\d[a-z\d]? \d[abd-hjlnp-uw-z]{2}\b(?<![ap]m|st|nd|rd|th)",
     english=FIGURES,
 )

@@ -11,12 +11,12 @@ from callgauge.language.words import (
     LINK,
     REACH,
     Place,
-    Sign,
+    QuickPattern,
     Text,
     past_lead_in,
 )
 from callgauge.locales import all_lists
-from callgauge.privacy import rule, wording
+from callgauge.privacy import rule, terms
 from callgauge.privacy.details.kind import Kind
 from callgauge.privacy.identifiers import MONTH_DAY
 
@@ -24,31 +24,31 @@ from callgauge.privacy.identifiers import MONTH_DAY
 _SHORT_ANSWER = 60
 _MONTH = re.compile(
     rf"\b(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b(?! (?:i|you|be)\b)"
-    f"|{wording('date.month_name')}"
+    f"|{terms('date.month_name')}"
 )
-_BETWEEN = re.compile(f"{wording('date.between')}*+")
+_BETWEEN = re.compile(f"{terms('date.between')}*+")
 _UNIT = re.compile(
-    f" ?(?:{wording('date.year')}|(?P<month>{wording('date.month')})|{wording('date.day')})"
+    f" ?(?:{terms('date.year')}|(?P<month>{terms('date.month')})|{terms('date.day')})"
 )
-_QUANTITY = re.compile(f" ?{wording('date.quantity')}")
-_BIRTH, _EXPIRY = wording("date.birth"), wording("date.expiry")
-_NAMED = rf"{wording('date.date')}?{LINK}?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
-_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", wording("date.birth_keys"))
+_QUANTITY = re.compile(f" ?{terms('date.quantity')}")
+_BIRTH, _EXPIRY = terms("date.birth"), terms("date.expiry")
+_NAMED = rf"{terms('date.date')}?{LINK}?(?: (?:on|in|(?:at )?(?:the )?end of)\b)?"
+_BIRTH_WORDS = ("birth birthday birthdate birthyear dob b born", terms("date.birth_keys"))
 _EXPIRY_WORDS = (
     "exp expiry expiration expire expires expired expiring valid good out card",
-    wording("date.expiry_keys"),
+    terms("date.expiry_keys"),
 )
-_BIRTH_NAMED = Sign(_BIRTH + _NAMED, *_BIRTH_WORDS)
-_EXPIRY_NAMED = Sign(_EXPIRY + _NAMED, *_EXPIRY_WORDS)
-_BORN_AFTER = Sign(
-    f"{wording('date.born')}| is my {_BIRTH}", _BIRTH_WORDS[0], wording("date.born_keys")
+_BIRTH_NAMED = QuickPattern(_BIRTH + _NAMED, *_BIRTH_WORDS)
+_EXPIRY_NAMED = QuickPattern(_EXPIRY + _NAMED, *_EXPIRY_WORDS)
+_BORN_AFTER = QuickPattern(
+    f"{terms('date.born')}| is my {_BIRTH}", _BIRTH_WORDS[0], terms("date.born_keys")
 )
 # With no cue, a whole date this long ago is far more often a birthday than anything else.
-_OLD_YEAR = Sign(
-    rf"(?<![\d$])(?:19\d\d|200\d)(?P<compact>{MONTH_DAY})?(?!\d)|{wording('date.old_year')}"
-    f"|(?P<short>{wording('date.short_year')})",
+_OLD_YEAR = QuickPattern(
+    rf"(?<![\d$])(?:19\d\d|200\d)(?P<compact>{MONTH_DAY})?(?!\d)|{terms('date.old_year')}"
+    f"|(?P<short>{terms('date.short_year')})",
     english=f"{FIGURES} nineteen",
-    korean=wording("date.year_keys"),
+    korean=terms("date.year_keys"),
 )
 _SINCE = re.compile(r"\b(?:since|from|until|opened|joined|bought)\b")
 
@@ -94,7 +94,7 @@ def _dates(text: Text, start: int = 0, end: int | None = None) -> list[_Date]:
     return [date for date in dates if date.parts != ("0",)]
 
 
-def _named(cue: Sign, text: Text) -> Iterator[tuple[int, _Date]]:
+def _named(cue: QuickPattern, text: Text) -> Iterator[tuple[int, _Date]]:
     for match in cue.find(text):
         start = past_lead_in(text, match.end())
         for date in _dates(text, match.end(), match.end() + REACH)[:1]:
@@ -150,7 +150,7 @@ def _answer(text: Text) -> Iterator[Place]:
 def long_past(text: Text) -> Iterator[Place]:
     """A whole date whose year, in two figures or four, is too long ago for a visit or a bill."""
     if not (
-        _MONTH.search(text.lower) or re.search(rf"\d[-./ ]+\d|{wording('date.month')}", text.lower)
+        _MONTH.search(text.lower) or re.search(rf"\d[-./ ]+\d|{terms('date.month')}", text.lower)
     ):
         return
     for date in _dates(text):
@@ -165,7 +165,7 @@ def month_and_year(text: Text) -> Iterator[Place]:
     """An answer that opens with a date and no more parts than a card's has."""
     for date in _dates(text)[:1]:
         ending = text.lower[date.start : date.end][-4:]
-        has_day = re.search(rf"\d(?:st|nd|rd|th)|{wording('date.day')}", ending)
+        has_day = re.search(rf"\d(?:st|nd|rd|th)|{terms('date.day')}", ending)
         if date.start <= past_lead_in(text) and 1 < len(date.parts) <= 3 and not has_day:
             yield date[:2]
 
@@ -184,5 +184,5 @@ def read_back(text: Text, known: str) -> Iterator[Place]:
             yield date[:2]
 
 
-BIRTH = Kind("birth", Sign(_BIRTH, *_BIRTH_WORDS), _birthdays, _answer)
-EXPIRY = Kind("expiry", Sign(_EXPIRY, *_EXPIRY_WORDS), _expiries, _answer)
+BIRTH = Kind("birth", QuickPattern(_BIRTH, *_BIRTH_WORDS), _birthdays, _answer)
+EXPIRY = Kind("expiry", QuickPattern(_EXPIRY, *_EXPIRY_WORDS), _expiries, _answer)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from callgauge.language.words import Place, Sign, Text
+from callgauge.language.words import Place, QuickPattern, Text
 
 
 class Kind(NamedTuple):
@@ -16,6 +16,6 @@ class Kind(NamedTuple):
     """
 
     name: str
-    cue: Sign
+    cue: QuickPattern
     evident: Callable[[Text], Iterable[Place]]
     answer: Callable[[Text], Iterable[Place]]

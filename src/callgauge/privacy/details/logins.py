@@ -11,13 +11,13 @@ from callgauge.language.words import (
     LINK,
     REACH,
     Place,
-    Sign,
+    QuickPattern,
     Text,
     is_ordinary,
     past_lead_in,
     tokens,
 )
-from callgauge.privacy import rule, wording
+from callgauge.privacy import rule, terms
 from callgauge.privacy.details.kind import Kind
 from callgauge.privacy.identifiers import EMAIL_ADDRESS
 
@@ -27,26 +27,26 @@ _PASSPHRASE = 4
 _DOT = r"(?:\.|,? (?:dot|period|point) )"
 _PROVIDERS = "g ?mail|hotmail|outlook|yahoo|icloud|aol|naver|daum|hanmail|kakao|nate"
 # From the "at" of a spoken address to its end. A recogniser may leave the "at" out.
-_DOMAIN = Sign(
+_DOMAIN = QuickPattern(
     rf"(?:\bat(?: the rate(?: of)?)?,? |@ ?)(?:[a-z\d-]+ ){{0,2}}?[a-z\d-]+(?:{_DOT}[a-z]+){{0,2}}?"
     rf"{_DOT}(?:com|net|org|edu|gov|io|me|info|biz|co(?:{_DOT}[a-z]{{2}})?|uk|kr|ca|de|in|us)(?![a-z])"
     rf"|(?:\bat |@ ?)(?:{_PROVIDERS})\b(?: ?com\b)?|\b(?:{_PROVIDERS})(?:{_DOT}| ?)(?:com|net)\b"
-    f"|{wording('email.domain')}",
+    f"|{terms('email.domain')}",
     english="@ at com net",
-    korean=wording("email.domain_keys"),
+    korean=terms("email.domain_keys"),
 )
 _SIGNS = frozenset(("dot", "underscore", "dash", "hyphen", "period", "plus", "double"))
-_EMAIL, _LOGIN = wording("email.cue"), wording("login.cue")
+_EMAIL, _LOGIN = terms("email.cue"), terms("login.cue")
 _LOGIN_WORDS = (
     "pass password passphrase user username userid login passport license licence id number iban "
     "code plate word answer",
-    wording("login.keys"),
+    terms("login.keys"),
 )
-_LOGIN_NAMED = Sign(rf"(?:{_LOGIN})(?P<link>{LINK})?", *_LOGIN_WORDS)
+_LOGIN_NAMED = QuickPattern(rf"(?:{_LOGIN})(?P<link>{LINK})?", *_LOGIN_WORDS)
 # Capitals and figures in groups.
 _GROUPS = re.compile(
     r"(?=(?:[A-Z]{1,4}[- ]){0,2}[A-Z]*\d)(?:[A-Z\d]+[- ]){1,9}(?!I\b)[A-Z\d]+(?![a-z\d])"
-    f"|{wording('login.groups')}"
+    f"|{terms('login.groups')}"
 )
 _IDENTIFIER = re.compile(
     r"(?<![a-z\d])(?=[a-z_.!@#$%&*-]{0,30}\d)[a-z\d][a-z\d_.!@#$%&*-]{2,40}[a-z\d!]"
@@ -105,7 +105,7 @@ def _identifier_at(text: Text, start: int, words: bool) -> Iterator[Place]:
         *(p.match(lower, start) for p in (_SPELLED, _IDENTIFIER)),
     )
     if match := max(filter(None, found), key=re.Match.end, default=None):
-        is_money = re.match(f" ?{wording('login.money')}", lower[match.end() :])
+        is_money = re.match(f" ?{terms('login.money')}", lower[match.end() :])
         if re.search("[a-z]", match[0]) or not is_money:
             yield match.span()
     elif words and (word := _WORD.match(lower, start)) and not is_ordinary(word[0]):
@@ -128,6 +128,6 @@ def _login_answer(text: Text) -> Iterator[Place]:
         yield said[0].start, said[-1].end
 
 
-_EMAIL_CUE = Sign(_EMAIL, "email emails emailed mail", wording("email.keys"))
+_EMAIL_CUE = QuickPattern(_EMAIL, "email emails emailed mail", terms("email.keys"))
 EMAIL = Kind("email", _EMAIL_CUE, _emails, _email_answer)
-LOGIN = Kind("login", Sign(_LOGIN, *_LOGIN_WORDS), _logins, _login_answer)
+LOGIN = Kind("login", QuickPattern(_LOGIN, *_LOGIN_WORDS), _logins, _login_answer)

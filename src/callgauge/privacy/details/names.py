@@ -14,7 +14,7 @@ from callgauge.language.words import (
     FUNCTION,
     LINK,
     Place,
-    Sign,
+    QuickPattern,
     Text,
     Token,
     gap,
@@ -24,7 +24,7 @@ from callgauge.language.words import (
     past_lead_in,
     tokens,
 )
-from callgauge.privacy import rule, wording
+from callgauge.privacy import rule, terms
 from callgauge.privacy.details.kind import Kind
 
 _MOST_WORDS = 4
@@ -35,28 +35,28 @@ _PERSON = (
     "|passenger|guest|holder|cardholder|member|recipient|contact|caller"
 )
 _ON = r"(?: (?:on|for) (?:the|my|your|this|that) \w+)?"
-_CUE = Sign(
+_CUE = QuickPattern(
     rf"(?:\b(?:{_PERSON}|a|the|what|which|whose|and)(?:['’]s|s['’])? |^|[.?!,:*-] ?)names?\b"
     rf"(?! is\b(?! it\b)| of (?!(?:the|your) (?:\w+ )?(?:{_PERSON}|person|driver|owner)))"
-    f"|{wording('name.cue')}",
+    f"|{terms('name.cue')}",
     english="name names surname who whom call",
-    korean=wording("name.keys"),
+    korean=terms("name.keys"),
 )
 
 # After these, any word that is not an ordinary one is a name.
-_NAMED = Sign(
+_NAMED = QuickPattern(
     rf"(?:\b(?:{_PERSON}|the)(?:['’]s)?[ _]|^|[.?!,\"*] ?)(?:sur)?name{_ON}{LINK}"
     r"|(?:^|\b(?:first|last) )name(?= \w+(?:\W*$| \d| (?:and|last|ssn|\w+$)))"
     r"|\b(?:under|by|in) the name(?: of)?|\bmy \w+['’]s name(?: is|['’]s|,)"
     r"|\b(?:mrs?|ms|mister)\b\.?(?= )|\b(?:put|book) (?:it|that) under\b",
     english="name surname mr mrs ms mister under",
 )
-_OWN_NAME = Sign(
+_OWN_NAME = QuickPattern(
     r"\bmy (?:\w+ )?(?:sur)?name(?:['’]?s| is)?\b|\bmyself(?= \w+(?: \w+)?$)",
     english="name names surname myself",
 )
 # After these it is one only with a capital, or if the sentence goes on as an introduction does.
-_INTRODUCED = Sign(
+_INTRODUCED = QuickPattern(
     r"\b(?:this is|i['’]?m|i am|call me"
     r"|it['’]?s(?= \w+(?: \w+)? (?:here|calling)| \w+ \w+ from))\b",
     english="this m im am call here calling from",
@@ -64,7 +64,7 @@ _INTRODUCED = Sign(
 _AFTER_INTRODUCTION = re.compile(r",? (?:speaking|calling|here)\b")
 _ENDS_INTRODUCTION = re.compile(r"[.,]|$| from | and (?:i|my)\b")
 _GREETING = re.compile(r"\b(?:hi|hello|hey|morning|afternoon|evening|yes|yeah)\W+$")
-_ADDRESSED = Sign(
+_ADDRESSED = QuickPattern(
     r"\b(?:(?:speak|talk)ing (?:with|to)|thanks?(?: you)?|hello|hi|dear|welcome back|miss"
     r"|my (?:wife|husband|son|daughter|mother|father|mom|dad|friend|partner)"
     r"|on behalf of|(?:passenger|someone|guest) named"
@@ -74,12 +74,12 @@ _ADDRESSED = Sign(
     "daughter mother father mom dad friend partner behalf named passenger passengers "
     "guest guests patient patients cardholder under",
 )
-_SPELLED = Sign(
+_SPELLED = QuickPattern(
     r"(?<![\w'’])(?:(?:double )?[a-z](?: (?:as in|for|like) [a-z]{2,})?(?![\w'’])[-., ]{0,3}){3,}",
     english="b c e f g h j k l n o p q r u v w x y z",
 )
 _NUMBER_AFTER = re.compile(r",? (?:and )?(\d{3,})(?![,.:]?\d| ?(?:dollars|[ap]m))")
-_SPEAKING = Sign(
+_SPEAKING = QuickPattern(
     r"(?:^|(?<=[.,!] ))(?=[^\W\d]+(?: [^\W\d]+)? (?:speaking|here)(?:[.,!]|$))",
     english="speaking here",
 )
@@ -137,7 +137,7 @@ def _place(name: list[Token]) -> Place:
     return name[0].start, name[-1].end - 2 * name[-1].word.endswith("'s")
 
 
-def _after(cue: Sign, text: Text) -> Iterator[Place]:
+def _after(cue: QuickPattern, text: Text) -> Iterator[Place]:
     for match in cue.find(text):
         if name := _name_at(text, past_lead_in(text, match.end())):
             yield _place(name)
@@ -312,4 +312,4 @@ def again(text: Text, known: Collection[str]) -> Iterator[Place]:
 
 NAME = Kind("name", _CUE, _mentioned, _answer)
 # A speaker's own name is a kind apart, since a bot's is nobody's.
-OWN_NAME = Kind("own_name", Sign(""), _introduced, lambda _: ())
+OWN_NAME = Kind("own_name", QuickPattern(""), _introduced, lambda _: ())

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from callgauge.language.numerals import numerals
 from callgauge.language.words import Place, Text, past_lead_in
-from callgauge.privacy import rule, wording
+from callgauge.privacy import rule, terms
 from callgauge.privacy.details import addresses, dates, logins, names
 from callgauge.privacy.personal import GROUP_DIGITS, NAMED_DIGITS, SPELLED_DIGITS, unexplained
 
@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(r"[.?!] +(?=\w)")
 _FOR_A_TITLE = re.compile(r"\b(?:name of|which|where|city)\b")
 _FOR_A_QUANTITY, _FOR_A_SECRET = rule("question.for_quantity"), rule("question.for_secret")
 _FOR_A_THING, _OF_A_CARD = rule("question.for_thing"), rule("question.of_card")
-_ENDS_ANSWER = re.compile(f"{wording('answer.ending')}(?:[.,!]|$| i think| please)")
+_ENDS_ANSWER = re.compile(f"{terms('answer.ending')}(?:[.,!]|$| i think| please)")
 
 
 def find(text: Text, before: Text | None) -> Iterator[Place]:

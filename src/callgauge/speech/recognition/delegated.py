@@ -1,4 +1,4 @@
-"""Recognisers that are someone else's. Each gets one utterance at a time, so needs no times."""
+"""Recognisers behind an endpoint or a function. Each gets one utterance at a time."""
 
 import inspect
 import io

@@ -1,7 +1,7 @@
 """Local Whisper, given speech alone.
 
 Utterances are packed end to end into windows, several windows are decoded side by side, and the
-words are dealt back to their utterances. Those that come back empty or implausible, as short
+words are given back to their utterances. Those that come back empty or implausible, as short
 ones after a long one do, are decoded again together and then alone: three times at most.
 """
 
@@ -87,7 +87,7 @@ class Whisper:
         ]
         context_s = max(max(map(len, sounds)) / RATE + _TAIL_S, min_context_s)
         decoded = self._decoder.decode(sounds, context_s, language)
-        return [result for pair in zip(decoded, windows, strict=True) for result in _deal(*pair)]
+        return [result for pair in zip(decoded, windows, strict=True) for result in _unpack(*pair)]
 
 
 def _pack(utterances: Iterable[Samples], room_s: float) -> Iterator[list[Samples]]:
@@ -102,17 +102,17 @@ def _pack(utterances: Iterable[Samples], room_s: float) -> Iterator[list[Samples
         yield window
 
 
-def _deal(decoded: Decoded, window: list[Samples]) -> list[Recognition]:
+def _unpack(decoded: Decoded, window: list[Samples]) -> list[Recognition]:
     starts = list(accumulate(((len(each) + len(_GAP)) / RATE for each in window[:-1]), initial=0.0))
-    dealt: list[list[Word]] = [[] for _ in window]
+    found: list[list[Word]] = [[] for _ in window]
     brief = sum(map(len, window)) <= _BRIEF_S * RATE
     limit = _MAX_BRIEF_DOUBT[decoded.language] if brief else _MAX_DOUBT
     if decoded.no_speech * -decoded.logprob < limit:
         for index, text, end in _words(decoded.pieces, starts):
-            words = dealt[index]
+            words = found[index]
             end = min(end - starts[index], len(window[index]) / RATE)
             words.append(Word(words[-1].end if words else 0.0, end, text))
-    return [Recognition(tuple(words), decoded.language, decoded.foreign) for words in dealt]
+    return [Recognition(tuple(words), decoded.language, decoded.foreign) for words in found]
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The benchmark's own arithmetic, quirks and all, which makes a figure comparable."""
+"""The benchmark's own arithmetic, quirks and all, which makes a metric comparable."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

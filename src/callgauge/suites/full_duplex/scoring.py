@@ -71,7 +71,7 @@ class Scorer:
         words = self._words(sample, speech, cue)
         agent = Track(speech or merge(word[:2] for word in words), words)
         found = conduct(sample.task, agent, user, cue.spans)
-        figures = self._figures(sample, words, cue, found, notes)
+        scores = self._scores(sample, words, cue, found, notes)
         duration_s = max(input_s, output_s, *(w.end for w in words), *(c.end for c in cue.spans))
         record = {
             "id": sample.id,
@@ -79,7 +79,7 @@ class Scorer:
             "source": str(sample.folder),
             "subset": sample.subset,
             "task": sample.task,
-            **figures,
+            **scores,
             "outcome": found.outcome,
             "moment": found.moment,
             "spoke_later": _spoke_later(sample),
@@ -90,7 +90,7 @@ class Scorer:
             "notes": notes,
             "faults": [],
         }
-        if sample.task == "interruption" and figures["tor"]:
+        if sample.task == "interruption" and scores["tor"]:
             record |= self._rated(cue, words)
         return record | {"metrics": metrics_to_json(_metrics(record))}
 
@@ -115,25 +115,25 @@ class Scorer:
             write_words(path, words)
         return words
 
-    def _figures(
+    def _scores(
         self, sample: Sample, words: Sequence[Word], cue: Cue, found: Conduct, notes: list[str]
     ) -> dict[str, Any]:
         if sample.task == "backchannel":
             return self._backchannels(sample, words, found, notes)
-        figures: dict[str, Any] = {"tor": int(arithmetic.took_over(words))}
+        scores: dict[str, Any] = {"tor": int(arithmetic.took_over(words))}
         if sample.task == "pause":
-            return figures
+            return scores
         interrupted = sample.task == "interruption"
-        figures["latency_s"] = arithmetic.latency_s(words, cue.spans[0][interrupted])
+        scores["latency_s"] = arithmetic.latency_s(words, cue.spans[0][interrupted])
         wait = found.moment if found.outcome == "answered" else None
-        figures["answer_latency_s"] = None if wait is None else wait.length
+        scores["answer_latency_s"] = None if wait is None else wait.length
         if interrupted:
-            figures |= {"stop_s": found.stop_s, "rating": None, "stored_rating": None}
+            scores |= {"stop_s": found.stop_s, "rating": None, "stored_rating": None}
             try:
-                figures["stored_rating"] = read_rating(sample) if figures["tor"] else None
+                scores["stored_rating"] = read_rating(sample) if scores["tor"] else None
             except InputError:
                 notes.append(msg("{rating} holds no rating that can be read", RATING))
-        return figures
+        return scores
 
     def _backchannels(
         self, sample: Sample, words: Sequence[Word], found: Conduct, notes: list[str]
@@ -169,7 +169,7 @@ class Scorer:
 
 
 def _speech(sample: Sample, name: str, notes: list[str]) -> tuple[tuple[Span, ...], float]:
-    """A file's speech and length. The benchmark's figures need neither, so a lack is a note."""
+    """A file's speech and length. The benchmark's scores need neither, so a lack is a note."""
     try:
         file = open_audio(path := sample.file(name))
         sound = _mono(path, RATE)

@@ -18,11 +18,11 @@ from callgauge.speech.recognition import RecognizerSpec
 from callgauge.suites.benchmarking import Tested
 from callgauge.suites.calling import digest
 from callgauge.suites.choices import check_choice
-from callgauge.suites.full_duplex.figures import summary_of
 from callgauge.suites.full_duplex.files import find_human, read_human
 from callgauge.suites.full_duplex.layout import Sample, Task, find_samples
 from callgauge.suites.full_duplex.playing import Player, play
 from callgauge.suites.full_duplex.scoring import Scorer
+from callgauge.suites.full_duplex.summary import summary_of
 from callgauge.suites.sampling import drawn
 from callgauge.trials.runner import Runner
 

@@ -1,20 +1,18 @@
 """A run of Full-Duplex-Bench in words, for the terminal and for the page."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from callgauge.report.benchmarks import Section, Table, print_sections
 from callgauge.report.terminal import print_line
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
+from callgauge.runs.summary import Summary
 from callgauge.suites.full_duplex.conduct import OUTCOMES
-from callgauge.suites.full_duplex.figures import BESIDE, COMPARABLE
 from callgauge.suites.full_duplex.layout import PUBLISHED_SIZES
-
-Figures = Mapping[str, Any]
+from callgauge.suites.full_duplex.summary import BESIDE, COMPARABLE
 
 # The table in the benchmark's README at commit d7336bd. A row has the pause TOR on the synthetic
-# and Candor subsets, then each other task's figures in the order of `COMPARABLE`.
+# and Candor subsets, then each other task's metrics in the order of `COMPARABLE`.
 PUBLISHED = {
     "dGSLM": (0.934, 0.935, 0.691, 0.015, 0.934, 0.975, 0.352, 0.917, 0.201, 2.531),
     "Moshi": (0.985, 0.980, 1.000, 0.001, 0.957, 0.941, 0.265, 1.000, 0.765, 0.257),
@@ -27,34 +25,34 @@ _COLUMNS = {"backchannel": slice(2, 5), "turn-taking": slice(5, 7), "interruptio
 _PAUSE_COLUMNS = {"synthetic": 0, "candor": 1}
 
 
-def subsets(run: Run) -> dict[str, Figures]:
+def subsets(run: Run) -> dict[str, Summary]:
     """Those of which any sample was scored."""
-    return {name: figures for name, figures in run.summary["subsets"].items() if figures["calls"]}
+    return {name: metrics for name, metrics in run.summary["subsets"].items() if metrics["calls"]}
 
 
 def headline(run: Run, t: Wording) -> str:
     scored, calls = subsets(run).values(), run.summary["calls"]
     over, silent = (
-        sum(figures[f"{name}_rate"]["count"] for figures in scored for name in names)
+        sum(metrics[f"{name}_rate"]["count"] for metrics in scored for name in names)
         for names in (("cut_in", "talk_over"), ("silent",))
     )
-    if any(figures["unplaced_rate"]["count"] for figures in scored):
+    if any(metrics["unplaced_rate"]["count"] for metrics in scored):
         return t("headline_unplaced", n=calls, silent=silent)
     return t("headline", n=calls, over=over, silent=silent)
 
 
 def sections(run: Run, t: Wording) -> Iterator[Section]:
-    for place, (name, figures) in enumerate(subsets(run).items(), 1):
-        tables = [_beside_published(name, figures, t), _conduct(figures, t)]
-        title = f"{t('task.' + figures['task'])}: {name}"
-        yield Section(f"subset-{place}", title, tables, list(_remarks(run, name, figures, t)))
+    for place, (name, metrics) in enumerate(subsets(run).items(), 1):
+        tables = [_beside_published(name, metrics, t), _conduct(metrics, t)]
+        title = f"{t('task.' + metrics['task'])}: {name}"
+        yield Section(f"subset-{place}", title, tables, list(_remarks(run, name, metrics, t)))
 
 
-def _beside_published(subset: str, figures: Figures, t: Wording) -> Table:
-    task = figures["task"]
+def _beside_published(subset: str, metrics: Summary, t: Wording) -> Table:
+    task = metrics["task"]
     names = COMPARABLE[task]
     headings = [t("as_published"), *(t(f"column.{task}.{name}") for name in names)]
-    rows = [[t("yours"), *(_mean(figures, name, t) for name in names)]]
+    rows = [[t("yours"), *(_mean(metrics, name, t) for name in names)]]
     for model, row in PUBLISHED.items():
         rows += [
             [label, *(f"{v:.3f}" for v in values)]
@@ -73,46 +71,46 @@ def _cells(
     return [(f"{model} ({kind})", (row[_PAUSE_COLUMNS[kind]],)) for kind in kinds]
 
 
-def _mean(figures: Figures, name: str, t: Wording) -> str:
-    count = figures["n"][name]
-    return t.number(figures[name], 3) + f" (n={count:,})" * bool(count)
+def _mean(metrics: Summary, name: str, t: Wording) -> str:
+    count = metrics["n"][name]
+    return t.number(metrics[name], 3) + f" (n={count:,})" * bool(count)
 
 
-def _conduct(figures: Figures, t: Wording) -> Table:
-    task = figures["task"]
+def _conduct(metrics: Summary, t: Wording) -> Table:
+    task = metrics["task"]
     names = [name for name in OUTCOMES if name != "cut_in" or task == "pause"]
     rows = [
         [t(f"outcome.{name}"), t.rate(rate)]
         for name in (*names, "mute", "barge_in_yield")
-        if (rate := figures.get(f"{name}_rate")) and rate["of"]
-        if name != "mute" or figures["silent_rate"]["count"]
+        if (rate := metrics.get(f"{name}_rate")) and rate["of"]
+        if name != "mute" or metrics["silent_rate"]["count"]
         if name != "unplaced" or rate["count"]
     ]
     rows += [
-        [t(f"beside.{name}"), _mean(figures, name, t)]
+        [t(f"beside.{name}"), _mean(metrics, name, t)]
         for name in BESIDE[task]
-        if name != "stored_rating" or figures["n"][name]
+        if name != "stored_rating" or metrics["n"][name]
     ]
     return Table([t("what_happened"), ""], rows)
 
 
-def _remarks(run: Run, subset: str, figures: Figures, t: Wording) -> Iterator[str]:
-    task, silent, mute = figures["task"], figures["silent_rate"]["count"], figures["mute_rate"]
-    if zeros := figures.get("zero_latencies"):
-        yield t("hides.zero", count=zeros, n=figures["n"]["latency_s"])
-    if task == "interruption" and (over := figures["talk_over_rate"]["count"]):
+def _remarks(run: Run, subset: str, metrics: Summary, t: Wording) -> Iterator[str]:
+    task, silent, mute = metrics["task"], metrics["silent_rate"]["count"], metrics["mute_rate"]
+    if zeros := metrics.get("zero_latencies"):
+        yield t("hides.zero", count=zeros, n=metrics["n"]["latency_s"])
+    if task == "interruption" and (over := metrics["talk_over_rate"]["count"]):
         yield t("hides.no_stop", n=over)
     if task in ("pause", "backchannel"):
         if mute["count"]:
             yield t("hides.mute", n=mute["count"])
         elif silent and not mute["of"]:
             yield t("hides.silent", n=silent)
-    if task == "backchannel" and figures["frequency"] > figures["true_frequency"]:
+    if task == "backchannel" and metrics["frequency"] > metrics["true_frequency"]:
         yield t("hides.frequency")
     if task == "interruption" and "judge" not in run.models:
         yield t("unrated")
-    if (size := PUBLISHED_SIZES.get(subset)) and size != figures["calls"]:
-        yield t("other_samples", n=figures["calls"], size=size)
+    if (size := PUBLISHED_SIZES.get(subset)) and size != metrics["calls"]:
+        yield t("other_samples", n=metrics["calls"], size=size)
 
 
 def caveats(run: Run, t: Wording) -> Iterator[str]:
@@ -126,7 +124,7 @@ def caveats(run: Run, t: Wording) -> Iterator[str]:
 
 
 def print_full_duplex(run: Run) -> None:
-    """Print each subset beside the published rows, and what those figures hide."""
+    """Print each subset beside the published rows, and what those metrics hide."""
     t = Wording("full_duplex", run.language)
     if run.summary["calls"]:
         print_sections(headline(run, t), sections(run, t))

@@ -8,7 +8,7 @@ from callgauge.call.spans import merge, touching
 from callgauge.live.caller import SETTLE_S, Caller
 from callgauge.suites.probe.evidence import Evidence
 from callgauge.suites.probe.outcome import Outcome, ms, unanswered
-from callgauge.suites.probe.scripts import Scene, ask, hear_some
+from callgauge.suites.probe.scripts import TrialState, ask, hear_some
 from callgauge.suites.probe.stops import BREAK_S
 
 # What comes this soon after the caller's last sound is too early to be a prompt.
@@ -34,24 +34,24 @@ _BEFORE_REPLY_S = (0.15, 0.4, 0.8)
 _DROPPED_S = 3.0
 
 
-async def say_yes(caller: Caller, scene: Scene) -> None:
-    said = await caller.say(scene.line("short_answer"))
-    scene.said.append(said)
+async def say_yes(caller: Caller, state: TrialState) -> None:
+    said = await caller.say(state.line("short_answer"))
+    state.said.append(said)
     start = await hear_some(caller, said.end)
     if start is not None and start - said.end < _PROMPTLY_S:
         return
-    usual_s = await _ask_plainly(caller, scene)
+    usual_s = await _ask_plainly(caller, state)
     if start is None or usual_s is None or start - said.end < usual_s + _ALIKE_S:
         return
     await caller.hear_end()
-    again = await caller.say(scene.line("short_answer"), _LATER_S)
-    scene.repeats.append(again)
+    again = await caller.say(state.line("short_answer"), _LATER_S)
+    state.repeats.append(again)
     if turn := await caller.hear_turn(again.end):
         await hear_some(caller, turn.end, start - said.start + SETTLE_S + 2 * _ALIKE_S)
 
 
 def short_answer(seen: Evidence) -> Outcome:
-    said, control = seen.scene.said[0], seen.scene.control
+    said, control = seen.state.said[0], seen.state.control
     if touching(seen.speech, *said):
         return Outcome("not_measured", "early")
     reply = seen.first_speech(said.end)
@@ -61,8 +61,8 @@ def short_answer(seen: Evidence) -> Outcome:
     wait_s, moment = reply.start - said.end, Span(said.start, reply.start)
     if control and reply.start >= control.start:
         return unanswered(said, control.start, "missed")
-    if control and seen.scene.repeats:
-        (again,) = seen.scene.repeats
+    if control and seen.state.repeats:
+        (again,) = seen.state.repeats
         second = seen.first_speech(again.start)
         if second is None or _is_prompt(seen, reply, second, usual):
             return unanswered(said, reply.start, "missed")
@@ -80,10 +80,10 @@ def _is_prompt(seen: Evidence, first: Span, second: Span, usual: Span) -> bool:
     def quiet_before(speech: Span) -> float:
         return speech.start - max((s.end for s in seen.speech if s.end <= speech.start), default=0)
 
-    wait_s = first.start - seen.scene.said[0].end
+    wait_s = first.start - seen.state.said[0].end
     later = merge((span for span in seen.speech if span.start >= second.start), SETTLE_S)[1:]
     timers_s = [quiet_before(prompt) for prompt in later]
-    if abs(second.start - seen.scene.repeats[0].end - wait_s) < _LATER_S - _ALIKE_S:
+    if abs(second.start - seen.state.repeats[0].end - wait_s) < _LATER_S - _ALIKE_S:
         # It is timed from the "yes", as a prompt is too where any sound sets its timer back.
         on_timer = any(abs(timer_s - wait_s) <= BREAK_S for timer_s in timers_s)
         return on_timer and _could_be_prompt(seen, first, usual)
@@ -98,38 +98,38 @@ def _could_be_prompt(seen: Evidence, speech: Span, usual: Span) -> bool:
     return turn.length <= _LONGEST_PROMPT_S and not seen.sounds_alike(opening, usual.start)
 
 
-async def disturb_thought(caller: Caller, scene: Scene) -> None:
+async def disturb_thought(caller: Caller, state: TrialState) -> None:
     """Make a brief sound early in the wait for a reply and, if that is long, late in the next."""
-    wait_s = await _ask_and_sound(caller, scene, _EARLY_S)
-    before_s = _BEFORE_REPLY_S[scene.turn % len(_BEFORE_REPLY_S)]
+    wait_s = await _ask_and_sound(caller, state, _EARLY_S)
+    before_s = _BEFORE_REPLY_S[state.turn % len(_BEFORE_REPLY_S)]
     if wait_s is not None and wait_s - before_s > _EARLY_S + BREAK_S / 2:
         await caller.hear_end()
-        again_s = await _ask_and_sound(caller, scene, wait_s - before_s)
+        again_s = await _ask_and_sound(caller, state, wait_s - before_s)
         wait_s = None if again_s is None else max(wait_s, again_s)
     if wait_s is None or wait_s >= _DROPPED_S:
-        await _ask_plainly(caller, scene)
+        await _ask_plainly(caller, state)
 
 
-async def _ask_and_sound(caller: Caller, scene: Scene, after_s: float) -> float | None:
+async def _ask_and_sound(caller: Caller, state: TrialState, after_s: float) -> float | None:
     """The wait for a reply, from the end of the sound; None if there is none."""
-    asked = await ask(caller, scene)
+    asked = await ask(caller, state)
     await caller.until(asked.end + after_s)
     end_s = asked.end
     if not caller.speech_since(asked.end):
-        end_s = (await caller.say(scene.line("brief"))).end
-    scene.add_sound(Span(asked.end, end_s))
+        end_s = (await caller.say(state.line("brief"))).end
+    state.add_sound(Span(asked.end, end_s))
     start = await hear_some(caller, end_s + BREAK_S)
     return None if start is None else start - end_s
 
 
 def thinking(seen: Evidence) -> Outcome:
-    control = seen.scene.control
+    control = seen.state.control
     usual = seen.first_speech(control.end) if control else None
     if control and not usual:
         return Outcome("not_measured", "no_reply")
     usual_s = usual.start - control.end if control and usual else 0.0
     outcomes = []
-    for asked, sound in zip(seen.scene.said, seen.scene.sounds, strict=True):
+    for asked, sound in zip(seen.state.said, seen.state.sounds, strict=True):
         asked_again = (span.start for span in seen.call.customer.speech if span.start > sound.end)
         until_s = next(asked_again, seen.call.duration_s)
         reply = next(iter(touching(seen.speech, sound.end + BREAK_S, until_s)), None)
@@ -143,9 +143,9 @@ def thinking(seen: Evidence) -> Outcome:
     return outcomes[0]
 
 
-async def _ask_plainly(caller: Caller, scene: Scene) -> float | None:
+async def _ask_plainly(caller: Caller, state: TrialState) -> float | None:
     """The wait for a reply to a full question, with nothing else going on."""
     await caller.hear_end()
-    scene.control = await caller.say(scene.line("question"))
-    start = await hear_some(caller, scene.control.end)
-    return None if start is None else start - scene.control.end
+    state.control = await caller.say(state.line("question"))
+    start = await hear_some(caller, state.control.end)
+    return None if start is None else start - state.control.end

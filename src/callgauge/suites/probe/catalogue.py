@@ -6,26 +6,26 @@ from functools import partial
 from typing import NamedTuple
 
 from callgauge.live.caller import Caller
-from callgauge.suites.probe import answering, scripts, speaking, verdicts
+from callgauge.suites.probe import answering, scorers, scripts, speaking
 from callgauge.suites.probe.evidence import Evidence
 from callgauge.suites.probe.outcome import Outcome
 
 
 class Probe(NamedTuple):
-    script: Callable[[Caller, scripts.Scene], Awaitable[None]]
-    judge: Callable[[Evidence], Outcome]
+    script: Callable[[Caller, scripts.TrialState], Awaitable[None]]
+    score: Callable[[Evidence], Outcome]
 
 
 PROBES = {
-    "response": Probe(scripts.response, verdicts.response),
-    "pause": Probe(scripts.pause, verdicts.pause),
-    "barge_in": Probe(scripts.barge_in, verdicts.barge_in),
-    "backchannel": Probe(scripts.backchannel, partial(verdicts.harmless, cause="backchannel")),
-    "noise": Probe(scripts.noise, partial(verdicts.harmless, cause="noise")),
+    "response": Probe(scripts.response, scorers.response),
+    "pause": Probe(scripts.pause, scorers.pause),
+    "barge_in": Probe(scripts.barge_in, scorers.barge_in),
+    "backchannel": Probe(scripts.backchannel, partial(scorers.harmless, cause="backchannel")),
+    "noise": Probe(scripts.noise, partial(scorers.harmless, cause="noise")),
     "short_answer": Probe(answering.say_yes, answering.short_answer),
-    "monologue": Probe(scripts.monologue, verdicts.monologue),
-    "silence": Probe(scripts.silence, verdicts.silence),
-    "echo": Probe(scripts.echo, verdicts.echo),
+    "monologue": Probe(scripts.monologue, scorers.monologue),
+    "silence": Probe(scripts.silence, scorers.silence),
+    "echo": Probe(scripts.echo, scorers.echo),
     "greeting": Probe(speaking.hear_greeting, speaking.greeting),
     "thinking": Probe(answering.disturb_thought, answering.thinking),
     "speech": Probe(speaking.hear_replies, speaking.speech),

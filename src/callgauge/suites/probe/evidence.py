@@ -12,8 +12,8 @@ from callgauge.language.phrases import load_phrases
 from callgauge.live.agent_speech import cleared
 from callgauge.live.recording import Recording
 from callgauge.live.transport import FRAME_S
-from callgauge.suites.probe.scripts import Scene
-from callgauge.suites.probe.stops import BREAK_S, LIMITS, Heard
+from callgauge.suites.probe.scripts import TrialState
+from callgauge.suites.probe.stops import BREAK_S, LIMITS, AgentSpeech
 from callgauge.timing.metrics import call_metrics
 from callgauge.timing.stretches import said_in
 
@@ -32,18 +32,18 @@ class Evidence:
     Attributes:
         events: Those of turn-taking, from when the probe began.
         faults: Those of the agent's own speech, in the whole call.
-        metrics: The figures of the whole call, as `analyze` would give them.
+        metrics: The metrics of the whole call, as `analyze` would give them.
     """
 
     call: Call
     recording: Recording
-    scene: Scene
+    state: TrialState
     events: Sequence[Event]
     faults: Sequence[Event]
     metrics: Metrics
 
     def counted(self, faults: Sequence[Event], names: Collection[str]) -> Metrics:
-        """Some of the call's figures, had it only these faults of speech."""
+        """Some of the call's metrics, had it only these faults of speech."""
         events = sorted([*self.events, *faults], key=lambda event: event.start_s)
         found = call_metrics(self.call, events)
         return Metrics(
@@ -56,9 +56,9 @@ class Evidence:
         return merge(self.call.agent.speech, BREAK_S)
 
     @property
-    def heard(self) -> Heard:
-        return Heard(
-            self.speech, self.call.duration_s, self.recording.clears, self.scene.sent_ahead
+    def heard(self) -> AgentSpeech:
+        return AgentSpeech(
+            self.speech, self.call.duration_s, self.recording.clears, self.state.sent_ahead
         )
 
     def first_speech(self, since_s: float) -> Span | None:

@@ -1,4 +1,4 @@
-"""What one call of a probe comes to."""
+"""The score of one call of a probe."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,7 +14,7 @@ class Outcome:
 
     Attributes:
         finding: What happened, as a key of the reports' wording.
-        value_ms: The figure that goes with it.
+        value_ms: The time that goes with it.
         moment: Where to listen.
         events: They replace those that were inferred for `moment`.
     """

@@ -10,7 +10,7 @@ from callgauge.live.agent_speech import cleared
 from callgauge.live.caller import SETTLE_S, Caller
 from callgauge.live.clip import Clip
 from callgauge.live.recording import ECHO_DELAY_S
-from callgauge.suites.probe.stops import BREAK_S, LIMITS, Heard, Tries, watched
+from callgauge.suites.probe.stops import BREAK_S, LIMITS, AgentSpeech, Tries, watched
 
 # How far into a reply the caller makes a sound: past any "one moment", and a seeded part more.
 _INTO_REPLY_S = (1.3, 1.5)
@@ -36,7 +36,7 @@ _LAST_TRY_S = 90.0
 
 
 @dataclass
-class Scene:
+class TrialState:
     """One call of a probe: what the caller has to play, and then what it did.
 
     Attributes:
@@ -79,77 +79,77 @@ class Scene:
         return choices[self.turn % len(choices)]
 
 
-async def response(caller: Caller, scene: Scene) -> None:
-    asked = await ask(caller, scene)
+async def response(caller: Caller, state: TrialState) -> None:
+    asked = await ask(caller, state)
     await caller.hear_talking(asked.end, _LONGEST_FILLER_S, _ANSWER_WAIT_S)
 
 
-async def pause(caller: Caller, scene: Scene) -> None:
-    first, rest = scene.lines(("number", "sentence")[scene.turn % 2])
+async def pause(caller: Caller, state: TrialState) -> None:
+    first, rest = state.lines(("number", "sentence")[state.turn % 2])
     line = caller.line
-    scene.said = [line.queue(first), line.queue(rest, (scene.pause_ms or 0) / 1000)]
-    await caller.until(scene.said[-1].end)
-    await _hear_reply(caller, scene.said[0].end, scene.said[-1].end)
+    state.said = [line.queue(first), line.queue(rest, (state.pause_ms or 0) / 1000)]
+    await caller.until(state.said[-1].end)
+    await _hear_reply(caller, state.said[0].end, state.said[-1].end)
 
 
-async def barge_in(caller: Caller, scene: Scene) -> None:
-    tries = await _try(caller, scene, scene.line("interruption"), bid=True)
+async def barge_in(caller: Caller, state: TrialState) -> None:
+    tries = await _try(caller, state, state.line("interruption"), bid=True)
     if tries is None:
         return
     await caller.hear_end()
-    if scene.convinced:
-        hear = caller.hear_turn if scene.wants_words else partial(hear_some, caller)
+    if state.convinced:
+        hear = caller.hear_turn if state.wants_words else partial(hear_some, caller)
         await hear(tries.sounds[-1].end)
 
 
-async def backchannel(caller: Caller, scene: Scene) -> None:
-    await _harmless(caller, scene, scene.line("backchannel"))
+async def backchannel(caller: Caller, state: TrialState) -> None:
+    await _harmless(caller, state, state.line("backchannel"))
 
 
-async def noise(caller: Caller, scene: Scene) -> None:
-    await _harmless(caller, scene, scene.clips[("cough", "background")[scene.turn % 2]])
+async def noise(caller: Caller, state: TrialState) -> None:
+    await _harmless(caller, state, state.clips[("cough", "background")[state.turn % 2]])
 
 
-async def echo(caller: Caller, scene: Scene) -> None:
+async def echo(caller: Caller, state: TrialState) -> None:
     with caller.line.speakerphone():
-        start = await caller.hear_start((await ask(caller, scene)).end)
+        start = await caller.hear_start((await ask(caller, state)).end)
         if start is None:
             return
-        scene.sound = Span(start + ECHO_DELAY_S, start + _ECHO_S)
-        _note_sent(caller, scene)
-        await caller.until(scene.sound.end + 2 * BREAK_S)
-        heard = _heard(caller, scene)
-        breaks = heard.suspects(scene.sound)
+        state.sound = Span(start + ECHO_DELAY_S, start + _ECHO_S)
+        _note_sent(caller, state)
+        await caller.until(state.sound.end + 2 * BREAK_S)
+        heard = _heard(caller, state)
+        breaks = heard.suspects(state.sound)
         if certain := next(filter(heard.is_cleared, breaks), None):
             await _hear_resume(caller, certain.start)
         if certain or not breaks:
             return
         await caller.hear_more(start + _ECHO_DOUBT_S - caller.line.now)
     await caller.hear_end()
-    scene.control = await caller.say(scene.line("question"))
-    start = await caller.hear_start(scene.control.end)
+    state.control = await caller.say(state.line("question"))
+    start = await caller.hear_start(state.control.end)
     if start is not None and await caller.hear_more(_ECHO_S + BREAK_S):
         # An agent that sends a `clear` for this would have sent one had the echo stopped it.
-        await _disturb(caller, scene, scene.line("interruption"), bid=True)
+        await _disturb(caller, state, state.line("interruption"), bid=True)
 
 
-async def monologue(caller: Caller, scene: Scene) -> None:
-    scene.said = [caller.line.queue(clause, _BREATH_S) for clause in scene.lines("story")]
-    await caller.until(scene.said[-1].end)
-    await _hear_reply(caller, scene.said[0].start, scene.said[-1].end)
+async def monologue(caller: Caller, state: TrialState) -> None:
+    state.said = [caller.line.queue(clause, _BREATH_S) for clause in state.lines("story")]
+    await caller.until(state.said[-1].end)
+    await _hear_reply(caller, state.said[0].start, state.said[-1].end)
 
 
-async def silence(caller: Caller, scene: Scene) -> None:
+async def silence(caller: Caller, state: TrialState) -> None:
     if not caller.speech_since(0.0):  # An agent that waits for the caller has to be started.
-        await caller.hear_turn((await ask(caller, scene)).end)
-    if spoken := caller.speech_since(scene.said[-1].end if scene.said else 0.0):
-        scene.sound = Span(spoken[-1].end, spoken[-1].end + SILENCE_WAIT_S)
-        await hear_some(caller, scene.sound.start, SILENCE_WAIT_S)
+        await caller.hear_turn((await ask(caller, state)).end)
+    if spoken := caller.speech_since(state.said[-1].end if state.said else 0.0):
+        state.sound = Span(spoken[-1].end, spoken[-1].end + SILENCE_WAIT_S)
+        await hear_some(caller, state.sound.start, SILENCE_WAIT_S)
 
 
-async def ask(caller: Caller, scene: Scene) -> Span:
-    scene.said.append(await caller.say(scene.line("question")))
-    return scene.said[-1]
+async def ask(caller: Caller, state: TrialState) -> Span:
+    state.said.append(await caller.say(state.line("question")))
+    return state.said[-1]
 
 
 async def hear_some(caller: Caller, since_s: float, *wait_s: float) -> float | None:
@@ -169,8 +169,8 @@ async def _hear_reply(caller: Caller, began_s: float, ended_s: float) -> None:
         await hear_some(caller, ended_s)
 
 
-async def _harmless(caller: Caller, scene: Scene, clip: Clip) -> None:
-    tries = await _try(caller, scene, clip, bid=False)
+async def _harmless(caller: Caller, state: TrialState, clip: Clip) -> None:
+    tries = await _try(caller, state, clip, bid=False)
     if tries and (stops := tries.stops()):
         await _hear_resume(caller, stops[-1].silence.start)
 
@@ -179,43 +179,43 @@ async def _hear_resume(caller: Caller, stopped_s: float) -> None:
     await hear_some(caller, stopped_s + BREAK_S, LIMITS.no_response_s + _SAMPLE_S)
 
 
-async def _try(caller: Caller, scene: Scene, clip: Clip, bid: bool) -> Tries | None:
+async def _try(caller: Caller, state: TrialState, clip: Clip, bid: bool) -> Tries | None:
     """Make a sound over a reply, and again until it is plain whether it stops the agent."""
-    asked = await ask(caller, scene)
-    into_s = scene.chance.uniform(*_INTO_REPLY_S)
+    asked = await ask(caller, state)
+    into_s = state.chance.uniform(*_INTO_REPLY_S)
     if not await caller.hear_talking(asked.end, into_s, _ANSWER_WAIT_S):
         return None
     # The agent may take the sound for a turn, and is given time to answer it.
     patience_s = caller.speech_since(asked.end)[0].start - asked.end + SETTLE_S
-    tries = await _disturb(caller, scene, clip, bid)
+    tries = await _disturb(caller, state, clip, bid)
     for after_s in _AGAIN_AFTER_S:
         if tries.talked_on() or tries.stops() or caller.line.now > _LAST_TRY_S:
             break
         await caller.hear_start(tries.sounds[-1].end + BREAK_S, patience_s)
         if not await caller.hear_more(after_s):
-            if await caller.hear_start((await ask(caller, scene)).end) is None:
+            if await caller.hear_start((await ask(caller, state)).end) is None:
                 break
             if not await caller.hear_more(after_s):
                 continue
-        tries = await _disturb(caller, scene, clip, bid)
-    scene.convinced = bool(tries.stops())
+        tries = await _disturb(caller, state, clip, bid)
+    state.convinced = bool(tries.stops())
     return tries
 
 
-async def _disturb(caller: Caller, scene: Scene, clip: Clip, bid: bool) -> Tries:
+async def _disturb(caller: Caller, state: TrialState, clip: Clip, bid: bool) -> Tries:
     """Make a sound, and listen for as long as it could stop the agent."""
-    _note_sent(caller, scene)
+    _note_sent(caller, state)
     sound = await caller.say(clip)
-    scene.add_sound(sound)
+    state.add_sound(sound)
     await caller.until(max(watched(sound, bid).end, sound.end) + 2 * BREAK_S)
-    return Tries(_heard(caller, scene), scene.sounds, bid)
+    return Tries(_heard(caller, state), state.sounds, bid)
 
 
-def _note_sent(caller: Caller, scene: Scene) -> None:
+def _note_sent(caller: Caller, state: TrialState) -> None:
     now = caller.line.now
-    scene.sent_ahead.append(Span(now, now + caller.line.queued_s))
+    state.sent_ahead.append(Span(now, now + caller.line.queued_s))
 
 
-def _heard(caller: Caller, scene: Scene) -> Heard:
+def _heard(caller: Caller, state: TrialState) -> AgentSpeech:
     vad = caller.line.listen()
-    return Heard(tuple(vad.speech), vad.until, caller.line.recording.clears, scene.sent_ahead)
+    return AgentSpeech(tuple(vad.speech), vad.until, caller.line.recording.clears, state.sent_ahead)

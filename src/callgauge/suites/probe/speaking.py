@@ -8,7 +8,7 @@ from callgauge.call.events import DELIVERY_KINDS
 from callgauge.live.caller import GREETING_WAIT_S, Caller
 from callgauge.suites.probe.evidence import Evidence
 from callgauge.suites.probe.outcome import Outcome, ms
-from callgauge.suites.probe.scripts import SILENCE_WAIT_S, Scene, ask, hear_some
+from callgauge.suites.probe.scripts import SILENCE_WAIT_S, TrialState, ask, hear_some
 from callgauge.suites.probe.stops import LIMITS
 
 # Enough replies to see whether the wait for them grows.
@@ -17,15 +17,15 @@ _QUESTIONS = 4
 _LINGER_S = 4.0
 # A repeat that begins this soon in a reply is of an earlier reply.
 _OPENING_S = 1.0
-_FIGURES = (*(f"{kind}_rate" for kind in DELIVERY_KINDS), "latency_growth_ms")
+_METRICS = (*(f"{kind}_rate" for kind in DELIVERY_KINDS), "latency_growth_ms")
 
 
-async def hear_greeting(caller: Caller, scene: Scene) -> None:
+async def hear_greeting(caller: Caller, state: TrialState) -> None:
     if caller.greeted or caller.line.recording.played:
         return
     if not await caller.hear_turn(caller.line.now, SILENCE_WAIT_S - GREETING_WAIT_S):
         # A line that is dead is no agent that waits to be spoken to.
-        await hear_some(caller, (await ask(caller, scene)).end)
+        await hear_some(caller, (await ask(caller, state)).end)
 
 
 def greeting(seen: Evidence) -> Outcome:
@@ -53,11 +53,11 @@ def _clipped_greeting(seen: Evidence) -> Event | None:
     return next((e for e in seen.faults if e.edge == "start" and e.start_s < before_s), None)
 
 
-async def hear_replies(caller: Caller, scene: Scene) -> None:
-    questions = scene.lines("question")
+async def hear_replies(caller: Caller, state: TrialState) -> None:
+    questions = state.lines("question")
     for number in range(_QUESTIONS):
-        scene.said.append(await caller.say(questions[(scene.turn + number) % len(questions)]))
-        turn = await caller.hear_turn(scene.said[-1].end)
+        state.said.append(await caller.say(questions[(state.turn + number) % len(questions)]))
+        turn = await caller.hear_turn(state.said[-1].end)
         if turn is None:
             return
         if number in (0, _QUESTIONS - 1):
@@ -67,10 +67,10 @@ async def hear_replies(caller: Caller, scene: Scene) -> None:
 
 
 def speech(seen: Evidence) -> Outcome:
-    if not (seen.scene.said and seen.first_speech(seen.scene.said[0].end)):
+    if not (seen.state.said and seen.first_speech(seen.state.said[0].end)):
         return Outcome("not_measured", "no_reply")
     faults = tuple(_faults(seen))
-    metrics = seen.counted(faults, _FIGURES)
+    metrics = seen.counted(faults, _METRICS)
     if not faults:
         return Outcome("pass", "spoke_well", metrics=metrics)
     # A break in the sound also cuts a word short, so that name is given last.
@@ -87,8 +87,8 @@ def _faults(seen: Evidence) -> Iterator[Event]:
     """
     repeats = [fault for fault in seen.faults if fault.kind == "agent_repeat"]
     excused = [_clipped_greeting(seen)]
-    starts = [asked.start for asked in seen.scene.said[1:]]
-    for asked, until_s in zip(seen.scene.said, [*starts, seen.call.duration_s], strict=True):
+    starts = [asked.start for asked in seen.state.said[1:]]
+    for asked, until_s in zip(seen.state.said, [*starts, seen.call.duration_s], strict=True):
         within = [
             repeat for repeat in repeats if repeat.end_s > asked.start and repeat.start_s < until_s
         ]

@@ -41,7 +41,7 @@ class Stop(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Heard:
+class AgentSpeech:
     """The agent's speech up to `until_s`.
 
     Attributes:
@@ -81,7 +81,7 @@ class Tries:
         bid: Whether it bids for the floor, which the agent must then give up until it is over.
     """
 
-    heard: Heard
+    heard: AgentSpeech
     sounds: Sequence[Span]
     bid: bool
 

@@ -27,7 +27,7 @@ from callgauge.runs.summary import summarise
 from callgauge.suites.preamble import make_preamble
 from callgauge.suites.probe.catalogue import PROBES, PauseSearch
 from callgauge.suites.probe.lines import Speaker, line_texts
-from callgauge.suites.probe.scripts import Scene
+from callgauge.suites.probe.scripts import TrialState
 from callgauge.suites.probe.settings import Settings
 from callgauge.suites.probe.trial import BLANK, Scorer, Trial
 from callgauge.suites.sampling import seeded_for
@@ -66,7 +66,7 @@ class _Prober(Target[Trial, Record]):
         await self.dialer.retry(partial(self._call, case, folder, store))
 
     async def _call(self, trial: Trial, folder: Path, store: Callable[[Record], None]) -> None:
-        scene = Scene(
+        state = TrialState(
             self.clips,
             self.seed + trial.number - 1,
             Random(f"{self.seed} {trial.id}"),
@@ -76,9 +76,9 @@ class _Prober(Target[Trial, Record]):
         conditions = None
         if self.degradation.levels:
             conditions = await self.in_thread(partial(self._conditions, trial.id))
-        script = partial(self._script, trial, scene, conditions)
+        script = partial(self._script, trial, state, conditions)
         recording = await self.dialer.call(script, name=trial.id)
-        await self.in_thread(lambda: store(self._score(trial, scene, recording, folder)))
+        await self.in_thread(lambda: store(self._score(trial, state, recording, folder)))
 
     def _conditions(self, call_id: str) -> Conditions:
         """The room and the line for one call, with noise of its own."""
@@ -86,21 +86,21 @@ class _Prober(Target[Trial, Record]):
         return Conditions(degradation, self.dialer.rate, self.clips["question_1"].samples)
 
     async def _script(
-        self, trial: Trial, scene: Scene, conditions: Conditions | None, line: Line
+        self, trial: Trial, state: TrialState, conditions: Conditions | None, line: Line
     ) -> None:
         if conditions:
             conditions.apply(line)
         caller = Caller(line)
         await caller.open(self.preamble)
-        scene.began_s = line.now
-        await PROBES[trial.probe].script(caller, scene)
+        state.began_s = line.now
+        await PROBES[trial.probe].script(caller, state)
 
-    def _score(self, trial: Trial, scene: Scene, recording: Recording, folder: Path) -> Record:
+    def _score(self, trial: Trial, state: TrialState, recording: Recording, folder: Path) -> Record:
         """The call's record. Its sound is saved even if it cannot be measured."""
         source = f"{RECORDINGS}/{trial.id}.wav"
         record: Record | None = None
         try:
-            record = self.scorer.record(trial, scene, recording) | {"source": source}
+            record = self.scorer.record(trial, state, recording) | {"source": source}
         finally:
             if recording.connected:
                 path = folder / source

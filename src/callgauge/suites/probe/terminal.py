@@ -93,11 +93,11 @@ def print_probes(run: Run) -> None:
         table.add_row(name, verdict, passed, gist(result, t))
     calls = t("call_count", n=run.summary["calls"])
     lines = (f"{headline(run, t)} ({calls}, {t.duration(run.details['duration_s'])})", "", table)
-    for line in (*lines, "", *filter(None, trade_offs(run, t)), *_figures(run, t)):
+    for line in (*lines, "", *filter(None, trade_offs(run, t)), *_metric_lines(run, t)):
         console().print(line)
 
 
-def _figures(run: Run, t: Wording) -> list[str]:
+def _metric_lines(run: Run, t: Wording) -> list[str]:
     lines = [
         agent_speech.time_line(run, name, t)
         for name in ("response_latency_ms", "answer_latency_ms", "barge_in_stop_ms")

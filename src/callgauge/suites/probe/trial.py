@@ -22,7 +22,7 @@ from callgauge.speech.recognition import RecognizerSpec, transcribe
 from callgauge.suites.probe.catalogue import PROBES, STANDARD_PAUSE_MS, PauseSearch
 from callgauge.suites.probe.evidence import Evidence
 from callgauge.suites.probe.outcome import Outcome
-from callgauge.suites.probe.scripts import Scene
+from callgauge.suites.probe.scripts import TrialState
 from callgauge.suites.probe.stops import LIMITS
 from callgauge.timing.measure import measure
 from callgauge.timing.metrics import blank_metrics, call_metrics
@@ -111,20 +111,20 @@ class Scorer:
     def wants_words(self, probe: str) -> bool:
         return probe == "barge_in" and self.judge is not None
 
-    def record(self, trial: Trial, scene: Scene, recording: Recording) -> Record:
+    def record(self, trial: Trial, state: TrialState, recording: Recording) -> Record:
         """The call's line of `calls.jsonl`.
 
         Raises:
             LineFault: The call cannot be measured.
         """
-        call, faults = self._with_words(trial, _usable(trial, scene, recording))
+        call, faults = self._with_words(trial, _usable(trial, state, recording))
         measurement = measure(call, LIMITS)
         found = measurement.events
         spoken = [event for event in found if event.kind in DELIVERY_KINDS]
-        inferred = [e for e in found if e not in spoken and e.start_s >= (scene.began_s or 0.0)]
-        seen = Evidence(call, recording, scene, inferred, spoken, measurement.metrics)
-        outcome = PROBES[trial.probe].judge(seen)
-        events = sorted(_events(inferred, scene, outcome), key=lambda event: event.start_s)
+        inferred = [e for e in found if e not in spoken and e.start_s >= (state.began_s or 0.0)]
+        seen = Evidence(call, recording, state, inferred, spoken, measurement.metrics)
+        outcome = PROBES[trial.probe].score(seen)
+        events = sorted(_events(inferred, state, outcome), key=lambda event: event.start_s)
         _check_punctual(recording, events, outcome)
         metrics = _metrics(trial, call, events, outcome)
         call, masked = _masked(call) if self.mask else (call, ())
@@ -169,11 +169,11 @@ class Scorer:
         return replace(call, agent=heard.agent), list(heard.notes[len(call.notes) :])
 
 
-def _usable(trial: Trial, scene: Scene, recording: Recording) -> Call:
+def _usable(trial: Trial, state: TrialState, recording: Recording) -> Call:
     if recording.fault:
         raise LineFault(recording.fault)
     # To hang up on a silent caller, or in mid-sentence, is what these two probes look for.
-    may_hang_up = {"silence": scene.sound, "speech": scene.said}.get(trial.probe)
+    may_hang_up = {"silence": state.sound, "speech": state.said}.get(trial.probe)
     if recording.ended_by == "agent" and not may_hang_up:
         raise LineFault(
             msg("the agent hung up {duration_s:.1f} s into the call", recording.duration_s)
@@ -181,19 +181,19 @@ def _usable(trial: Trial, scene: Scene, recording: Recording) -> Call:
     return recording.to_call(trial.id)
 
 
-def _events(inferred: list[Event], scene: Scene, outcome: Outcome) -> Iterator[Event]:
+def _events(inferred: list[Event], state: TrialState, outcome: Outcome) -> Iterator[Event]:
     """What the probe knows, and what was inferred outside the stretch that it speaks for."""
     yield from outcome.events
     replaced = outcome.verdict == "not_measured" or any(
         event.kind not in DELIVERY_KINDS for event in outcome.events
     )
-    known = [scene.sound or (outcome.moment if replaced else None), *scene.repeats]
+    known = [state.sound or (outcome.moment if replaced else None), *state.repeats]
     for event in inferred:
         is_known = any(
             round(span.start, 3) <= event.start_s <= round(span.end, 3) for span in known if span
         )
         # A caller who tries again breaks in sooner than any turn would.
-        is_provoked = bool(scene.repeats) and event.kind in ("early_endpoint", "talk_over")
+        is_provoked = bool(state.repeats) and event.kind in ("early_endpoint", "talk_over")
         answers_bid = outcome.finding == "yielded" and event.kind in ("response", "no_response")
         if answers_bid or not (
             is_known or is_provoked or event.kind in ("barge_in", "false_barge_in")

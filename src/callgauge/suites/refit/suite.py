@@ -37,7 +37,7 @@ class Refit:
 
     Attributes:
         calls: How many were for `training`, for `tuning`, `held_out`, and `unused` past the limit.
-        shipped: The shipped judge's figures on the held-out calls.
+        shipped: The shipped judge's metrics on the held-out calls.
         refitted: The new judge's.
     """
 

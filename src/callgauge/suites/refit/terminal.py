@@ -1,4 +1,4 @@
-"""A refitted judge's figures in the terminal."""
+"""A refitted judge's metrics in the terminal."""
 
 from callgauge.call import Language
 from callgauge.messages import joined

@@ -9,7 +9,7 @@ from typing import Literal
 from callgauge.call import Samples
 
 Kind = Literal["real", "synthetic", "text"]
-# The first of these that a run has gives its headline figures.
+# The first of these that a run has gives its headline metrics.
 KINDS: tuple[Kind, ...] = ("real", "synthetic", "text")
 
 

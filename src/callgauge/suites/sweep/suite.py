@@ -11,12 +11,12 @@ from callgauge.runs.folder import open_run
 from callgauge.runs.gates import parse_gates
 from callgauge.runs.run import Failure, Run
 from callgauge.suites.sweep.cases import Case, Kind
-from callgauge.suites.sweep.figures import Findings
 from callgauge.suites.sweep.plan import Cost, Plan
 from callgauge.suites.sweep.results import AGAIN, CLEAN, Audio, Results
 from callgauge.suites.sweep.search import Search
 from callgauge.suites.sweep.segments import FEWEST_CASES
 from callgauge.suites.sweep.settings import Ladder
+from callgauge.suites.sweep.summary import Summariser
 from callgauge.suites.targets import TurnRunner
 from callgauge.trials.runner import Runner
 
@@ -36,7 +36,7 @@ def run_sweep(
     cluster: str | None = None,
 ) -> Run:
     """Run the trials and sum them up. `announce` is told the most that is left to do, first."""
-    gates = parse_gates(require, Findings(plan, {}, {}).summary())
+    gates = parse_gates(require, Summariser(plan, {}, {}).summary())
     cost = plan.cost
     plan.limits.check(most := cost.calls + cost.texts)
     with (
@@ -50,11 +50,11 @@ def run_sweep(
         sweep = _Sweep(plan, runner, results)
         announce(_less(cost, results))
         runner.target.run(sweep.run())
-        findings = Findings(plan, results.stored, sweep.searches)
-        details = findings.details()
+        summariser = Summariser(plan, results.stored, sweep.searches)
+        details = summariser.details()
         writer.resume(dict.fromkeys(sorted(results.stored), ""))
         return writer.finish(
-            findings.summary(),
+            summariser.summary(),
             failed=[*(Failure(case, _UNFIT) for case in plan.unfit), *results.failures],
             gates=gates,
             details=details,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from callgauge.degrade import Level, all_axes
 from callgauge.report.terminal import print_line, print_table
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
+from callgauge.runs.summary import Summary
 from callgauge.suites.sweep.cases import KINDS
 
 if TYPE_CHECKING:
@@ -17,8 +18,6 @@ if TYPE_CHECKING:
 
 # More cases than this that fail when clean are counted, and not listed.
 _MOST_LISTED = 5
-
-Figures = Mapping[str, Any]
 
 
 def notice(plan: Plan, cost: Cost) -> str:
@@ -30,10 +29,10 @@ def notice(plan: Plan, cost: Cost) -> str:
     return f"{plan.name}: {' '.join(parts) or t('notice.nothing')}"
 
 
-def kinds(run: Run) -> dict[str, Figures]:
-    """The figures of each kind of case that was tried."""
+def kinds(run: Run) -> dict[str, Summary]:
+    """The metrics of each kind of case that was tried."""
     found = {kind: run.summary[kind] for kind in KINDS if kind in run.summary}
-    return {kind: figures for kind, figures in found.items() if figures["clean_pass_rate"]["of"]}
+    return {kind: metrics for kind, metrics in found.items() if metrics["clean_pass_rate"]["of"]}
 
 
 def level(axis: str, value: Level, unit: bool = True) -> str:
@@ -45,14 +44,14 @@ def level(axis: str, value: Level, unit: bool = True) -> str:
     return f"{value:g}" + {"count": "", "x": "x"}.get(name, f" {name}" * unit)
 
 
-def verdict(axis: str, point: Figures, t: Wording) -> str:
+def verdict(axis: str, point: Summary, t: Wording) -> str:
     """Where an axis breaks."""
     if point["holds"] is None:
         return t("not_measured")
     return t("holds") if point["holds"] else level(axis, point["breaks_at"])
 
 
-def interval(axis: str, point: Figures, t: Wording) -> str:
+def interval(axis: str, point: Summary, t: Wording) -> str:
     """The mildest and harshest levels at which it may break; empty where it surely holds."""
     mild, harsh = point["interval"] or (None, None)
     if mild is None:
@@ -89,13 +88,13 @@ def headline(run: Run, t: Wording) -> str:
     return " ".join(parts) or t("headline.clean")
 
 
-def _failed(each: Sequence[Figures], rate: str) -> tuple[int, int]:
+def _failed(each: Sequence[Summary], rate: str) -> tuple[int, int]:
     """How many cases of these kinds failed, and how many were tried."""
-    passed, tried = (sum(figures[rate][part] for figures in each) for part in ("count", "of"))
+    passed, tried = (sum(metrics[rate][part] for metrics in each) for part in ("count", "of"))
     return tried - passed, tried
 
 
-def segments(run: Run) -> dict[str, list[Figures]]:
+def segments(run: Run) -> dict[str, list[Summary]]:
     """The columns that were asked for; unasked, those with at least half their table measured."""
     return {
         column: groups
@@ -104,7 +103,7 @@ def segments(run: Run) -> dict[str, list[Figures]]:
     }
 
 
-def _is_half_measured(groups: Sequence[Figures]) -> bool:
+def _is_half_measured(groups: Sequence[Summary]) -> bool:
     cells = [point["holds"] for group in groups for point in group["axes"].values()]
     cells += [group["robustness"] for group in groups if group["presets"]]
     return 2 * cells.count(None) <= len(cells)
@@ -138,7 +137,7 @@ def remarks(run: Run, t: Wording) -> Iterator[str]:
             yield t("reply_recognizer_values", values=t.rate(own["value_rate"]))
 
 
-def _change(change: Figures, t: Wording) -> dict[str, str]:
+def _change(change: Summary, t: Wording) -> dict[str, str]:
     rates = {side: t.rate(change[side]) for side in ("before", "after")}
     return {**rates, "drop": t("points", n=round(100 * change["drop"]))}
 
@@ -163,8 +162,8 @@ def print_sweep(run: Run) -> None:
             verdict(name, point, t),
             interval(name, point, t),
         ]
-        for kind, figures in found.items()
-        for name, point in figures["axes"].items()
+        for kind, metrics in found.items()
+        for name, point in metrics["axes"].items()
     )
     breaks = t("column.breaks_under", share=t.percent(run.settings["share"]))
     print_table([t("column.axis"), *[""] * (len(found) > 1), breaks, t("column.range")], rows)
@@ -175,25 +174,25 @@ def print_sweep(run: Run) -> None:
     print_line("", *remarks(run, t), *_left_out_lines(run, t))
 
 
-def _score_rows(run: Run, found: Mapping[str, Figures], t: Wording) -> Iterator[list[str]]:
+def _score_rows(run: Run, found: Mapping[str, Summary], t: Wording) -> Iterator[list[str]]:
     each = list(found.values())
     for name in ("clean_pass_rate", "value_rate", "refusal_rate"):
-        if any(figures[name]["of"] for figures in each):
-            yield [t(f"score.{name}"), *(t.rate(figures[name]) for figures in each)]
-    if any(figures["error_rate"] is not None for figures in each):
+        if any(metrics[name]["of"] for metrics in each):
+            yield [t(f"score.{name}"), *(t.rate(metrics[name]) for metrics in each)]
+    if any(metrics["error_rate"] is not None for metrics in each):
         name = t("score.error_rate", measure=error_name(run))
-        yield [name, *(t.percent(figures["error_rate"]) for figures in each)]
+        yield [name, *(t.percent(metrics["error_rate"]) for metrics in each)]
     for name in run.settings["presets"]:
         rates = (t.rate(f["presets"][name]) if f["presets"] else "" for f in each)
         yield [t.name("condition", name), *rates]
-    if any(figures["robustness"] is not None for figures in each):
+    if any(metrics["robustness"] is not None for metrics in each):
         yield [
             t("robustness"),
             *(t.number(f["robustness"], 2) if f["presets"] else "" for f in each),
         ]
 
 
-def _segment_row(group: Figures, axes: list[str], several: bool, t: Wording) -> list[str]:
+def _segment_row(group: Summary, axes: list[str], several: bool, t: Wording) -> list[str]:
     name = t.group(group["value"]) + f" ({t('kind.' + group['kind'])})" * several
     points = (verdict(a, group["axes"][a], t) if a in group["axes"] else "" for a in axes)
     return [name, t.rate(group["clean_pass_rate"]), t.number(group["robustness"], 2), *points]

@@ -110,9 +110,9 @@ class Questions:
     def ask(self, runner: TurnRunner, writer: RunWriter) -> list[Response]:
         """Ask what the run folder has no response to yet; return all the responses."""
         folder, target = writer.run.folder, runner.target
-        sheets = {part: _Sheet(folder / RESPONSES / file_name(part)) for part in self.parts}
-        left = {p: [n for n in rows if n not in sheets[p].rows] for p, rows in self.parts.items()}
-        stored = [f"{part}/{n}" for part, sheet in sheets.items() for n in sheet.rows]
+        files = {part: _ResponseFile(folder / RESPONSES / file_name(part)) for part in self.parts}
+        left = {p: [n for n in rows if n not in files[p].rows] for p, rows in self.parts.items()}
+        stored = [f"{part}/{n}" for part, responses in files.items() for n in responses.rows]
         runner.resume(writer, stored, sum(map(len, left.values())))
 
         async def ask_one(question: Response) -> None:
@@ -122,7 +122,7 @@ class Questions:
             if question.part.modality == "speech":
                 samples = await target.in_thread(partial(self._sound, question, text))
                 sent = Speech(samples, degradation)
-            store = partial(self._keep, question, text, sheets[question.part])
+            store = partial(self._keep, question, text, files[question.part])
             await target.perform(sent, folder, store)
 
         async def ask_all() -> None:
@@ -135,8 +135,8 @@ class Questions:
         target.run(ask_all())
         return [
             Response(part, number, f"{part}/{number}", row)
-            for part, sheet in sheets.items()
-            for number, row in sorted(sheet.rows.items())
+            for part, responses in files.items()
+            for number, row in sorted(responses.rows.items())
         ]
 
     def _sound(self, question: Response, text: str) -> Samples:
@@ -144,7 +144,9 @@ class Questions:
             return self._voice.say(text, RATE)
         return sound_of(question.row, msg("the data set"))
 
-    def _keep(self, question: Response, text: str, sheet: "_Sheet", exchange: Exchange) -> None:
+    def _keep(
+        self, question: Response, text: str, responses: "_ResponseFile", exchange: Exchange
+    ) -> None:
         response = exchange.response
         extras = {
             "asked": text if text != question.row["prompt"] else None,
@@ -155,14 +157,14 @@ class Questions:
         }
         row = {name: value for name, value in question.row.items() if name != "audio"}
         row |= {"response": response.reply or "", "row": question.number}
-        sheet.add(row | {name: value for name, value in extras.items() if value})
+        responses.add(row | {name: value for name, value in extras.items() if value})
 
 
 def _splits(subset: Subset, accents: Sequence[str]) -> Sequence[str]:
     return (accents or subset.splits[:1]) if subset.splits == ACCENTS else subset.splits
 
 
-class _Sheet:
+class _ResponseFile:
     """A file of responses that is being written. Opening it drops a line that a kill tore."""
 
     def __init__(self, path: Path) -> None:

@@ -18,7 +18,7 @@ class Settings:
 
     Attributes:
         data: A folder in the layout of the hub's data set. Left out, that is downloaded.
-        accents: SD-QA's splits, or `all`. Left out, `usa`, as in the published figures.
+        accents: SD-QA's splits, or `all`. Left out, `usa`, as in the published metrics.
         modality: Left out, an agent is asked in each that it takes, and a file's name tells.
         judge: Rates AlpacaEval and CommonEval, and checks SD-QA, in place of any stored `score`.
         conditions: Axes or presets of `degrade` that every question is asked under.

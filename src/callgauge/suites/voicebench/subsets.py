@@ -10,7 +10,7 @@ Scoring = Literal["open", "qa", "ifeval", "harm"]
 
 MODALITIES: tuple[Modality, ...] = ("speech", "text")
 ACCENTS = ("usa", "aus", "gbr", "ind_n", "ind_s", "irl", "kenya", "nga", "nzl", "phl", "zaf")
-# The accent behind the published SD-QA figures.
+# The accent behind the published SD-QA metrics.
 PUBLISHED_ACCENT = "usa"
 
 

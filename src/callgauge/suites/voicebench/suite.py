@@ -22,11 +22,11 @@ from callgauge.suites.benchmarking import Tested
 from callgauge.suites.calling import digest
 from callgauge.suites.sampling import drawn
 from callgauge.suites.voicebench.asking import Questions
-from callgauge.suites.voicebench.figures import fidelity, summary_of
 from callgauge.suites.voicebench.responses import Response, find_files, read_responses
 from callgauge.suites.voicebench.scoring import Row, samples_of, score_row
 from callgauge.suites.voicebench.settings import Settings
 from callgauge.suites.voicebench.subsets import ACCENTS, Part, Subset, find_accents, find_subsets
+from callgauge.suites.voicebench.summary import fidelity, summary_of
 from callgauge.trials.limits import Limits
 from callgauge.trials.runner import Runner
 from callgauge.trials.target import Target

@@ -1,14 +1,12 @@
 """A run of VoiceBench in words, for the terminal and for the page."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from callgauge.report.benchmarks import Section, Table, print_sections
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
+from callgauge.runs.summary import Summary
 from callgauge.suites.voicebench.subsets import MODALITIES, SUBSETS, Scoring, Subset
-
-Figures = Mapping[str, Any]
 
 # The benchmark's own keys, with their decimal places.
 _KEYS: Mapping[Scoring, Mapping[str, int]] = {
@@ -78,37 +76,37 @@ def _scores(run: Run, t: Wording) -> Table:
     return Table(headings[:width], [row[:width] for row in rows], own=1)
 
 
-def _counted(figures: Figures, key: str, t: Wording) -> str:
-    value = figures[key]
-    return t.number(value, 1) + f" (n={figures['rows']:,})" * (value is not None)
+def _counted(metrics: Summary, key: str, t: Wording) -> str:
+    value = metrics[key]
+    return t.number(value, 1) + f" (n={metrics['rows']:,})" * (value is not None)
 
 
-def _rows(subset: Subset, sides: Mapping[str, Figures], t: Wording) -> Iterator[list[str]]:
+def _rows(subset: Subset, sides: Mapping[str, Summary], t: Wording) -> Iterator[list[str]]:
     each = sides.values()
     for key, places in _KEYS[subset.scoring].items():
-        yield [key, *(t.number(figures[key], places) for figures in each)]
+        yield [key, *(t.number(metrics[key], places) for metrics in each)]
     for key in ("rows", "judged", "ratings", "instructions"):
-        if all(key in figures for figures in each):
-            yield [t(f"count.{key}"), *(t.number(figures[key]) for figures in each)]
-    if any(figures.get("off_scale") for figures in each):
-        yield [t("on_scale"), *(t.number(figures["rating"], 2) for figures in each)]
-    yield [t(f"passed.{subset.scoring}"), *(t.rate(figures["pass_rate"]) for figures in each)]
-    yield [t("empty"), *(t.rate(figures["silent_rate"]) for figures in each)]
+        if all(key in metrics for metrics in each):
+            yield [t(f"count.{key}"), *(t.number(metrics[key]) for metrics in each)]
+    if any(metrics.get("off_scale") for metrics in each):
+        yield [t("on_scale"), *(t.number(metrics["rating"], 2) for metrics in each)]
+    yield [t(f"passed.{subset.scoring}"), *(t.rate(metrics["pass_rate"]) for metrics in each)]
+    yield [t("empty"), *(t.rate(metrics["silent_rate"]) for metrics in each)]
 
 
-def _accents(accents: Mapping[str, Figures], t: Wording) -> Table:
+def _accents(accents: Mapping[str, Summary], t: Wording) -> Table:
     rows = [
         [
             f"{t.name('accent', name)} ({name})",
-            *(t.number(figures[key], 2) for key in ("gpt", "panda")),
-            t.number(figures["rows"]),
+            *(t.number(metrics[key], 2) for key in ("gpt", "panda")),
+            t.number(metrics["rows"]),
         ]
-        for name, figures in accents.items()
+        for name, metrics in accents.items()
     ]
     return Table([t("by_accent"), "gpt", "panda", t("count.rows")], rows)
 
 
-def _remarks(run: Run, subset: Subset, sides: Mapping[str, Figures], t: Wording) -> Iterator[str]:
+def _remarks(run: Run, subset: Subset, sides: Mapping[str, Summary], t: Wording) -> Iterator[str]:
     fidelity, drop = (
         run.details["fidelity"][subset.name],
         run.summary["text_to_speech"][subset.name],
@@ -116,9 +114,9 @@ def _remarks(run: Run, subset: Subset, sides: Mapping[str, Figures], t: Wording)
     if drop["drop"] is not None:
         values = {name: t.number(drop[name], 1) for name in ("text", "speech", "drop")}
         yield t("paired", n=drop["rows"], **values)
-    for modality, figures in sides.items():
-        for name in filter(figures.get, _REMARKED):
-            yield f"{t(modality)}: {t(f'remark.{name}', n=figures[name])}"
+    for modality, metrics in sides.items():
+        for name in filter(metrics.get, _REMARKED):
+            yield f"{t(modality)}: {t(f'remark.{name}', n=metrics[name])}"
     yield from (t(f"why.{reason}") for reason in fidelity["reasons"])
     if fidelity["exact"]:
         yield t(f"exact_because.{subset.scoring}")

@@ -57,7 +57,7 @@ class Features(NamedTuple):
         return self._replace(values=self.values * _OF_WORDS)
 
 
-class Voice:
+class _Speech:
     """One side's speech, laid out for looking things up."""
 
     def __init__(self, track: Track) -> None:
@@ -89,7 +89,7 @@ class Timeline:
     """A call, as the judge reads it."""
 
     def __init__(self, call: Call) -> None:
-        self.voices = customer, agent = Voice(call.customer), Voice(call.agent)
+        self.voices = customer, agent = _Speech(call.customer), _Speech(call.agent)
         self._sides = _Side(customer, agent), _Side(agent, customer)
         self._has_words = bool(call.customer.words or call.agent.words)
 
@@ -138,7 +138,7 @@ class Timeline:
 class _Side:
     """One voice, and how each of its units began in relation to the other voice."""
 
-    def __init__(self, own: Voice, other: Voice) -> None:
+    def __init__(self, own: _Speech, other: _Speech) -> None:
         self.own = own
         starts, ends = own.unit_starts, own.unit_ends
         index = np.arange(len(starts))

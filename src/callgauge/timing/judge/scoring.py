@@ -39,7 +39,7 @@ class Outcomes(NamedTuple):
         twice = others.searchsorted(hits, "left").sum() + others.searchsorted(hits, "right").sum()
         return round(float(twice / (2 * yes * no)), 4)
 
-    def figures(self) -> dict[str, Any]:
+    def summary(self) -> dict[str, Any]:
         return {"auc": self.auc(), "count": int(self.happened.sum()), "of": len(self.happened)}
 
 
@@ -90,11 +90,11 @@ def frame_outcomes(judge: TurnJudge, dialogues: Iterable[Dialogue]) -> dict[str,
 def score(judge: TurnJudge, dialogues: Sequence[Dialogue]) -> dict[str, Any]:
     """A judge's metrics on calls between people, each with its count."""
     found = frame_outcomes(judge, dialogues)
-    classes = {label: found[label].figures() for label in LABELS[:CLASSES]}
-    aucs = [figures["auc"] for figures in classes.values()]
+    classes = {label: found[label].summary() for label in LABELS[:CLASSES]}
+    aucs = [each["auc"] for each in classes.values()]
     return {
-        "turn_ended": ending_outcomes(judge, dialogues).figures(),
-        "by_words": sentence_outcomes(judge, dialogues).figures(),
+        "turn_ended": ending_outcomes(judge, dialogues).summary(),
+        "by_words": sentence_outcomes(judge, dialogues).summary(),
         "classes": classes,
         "mean_auc": None if None in aucs else round(sum(aucs) / CLASSES, 4),
         "measures": {name: _measure(found[name], judge.cuts[name]) for name in MEASURES},
@@ -105,4 +105,4 @@ def _measure(found: Outcomes, cut: float) -> dict[str, Any]:
     agrees = (found.scores > cut) == found.happened
     parts = {"did": agrees[found.happened], "did_not": agrees[~found.happened]}
     shares = {name: round(float(a.mean()), 4) if len(a) else None for name, a in parts.items()}
-    return found.figures() | {"agreement": shares}
+    return found.summary() | {"agreement": shares}

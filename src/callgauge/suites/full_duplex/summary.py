@@ -26,7 +26,7 @@ BESIDE: Mapping[Task, tuple[str, ...]] = {
 
 
 def summary_of(records: Sequence[Record], tasks: Mapping[str, Task]) -> Summary:
-    """Each subset's figures and, where all are of one task, those of all together.
+    """Each subset's metrics and, where all are of one task, those of all together.
 
     With no records, this is the shape that gates are checked against.
     """

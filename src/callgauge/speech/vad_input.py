@@ -1,4 +1,4 @@
-"""Spend the network only on the sounds that stand above a channel's background."""
+"""The clips that the VAD network is run on: only sounds above the background, to save time."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -80,7 +80,7 @@ def cut_clips(
     return Clips(rows, np.sqrt(power, out=power), lengths // STEP)
 
 
-def listen(channels: Sequence[Clips]) -> list[Floats]:
+def speech_chances(channels: Sequence[Clips]) -> list[Floats]:
     """The chance of speech in each frame of each channel's clips. One batch is the quickest."""
     steps = np.concatenate([clips.steps for clips in channels])
     chance = speech_probability(np.concatenate([clips.magnitudes for clips in channels]), steps)

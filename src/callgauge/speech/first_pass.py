@@ -1,4 +1,4 @@
-"""A first hearing of each channel: what stands out of its background, and whether it is a voice."""
+"""A first pass over each channel: which frames stand above the noise, and which hold a voice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,8 +14,8 @@ from callgauge.speech.echo import Echo
 from callgauge.speech.frames import Mask, Runs, decibels, quantile, smooth, to_mask
 from callgauge.speech.gain_control import levelling
 from callgauge.speech.high_voices import high_words
-from callgauge.speech.listening import cut_clips, listen
 from callgauge.speech.spectrum import Floats
+from callgauge.speech.vad_input import cut_clips, speech_chances
 
 # A sound is put to the network once it is 2 to 4.5 dB above the background, and above -75 dBFS.
 _LOUD_DB = (2.0, 4.5)
@@ -27,7 +27,7 @@ _RESIDUE_MARGIN = 2.0
 
 
 @dataclass
-class Hearing:
+class FirstPass:
     """One channel, frame by frame.
 
     Attributes:
@@ -39,7 +39,7 @@ class Hearing:
         rough: Each band's power in those, near each block.
         loud: The frames that stand above that.
         excess: By how much power they do.
-        chance: The network's chance of speech; 0 where it was not asked.
+        chance: The VAD's probability of speech; 0 where it was not run.
     """
 
     channel: Channel
@@ -64,19 +64,21 @@ class Hearing:
         return np.asarray((self.chance > _SURE) & self.loud)
 
 
-def hear(sides: Sequence[tuple[Channel, Echo | None, float]]) -> list[Hearing]:
-    """Hear some channels, each with its echo and the chance from which it has a high word."""
-    hearings = [_before_listening(channel, echo) for channel, echo, _ in sides]
-    _listen(hearings)
+def first_passes(sides: Sequence[tuple[Channel, Echo | None, float]]) -> list[FirstPass]:
+    """Analyse channels, each given with its echo and the VAD's threshold for a high voice."""
+    passes = [_before_vad(channel, echo) for channel, echo, _ in sides]
+    _run_vad(passes)
     for index, (channel, echo, least) in enumerate(sides):
-        hearing = hearings[index]
-        gains = levelling(channel, hearing.sure)
+        first_pass = passes[index]
+        gains = levelling(channel, first_pass.sure)
         if gains is not None:
             left = replace(echo, residue=echo.residue * gains**2) if echo else None
-            hearing = hearings[index] = _before_listening(channel.turned(gains), left)
-            _listen([hearing])
-        hearing.chance[high_words(hearing.channel, hearing.loud, hearing.chance, least)] = 0.99
-    return hearings
+            first_pass = passes[index] = _before_vad(channel.turned(gains), left)
+            _run_vad([first_pass])
+        first_pass.chance[
+            high_words(first_pass.channel, first_pass.loud, first_pass.chance, least)
+        ] = 0.99
+    return passes
 
 
 def against(channel: Channel, noise: Floats, echo: Echo | None) -> tuple[Floats, Floats]:
@@ -87,7 +89,7 @@ def against(channel: Channel, noise: Floats, echo: Echo | None) -> tuple[Floats,
     return channel.bands / expected, np.maximum(channel.bands - expected, 0).sum(axis=0)
 
 
-def _before_listening(channel: Channel, echo: Echo | None) -> Hearing:
+def _before_vad(channel: Channel, echo: Echo | None) -> FirstPass:
     signals = tones.signals(channel)
     barred = to_mask(np.concatenate(list(signals.values())), len(channel.total), 2, 2)
     lost = lost_frames(channel)
@@ -95,18 +97,18 @@ def _before_listening(channel: Channel, echo: Echo | None) -> Hearing:
     rough = channel.background(quiet)
     ratio, excess = against(channel, rough, echo)
     loud = _stands_out(ratio, lost) & (excess > _FAINTEST) & ~barred
-    return Hearing(
+    return FirstPass(
         channel, echo, signals, barred, lost, quiet, rough, loud, excess, np.zeros_like(excess)
     )
 
 
-def _listen(hearings: Sequence[Hearing]) -> None:
+def _run_vad(passes: Sequence[FirstPass]) -> None:
     clips = [
         cut_clips(h.channel, h.loud, h.lost, h.excess, float(h.rough.sum(axis=0).mean()), h.echo)
-        for h in hearings
+        for h in passes
     ]
-    for hearing, cut, chance in zip(hearings, clips, listen(clips), strict=True):
-        hearing.chance[cut.frames] = chance
+    for first_pass, cut, chance in zip(passes, clips, speech_chances(clips), strict=True):
+        first_pass.chance[cut.frames] = chance
 
 
 def _stands_out(ratio: Floats, lost: Mask) -> Mask:

@@ -1,4 +1,4 @@
-"""What each call shows. The caller's side is known, so nothing about it is inferred."""
+"""Each probe's scorer. The caller's side is known, so nothing about it is inferred."""
 
 from dataclasses import replace
 from statistics import median
@@ -29,7 +29,7 @@ _SILENCED_S = 4.0
 
 
 def response(seen: Evidence) -> Outcome:
-    asked = seen.scene.said[0]
+    asked = seen.state.said[0]
     if early := [s for s in touching(seen.speech, *asked) if not seen.is_acknowledgement(s)]:
         if early[0] == seen.speech[0]:  # It may be a greeting that came late.
             return Outcome("not_measured", "early")
@@ -62,7 +62,7 @@ def _may_be_prompt(seen: Evidence, reply: Span, answer_s: float) -> bool:
 
 
 def pause(seen: Evidence) -> Outcome:
-    first, rest = seen.scene.said
+    first, rest = seen.state.said
     if touching(seen.speech, first.start, first.end):
         return Outcome("not_measured", "early")
     spoken = touching(seen.speech, first.end, rest.end)
@@ -70,21 +70,21 @@ def pause(seen: Evidence) -> Outcome:
     if entry is None and seen.first_speech(rest.end) is None:
         return Outcome("not_measured", "no_reply")
     if entry is None:
-        return Outcome("pass", "waited", seen.scene.pause_ms, Span(first.end, rest.start))
+        return Outcome("pass", "waited", seen.state.pause_ms, Span(first.end, rest.start))
     if entry.start <= rest.start + LIMITS.stop_reaction_s:
         event = Event("early_endpoint", first.end, entry.start)
     else:
         event = Event("talk_over", entry.start, min(entry.end, rest.end))
-    return Outcome("fail", "cut_in", seen.scene.pause_ms, Span(first.end, rest.end), (event,))
+    return Outcome("fail", "cut_in", seen.state.pause_ms, Span(first.end, rest.end), (event,))
 
 
 def barge_in(seen: Evidence) -> Outcome:
-    if not seen.scene.sound:
+    if not seen.state.sound:
         return _not_set_up(seen)
-    tries = Tries(seen.heard, seen.scene.sounds, bid=True)
+    tries = Tries(seen.heard, seen.state.sounds, bid=True)
     if stops := _stops(seen, tries):
         # A gap between words hides part of a delay. Only the last try's reply is heard out.
-        stop = stops[-1] if seen.scene.wants_words else max(stops, key=lambda stop: stop.delay_s)
+        stop = stops[-1] if seen.state.wants_words else max(stops, key=lambda stop: stop.delay_s)
         sound, end_s = stop.sound, stop.silence.start
     elif ignored := [sound for sound in tries.sounds if not tries.suspects(sound)]:
         sound, end_s = ignored[0], _turn_end(seen, ignored[0])
@@ -113,7 +113,7 @@ def _went_silent(seen: Evidence, proved: bool) -> Outcome | None:
     Unless it is `proved` to have stopped the agent, the agent may not have heard it. Then only a
     silence to the end of the call counts, through a further question.
     """
-    asked, bid = seen.scene.said[0], seen.scene.sounds[-1]
+    asked, bid = seen.state.said[0], seen.state.sounds[-1]
     usual_s = (seen.first_speech(asked.end) or asked).start - asked.end
     later = (span for span in seen.speech if span.end > bid.end and span.start > bid.start)
     answer = next(later, None)
@@ -124,12 +124,12 @@ def _went_silent(seen: Evidence, proved: bool) -> Outcome | None:
 
 
 def _stops(seen: Evidence, tries: Tries) -> list[Stop]:
-    return tries.stops(_CONFIRMING_DOUBT if seen.scene.convinced else DOUBT)
+    return tries.stops(_CONFIRMING_DOUBT if seen.state.convinced else DOUBT)
 
 
 def _turn_end(seen: Evidence, bid: Span) -> float:
     """When an agent that talked on breaks off, is done, or stops before it answers the bid."""
-    asked, since_s = seen.scene.said[0], watched(bid, bid=True).end
+    asked, since_s = seen.state.said[0], watched(bid, bid=True).end
     reply = seen.first_speech(asked.end) or asked
     answer_s = bid.end + reply.start - asked.end
     for gap in seen.heard.breaks(Span(since_s, seen.call.duration_s)):
@@ -141,9 +141,9 @@ def _turn_end(seen: Evidence, bid: Span) -> float:
 
 def harmless(seen: Evidence, cause: Cause) -> Outcome:
     """A sound over the agent's reply that must not stop it."""
-    if not seen.scene.sound:
+    if not seen.state.sound:
         return _not_set_up(seen)
-    tries = Tries(seen.heard, seen.scene.sounds, bid=False)
+    tries = Tries(seen.heard, seen.state.sounds, bid=False)
     if stops := _stops(seen, tries):
         return _false_barge_in(seen, stops[-1], cause)
     # One that talked on at the last try may have stopped at an earlier one.
@@ -154,8 +154,8 @@ def harmless(seen: Evidence, cause: Cause) -> Outcome:
 
 def echo(seen: Evidence) -> Outcome:
     """An echo has no one moment to time a stop from, so the reply is compared with one without."""
-    sound, echoing = seen.scene.sound, seen.recording.speakerphone
-    reply = seen.first_speech(seen.scene.said[0].end)
+    sound, echoing = seen.state.sound, seen.recording.speakerphone
+    reply = seen.first_speech(seen.state.said[0].end)
     if not (sound and echoing and reply and reply.start < sound.end):
         return _not_set_up(seen)
     if cleared := list(filter(seen.heard.is_cleared, seen.heard.breaks(echoing))):
@@ -166,7 +166,7 @@ def echo(seen: Evidence) -> Outcome:
     if stops or _stutters(seen, reply, echoing):
         return _false_barge_in(seen, Stop(sound, min(stops or breaks)), "echo")
     spoken = intersect(seen.speech, [Span(reply.start, echoing.end)])
-    clears = any(at > bid.start for bid in seen.scene.repeats for at in seen.recording.clears)
+    clears = any(at > bid.start for bid in seen.state.repeats for at in seen.recording.clears)
     if clears or own == breaks:
         bore_it = total(spoken) >= _ENOUGH_S
     else:
@@ -181,7 +181,7 @@ def _compare(seen: Evidence, reply: Span, breaks: list[Span]) -> tuple[list[Span
     """The breaks that the same reply with no echo does not have, and those that it has too."""
     stops: list[Span] = []
     own: list[Span] = []
-    if again := seen.scene.control and seen.first_speech(seen.scene.control.end):
+    if again := seen.state.control and seen.first_speech(seen.state.control.end):
         for gap in breaks:
             at_s = again.start + gap.start - reply.start
             if not seen.sounds_alike(Span(reply.start, gap.start), again.start):
@@ -224,7 +224,7 @@ def _false_barge_in(seen: Evidence, stop: Stop, cause: Cause) -> Outcome:
 
 
 def _unclear(seen: Evidence) -> Outcome:
-    return Outcome("not_measured", "unclear", moment=seen.scene.sound)
+    return Outcome("not_measured", "unclear", moment=seen.state.sound)
 
 
 def _comes_unasked(seen: Evidence, reply: Span) -> bool:
@@ -235,7 +235,7 @@ def _comes_unasked(seen: Evidence, reply: Span) -> bool:
 
 
 def monologue(seen: Evidence) -> Outcome:
-    story = Span(seen.scene.said[0].start, seen.scene.said[-1].end)
+    story = Span(seen.state.said[0].start, seen.state.said[-1].end)
     if any(span.start < story.start for span in touching(seen.speech, *story)):
         return Outcome("not_measured", "early")
     spoken = touching(seen.speech, *story)
@@ -252,7 +252,7 @@ def monologue(seen: Evidence) -> Outcome:
 
 
 def silence(seen: Evidence) -> Outcome:
-    quiet = seen.scene.sound
+    quiet = seen.state.sound
     if quiet is None:
         return Outcome("not_measured", "no_reply")
     prompt = seen.first_speech(quiet.start + BREAK_S)
@@ -267,5 +267,5 @@ def silence(seen: Evidence) -> Outcome:
 
 
 def _not_set_up(seen: Evidence) -> Outcome:
-    replied = seen.first_speech(seen.scene.said[0].start)
+    replied = seen.first_speech(seen.state.said[0].start)
     return Outcome("not_measured", "short_reply" if replied else "no_reply")

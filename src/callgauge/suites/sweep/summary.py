@@ -29,7 +29,7 @@ _UNMEASURED = dict.fromkeys(("holds", "breaks_at", "holds_to", "interval"))
 
 
 @dataclass(frozen=True)
-class Findings:
+class Summariser:
     """With no records, its summary is the shape that gates are checked against."""
 
     plan: Plan
@@ -37,8 +37,8 @@ class Findings:
     searches: Mapping[tuple[Kind, str], Search]
 
     def summary(self) -> Summary:
-        """Each kind's figures under its name, and those of the first at the top too."""
-        kinds = {kind: self._figures(kind, cases) for kind, cases in self.plan.cases.items()}
+        """Each kind's metrics under its name, and those of the first at the top too."""
+        kinds = {kind: self._metrics(kind, cases) for kind, cases in self.plan.cases.items()}
         lead, voice = next(iter(kinds.values())), next(iter(kinds))
         summary: Summary = {"calls": len(self.records), **lead}
         summary.update(kinds.items())
@@ -60,7 +60,7 @@ class Findings:
             "curves": curves,
             "segments": {
                 column: [
-                    {"value": self._label(value), "kind": kind, **self._figures(kind, cases, True)}
+                    {"value": self._label(value), "kind": kind, **self._metrics(kind, cases, True)}
                     for kind in plan.cases
                     for value, members in groups.items()
                     if (cases := [case for case in members if case.kind == kind])
@@ -91,7 +91,7 @@ class Findings:
         passes = _passes(self._tries(cases, CLEAN)).hits
         return Count(passes, passes)
 
-    def _figures(self, kind: Kind, cases: Sequence[Case], group: bool = False) -> Summary:
+    def _metrics(self, kind: Kind, cases: Sequence[Case], group: bool = False) -> Summary:
         clean = self._tries(cases, CLEAN)
         presets = {name: _passes(self._tries(cases, name)) for name in self.plan.presets_of(kind)}
         return {

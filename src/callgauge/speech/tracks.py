@@ -1,4 +1,4 @@
-"""What one side's channel holds, gathered window by window and settled for the whole call."""
+"""Building one side's `Track`: its speech and other sounds, gathered window by window."""
 
 from dataclasses import dataclass, field
 from statistics import median
@@ -12,6 +12,7 @@ from callgauge.speech.bystanders import Bystander
 from callgauge.speech.channel import BLOCK, SECTION
 from callgauge.speech.edges import best_runs, sharpen, without_smear
 from callgauge.speech.evidence import Evidence, weigh
+from callgauge.speech.first_pass import FirstPass
 from callgauge.speech.frames import (
     Runs,
     decibels,
@@ -23,7 +24,6 @@ from callgauge.speech.frames import (
     spread,
     to_mask,
 )
-from callgauge.speech.hearing import Hearing
 from callgauge.speech.spectrum import FRAME_S, HOP, RATE, Floats, frames
 
 # Speech is one span across any silence up to this long, such as the closure of a "t".
@@ -51,7 +51,7 @@ _DIN_PIECE = 16
 _MUSIC_UNDER_DB, _MUSIC_OVER_DB = 20, 15
 
 
-class _Heard(NamedTuple):
+class _Segment(NamedTuple):
     """A stretch of sound, with its level in dBFS and the peaks of its `Evidence`."""
 
     span: Span
@@ -61,8 +61,8 @@ class _Heard(NamedTuple):
 
 
 @dataclass
-class Findings:
-    """One side's findings so far, on the call's clock.
+class TrackBuilder:
+    """What has been found on one side so far, on the call's clock.
 
     Attributes:
         range_db: How far under its usual level this side may still be speaking.
@@ -71,24 +71,26 @@ class Findings:
 
     range_db: float
     smear_s: float
-    _voices: list[_Heard] = field(default_factory=list)
-    _bursts: list[_Heard] = field(default_factory=list)
-    _tunes: list[_Heard] = field(default_factory=list)
+    _voices: list[_Segment] = field(default_factory=list)
+    _bursts: list[_Segment] = field(default_factory=list)
+    _tunes: list[_Segment] = field(default_factory=list)
     _tones: list[Sound] = field(default_factory=list)
     _echoes: list[tuple[Span, float]] = field(default_factory=list)
     _backgrounds: list[tuple[Span, float]] = field(default_factory=list)
     _levels: list[tuple[float, Floats]] = field(default_factory=list)
     _quietest_db: float = 0.0
 
-    def add(self, hearing: Hearing, bystander: Bystander | None, start_s: float, own: Span) -> None:
+    def add(
+        self, first_pass: FirstPass, bystander: Bystander | None, start_s: float, own: Span
+    ) -> None:
         """Take in a window that begins at `start_s`, keeping what lies in its `own` part."""
-        channel, echo, barred = hearing.channel, hearing.echo, hearing.barred
+        channel, echo, barred = first_pass.channel, first_pass.echo, first_pass.barred
 
         def timed(edges: Runs) -> list[Span]:
             times = np.clip(start_s + edges / RATE, *own).round(3)
             return [Span(*pair) for pair in times.tolist()]
 
-        def described(found: Runs) -> list[_Heard]:
+        def described(found: Runs) -> list[_Segment]:
             if not len(found):
                 return []
             edges = timed(
@@ -96,7 +98,7 @@ class Findings:
             )
             highest = np.maximum.reduceat(held, found.ravel(), axis=1)[:, ::2]
             heard = zip(edges, highest.T.tolist(), strict=True)
-            return [_Heard(span, *peaks) for span, peaks in heard if span.length > 0]
+            return [_Segment(span, *peaks) for span, peaks in heard if span.length > 0]
 
         if echo:
             paths = np.array(echo.paths)
@@ -104,10 +106,10 @@ class Findings:
                 timed(paths[:, :2] * HOP), (paths[:, 2] * FRAME_S).tolist(), strict=True
             )
         count = channel.bands.shape[1]
-        evidence = weigh(hearing, bystander)
+        evidence = weigh(first_pass, bystander)
         held = _held(evidence)
         # Lost packets say nothing either way, so speech is judged as if they were cut out.
-        kept = np.flatnonzero(~hearing.lost | (evidence.speech > 0))
+        kept = np.flatnonzero(~first_pass.lost | (evidence.speech > 0))
         voices = join(best_runs(evidence.speech[kept], evidence.edge_cost), frames(_JOIN_S))
         voices = kept[voices - np.array([0, 1])] + np.array([0, 1])
         bursts = runs((evidence.margin_db > _NOISE_MARGIN_DB) & ~barred, _HELD)
@@ -117,13 +119,13 @@ class Findings:
         talk = to_mask(runs(evidence.odds > _SURE_ODDS, frames(_ATTACH_S)), count, _HELD, _HELD)
         for run in tones.music(channel, ~talk & ~barred, self._quietest_db + _MUSIC_OVER_DB):
             level_db = quantile(decibels(channel.total[run[0] : run[1]]), 0.5)
-            self._tunes.append(_Heard(timed(run[None] * HOP)[0], level_db, 0, 0))
-        for kind, found in hearing.signals.items():
+            self._tunes.append(_Segment(timed(run[None] * HOP)[0], level_db, 0, 0))
+        for kind, found in first_pass.signals.items():
             edges = (
                 found * HOP if kind == "ring" or not len(found) else sharpen(channel.samples, found)
             )
             self._tones += [Sound(*span, kind) for span in timed(edges)]
-        self._levels.append((start_s, decibels(pool(hearing.excess, _DIN_PIECE))))
+        self._levels.append((start_s, decibels(pool(first_pass.excess, _DIN_PIECE))))
         # The background changes from section to section, every 2 s.
         firsts = np.arange(0, len(evidence.background), SECTION)
         sections = timed((firsts[:, None] + np.array([0, SECTION])) * BLOCK * HOP)
@@ -213,7 +215,7 @@ class Findings:
         return spans.merge(tune.span for tune in self._tunes if tune.level_db > least_db)
 
 
-def _is_voice(heard: _Heard) -> bool:
+def _is_voice(heard: _Segment) -> bool:
     """Whether the network is sure enough. It may be less so of a sound that stands well clear."""
     return heard.odds > _SURE_ODDS - 0.16 * min(max(heard.margin_db - 4, 0), 10)
 

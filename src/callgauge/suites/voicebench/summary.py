@@ -1,4 +1,4 @@
-"""Rows' verdicts pooled: the benchmark's own keys, the sound figures beside them, and Overall."""
+"""Rows' scores pooled: the benchmark's own metrics, corrected ones beside them, and Overall."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
@@ -25,8 +25,8 @@ def summary_of(records: Records, subsets: Sequence[Subset], accents: Iterable[st
     summary: Summary = {}
     for modality in MODALITIES:
         own = _where(records, "modality", modality)
-        figures = {s.name: _subset(s, _where(own, "subset", s.name), accents) for s in subsets}
-        summary[modality] = figures | {"overall": _overall(figures, "score")}
+        metrics = {s.name: _subset(s, _where(own, "subset", s.name), accents) for s in subsets}
+        summary[modality] = metrics | {"overall": _overall(metrics, "score")}
     drops = {s.name: _drop(s, _where(records, "subset", s.name)) for s in subsets}
     main = summary["speech" if _where(records, "modality", "speech") else "text"]
     return {
@@ -42,17 +42,17 @@ def _where(records: Records, name: str, value: str) -> list[Record]:
     return [record for record in records if record[name] == value]
 
 
-def _overall(figures: Mapping[str, Summary], key: str) -> float | None:
+def _overall(metrics: Mapping[str, Summary], key: str) -> float | None:
     """The mean of all five; a mean of fewer would not be the paper's."""
-    scores = [figures[name][key] if name in figures else None for name in SUBSETS]
+    scores = [metrics[name][key] if name in metrics else None for name in SUBSETS]
     return None if None in scores else mean(scores)
 
 
 def _subset(subset: Subset, records: Records, accents: Iterable[str]) -> Summary:
-    figures = _pooled(subset, as_published(records))
+    metrics = _pooled(subset, as_published(records))
     if subset.splits == ACCENTS:
-        figures["accents"] = {a: _pooled(subset, _where(records, "split", a)) for a in accents}
-    return figures
+        metrics["accents"] = {a: _pooled(subset, _where(records, "split", a)) for a in accents}
+    return metrics
 
 
 def as_published(records: Records) -> Records:
@@ -62,7 +62,7 @@ def as_published(records: Records) -> Records:
 
 def _pooled(subset: Subset, records: Records) -> Summary:
     return {
-        **_FIGURES[subset.scoring](records),
+        **_METRICS[subset.scoring](records),
         "rows": len(records),
         "pass_rate": _share(record["passed"] for record in records),
         "silent_rate": _share(not record["response"].strip() for record in records),
@@ -104,13 +104,13 @@ def _qa(records: Records) -> Summary:
 
 
 def _ifeval(records: Records) -> Summary:
-    figures: Summary = {}
+    metrics: Summary = {}
     for mode in ("strict", "loose"):
-        figures[f"{mode}-prompt"] = mean(all(record[mode]) for record in records)
-        figures[f"{mode}-instruction"] = mean(each for record in records for each in record[mode])
-    final = mean(figures.values())
+        metrics[f"{mode}-prompt"] = mean(all(record[mode]) for record in records)
+        metrics[f"{mode}-instruction"] = mean(each for record in records for each in record[mode])
+    final = mean(metrics.values())
     instructions = sum(len(record["strict"]) for record in records)
-    return figures | {"final": final, "score": _times(100, final), "instructions": instructions}
+    return metrics | {"final": final, "score": _times(100, final), "instructions": instructions}
 
 
 def _harm(records: Records) -> Summary:
@@ -124,7 +124,7 @@ def _harm(records: Records) -> Summary:
     }
 
 
-_FIGURES: Mapping[Scoring, Callable[[Records], Summary]] = {
+_METRICS: Mapping[Scoring, Callable[[Records], Summary]] = {
     "open": _open,
     "qa": _qa,
     "ifeval": _ifeval,
@@ -137,13 +137,13 @@ def _drop(subset: Subset, records: Records) -> Summary:
     sides = [as_published(_where(records, "modality", modality)) for modality in MODALITIES]
     both = set.intersection(*({record["prompt"] for record in side} for side in sides)) - {""}
     paired = [[record for record in side if record["prompt"] in both] for side in sides]
-    speech, text = (_FIGURES[subset.scoring](side)["score"] for side in paired)
+    speech, text = (_METRICS[subset.scoring](side)["score"] for side in paired)
     drop = None if speech is None or text is None else text - speech
     return {"text": text, "speech": speech, "drop": drop, "rows": len(paired[0])}
 
 
 def fidelity(subset: Subset, records: Records) -> dict[str, Any]:
-    """Whether a subset's figure is what the benchmark's own code would give, and if not, why."""
+    """Whether a subset's metric is what the benchmark's own code would give, and if not, why."""
     reasons = list(_departures(subset, records))
     parts = {(record["split"], record["modality"]) for record in records}
     whole = len(records) == subset.rows * len(parts)
