@@ -3,7 +3,7 @@
 import pytest
 
 from callgauge.call import Call, Span, Track, Word
-from callgauge.language.words import Sign
+from callgauge.language.words import QuickPattern
 from callgauge.privacy.masking import (
     mask_call,
     mask_cell,
@@ -254,5 +254,5 @@ def test_key_words_only_save_time(monkeypatch):
     """A pattern is skipped on a text without its key words, so each must list all of its own."""
     talks = [lines(talk.replace("{", "").replace("}", "")) for talk in (*PERSONAL, *HARMLESS)]
     quick = list(map(mask_lines, talks))
-    monkeypatch.setattr(Sign, "may_be_in", lambda sign, _: bool(sign._source))
+    monkeypatch.setattr(QuickPattern, "may_be_in", lambda sign, _: bool(sign._source))
     assert list(map(mask_lines, talks)) == quick
