@@ -22,7 +22,7 @@ from callgauge.scenario import (
 from callgauge.scenario.files import guide_path
 
 _TAKEN = N_("another file already has the id '{id}'; give this one its own")
-_NO_QUESTIONS = N_("has tasks for bots, but no questions to practise")
+_NO_QUESTIONS = N_("has tasks or checks, but no questions to practise")
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ _NUMBER_SIGN = re.compile(r" #\d")
 _WRAPPED_CHARS = 60
 _COLON = re.compile(r"\s*:")
 
-_LISTS = (*lists.FORBIDDEN, *lists.PRESCRIBED, *lists.SENTENCES)
+_LISTS = (*lists.FORBIDDEN, *lists.PRESCRIBED, *lists.SENTENCES, "reasons")
 # Under these, the author chooses the keys.
 _FREE_KEYS = frozenset(("arguments", "details", "has", "knows", "parameters", "set"))
 
@@ -227,8 +227,8 @@ def validate(document: Document) -> Scenario:
 
 def _spoken(document: Document) -> Language:
     """The language of the questions, which a comment or a name in the other does not sway."""
-    questions = document.data.get("questions")
-    items = questions if isinstance(questions, list) else []
+    parts = (document.data.get(key) for key in ("questions", "checks"))
+    items = [item for part in parts if isinstance(part, list) for item in part]
     asked = " ".join(str(item.get("ask", "")) for item in items if isinstance(item, dict))
     return detect_language(asked) or document.language
 

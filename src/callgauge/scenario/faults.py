@@ -37,7 +37,9 @@ _CAUSES = {
     ),
     "dash": N_("put a space after the '-' that starts an item, and indent all items alike"),
     "too_large": N_("too large or too deeply nested for a scenario"),
-    "not_scenario": N_("not a scenario: it should hold 'questions:' and a list of questions"),
+    "not_scenario": N_(
+        "not a scenario: it should hold 'questions:' or 'checks:', and a list of them"
+    ),
     "repeated_key": N_("'{key}' is given twice. Is the '-' that starts a new item missing?"),
     "missing": N_("'{key}' is missing or empty"),
     "no_checkpoints": N_(
@@ -59,6 +61,14 @@ _CAUSES = {
     "less_than_equal": N_("'{key}' must be {le} or less"),
     "invalid": N_("'{key}' cannot be '{value}' ({problem})"),
     "duplicate_id": N_("duplicate id '{id}': it is already used on line {first}"),
+    "check_id": N_("the id '{value}' may hold only letters, digits, '-' and '_'"),
+    "check_id_taken": N_("the id '{value}' is already in use. Give this check another"),
+    "open_question": N_(
+        "'{key}' must be a question that yes or no answers, as in 'Did the agent...?'"
+    ),
+    "question_too_long": N_(
+        "'{key}' is over {max_length} characters. Ask one short thing in each check"
+    ),
     "tool_kind": N_("a tool needs exactly one of find, update, add and python"),
     "tool_where": N_(
         "'where' names the parameters that pick a record: an update needs it, and no other tool"

@@ -5,6 +5,8 @@ import { attempts } from "./grading.js";
 import { all, put } from "./history.js";
 import { scenarioOf } from "./server.js";
 
+const ALIKE = 0.75;
+
 /**
  * The id that each of the `past` items has among the `present` ones. The tests are tried in order,
  * the surest first. An item that is gone keeps its id, unless that now belongs to another.
@@ -36,7 +38,15 @@ function sharesPoints({ points }, { checkpoints }) {
   return 2 * shared.length > Math.max(points.length, checkpoints.length);
 }
 
-function questionIds(turns, questions) {
+/** For a question that has no grade to know it by: most of a wording's letter pairs end the line. */
+function isReworded({ text, points }, { wordings }) {
+  const pairs = (words) => [...words].slice(1).map((letter, n) => words[n] + letter);
+  return points.length === 0 && wordings.some((one) =>
+    pairs(one).filter((pair) => text.slice(-2 * one.length).includes(pair)).length >= ALIKE * one.length);
+}
+
+/** `renamed` has the ids that earlier conversations were given. */
+function questionIds(turns, questions, renamed) {
   const past = turns
     .filter(({ cue }) => cue.kind === "question")
     .map(({ cue }) => ({
@@ -46,7 +56,8 @@ function questionIds(turns, questions) {
       longest: Math.max(1, ...questions.map((now) => wordingIn(cue.text, now))),
     }));
   const sameWords = (old, now) => wordingIn(old.text, now) === old.longest;
-  return match(past, questions, [both(same("id"), sameWords), sameWords, same("id"), sharesPoints]);
+  const asBefore = (old, now) => old.points.length === 0 && renamed.get(old.id) === now.id;
+  return match(past, questions, [both(same("id"), sameWords), sameWords, same("id"), sharesPoints, asBefore, isReworded]);
 }
 
 function relinkAttempt(attempt, { id, checkpoints }) {
@@ -68,7 +79,8 @@ export function relink() {
     const questions = scenarioOf(scenario)?.questions;
     if (!questions) continue;
     const before = JSON.stringify(conversation);
-    const ids = new Map([...(renamed.get(scenario) ?? []), ...questionIds(turns, questions)]);
+    const earlier = renamed.get(scenario) ?? new Map();
+    const ids = new Map([...earlier, ...questionIds(turns, questions, earlier)]);
     renamed.set(scenario, ids);
     conversation.drill = drill && drill.map((id) => ids.get(id) ?? id);
     for (const turn of turns.filter(({ cue }) => ids.has(cue.question))) {
