@@ -1,6 +1,7 @@
 """Whole calls: the first 22 s of the sample call, saved in many ways, with its transcript."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -105,6 +106,15 @@ def test_a_mix_is_refused_unless_a_transcript_names_its_speakers(plain, channels
     call = call_of()
     assert (call.separate_sides, texts(call)) == (False, TEXTS)
     assert call.customer.speech[0].start == pytest.approx(plain.customer.speech[0].start, abs=0.05)
+
+
+@pytest.mark.parametrize("recorded", [False, True])
+def test_a_guessed_channel_is_ignored_by_a_call_without_channels(recorded):
+    transcribe(labels={"agent": "spk_0", "customer": "spk_1"})
+    if recorded:
+        audio.write("a.wav", SOUND.sum(axis=0, keepdims=True), RATE)
+    source = discover(["."])[0][0]
+    assert texts(load(replace(source, customer="right", guessed=True))) == TEXTS
 
 
 def test_a_silent_side_is_no_error():

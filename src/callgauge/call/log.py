@@ -72,6 +72,7 @@ class BotLog:
         untimed: Replies logged as durations alone, in order.
         loose: Durations in seconds that the log ties to no reply.
         clock_error_s: How far the log's times may be off on the call's clock.
+        started: The log's own time at the start of the call.
     """
 
     nodes: tuple[tuple[float, str], ...] = ()
@@ -80,6 +81,7 @@ class BotLog:
     untimed: tuple[UntimedReply, ...] = ()
     loose: Mapping[Stage, tuple[float, ...]] = field(default_factory=dict)
     clock_error_s: float = 0.0
+    started: float | None = None
 
     def node_at(self, time: float) -> str | None:
         """The dialogue node that the bot was in; for an event, pass its `start_s`."""

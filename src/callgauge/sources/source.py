@@ -91,9 +91,10 @@ class CallSource:
         return hashlib.sha256(ascii((stamps, said, marked)).encode()).hexdigest()[:16]
 
     def to_json(self) -> dict[str, Any]:
-        """What it takes to open the call's sound again, from any working folder."""
+        """What it takes to open the call's sound again, and to tell that it is unchanged."""
         return {
             "audio": [str(file.absolute()) for file in self.audio],
+            "stamps": [_stamp(file) for file in self.audio],
             **{name: getattr(self, name) for name in _SOUND_SETTINGS},
         }
 

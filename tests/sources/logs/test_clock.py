@@ -25,6 +25,7 @@ def test_any_offset_is_found_to_within_the_error_that_is_stated(tmp_path, zero):
     call = attach(tmp_path, marks(zero))
     assert call.log.clock_error_s == pytest.approx(0.025, abs=1e-3)
     assert call.log.marks[0].time == pytest.approx(6.0, abs=0.026)
+    assert call.log.started == pytest.approx(zero, abs=0.026)
     assert "to within 25 ms: 4 of its 4 replies fit" in call.notes[0]
 
 

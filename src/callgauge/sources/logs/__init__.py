@@ -80,6 +80,7 @@ def attach(
         marks=tuple(marks),
         timed=tuple(r._replace(start=r.start - zero, end=r.end - zero) for r in replies),
         clock_error_s=clock.error_s,
+        started=zero,
     )
     transfers = (m.time for m in marks if m.kind == "transfer" and 0 < m.time < call.duration_s)
     transfer_s = next(transfers, None) if call.transfer_s is None else call.transfer_s
