@@ -1,5 +1,6 @@
 """What a run puts in its folder, and what becomes of it when the folder is used again."""
 
+import hashlib
 import re
 import shutil
 from contextlib import suppress
@@ -16,7 +17,17 @@ RESPONSES = "responses"
 EARLIER = "earlier"
 # Anything else in the folder is the user's, and stays where it is.
 _RESULTS = (REPORT_FILE, CALLS_FILE, DAMAGED_FILE, AUDIO, RECORDINGS, OUTPUTS, RESPONSES)
-_CLIP = re.compile(r"clip-\d{6,}\.\w+")
+_CLIP = re.compile(r"clip-\d{6,}(-[0-9a-f]+)?\.\w+")
+
+
+def name_by_content(path: Path) -> str:
+    """Add a digest of a sound file to its name, and return its address from the page.
+
+    A page that is put beside another run's audio then finds nothing there to play.
+    """
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()[:12]
+    return f"{AUDIO}/{path.replace(path.with_stem(f'{path.stem}-{digest}')).name}"
 
 
 def remove_report(folder: Path) -> None:

@@ -42,7 +42,7 @@ def report(folder, customer=CUSTOMER, agent=AGENT, name="call", choice="all", **
 
 def heard(path, start_s, end_s):
     """How a stretch of the whole call's clip sounds, on either channel."""
-    part = audio.read(path.parent / "audio/clip-000001.flac")[0]
+    part = audio.read(next(path.parent.glob("audio/clip-000001-*")))[0]
     part = part[:, round(start_s * RATE) : round(end_s * RATE)]
     return "clear" if holds_tone(part) else "blurred" if np.abs(part).max() > 0.01 else "silent"
 

@@ -13,7 +13,7 @@ from callgauge.audio.blur import blur
 from callgauge.call import SIDES, CallAudio, Samples, Side, Span, spans
 from callgauge.errors import InputError
 from callgauge.report.html.timeline import Playback
-from callgauge.runs.contents import AUDIO, remove_report
+from callgauge.runs.contents import AUDIO, name_by_content, remove_report
 
 # Which calls can be played: those that the page shows, every one, or none.
 AudioChoice = Literal["worst", "all", "none"]
@@ -73,11 +73,11 @@ class ClipWriter:
             clear: When each side may be understood; the rest is blurred. None is always.
         """
         kept = spans.merge(windows)
-        name = _NAME.format(self.number)
+        path = self._folder / _NAME.format(self.number)
         self._folder.mkdir(exist_ok=True)
-        write_blocks(self._folder / name, _blocks(audio, side, kept, silenced, clear), RATE)
+        write_blocks(path, _blocks(audio, side, kept, silenced, clear), RATE)
         self.number += 1
-        return AudioClip(f"{AUDIO}/{name}", kept)
+        return AudioClip(name_by_content(path), kept)
 
     def link(self, audio: CallAudio) -> str | None:
         """The way from the page to a call's own file, if it is one file that a browser plays."""

@@ -14,7 +14,7 @@ from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
 from callgauge.messages import msg, redacted
 from callgauge.privacy.masking import MASK, mask_cell, mask_text, mask_texts
-from callgauge.runs.contents import AUDIO
+from callgauge.runs.contents import AUDIO, name_by_content
 from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
 from callgauge.runs.summary import metrics_to_json
@@ -60,7 +60,7 @@ class Results:
         self._kept = Counter((record["kind"], record["condition"]) for record in with_sound)
         if keep == "none":
             for record in with_sound:
-                (writer.run.folder / _sound_file(record)).unlink(missing_ok=True)
+                self._remove_sound(record)
                 record["audio"] = None
                 writer.append(record)
 
@@ -163,19 +163,23 @@ class Results:
             return None
         self._kept[key] += 1
         sound = exchange.sound[0] if exchange.sound.ndim > 1 and not both_sides else exchange.sound
-        name = _sound_file(record)
-        path = self._writer.run.folder / name
+        self._remove_sound(record)
+        path = self._writer.run.folder / AUDIO / f"{_sound_name(record)}.flac"
         path.parent.mkdir(exist_ok=True)
         audio.write(path, sound, exchange.rate)
-        return {"file": name, "seconds": round(sound.shape[-1] / exchange.rate, 3)}
+        return {"file": name_by_content(path), "seconds": round(sound.shape[-1] / exchange.rate, 3)}
+
+    def _remove_sound(self, record: Record) -> None:
+        for path in (self._writer.run.folder / AUDIO).glob(f"{_sound_name(record)}*.flac"):
+            path.unlink()
 
     def _shown(self, text: str) -> str:
         return redacted(text, mask_text) if self._plan.settings.mask else text
 
 
-def _sound_file(record: Record) -> str:
+def _sound_name(record: Record) -> str:
     """A name never holds a case's id."""
-    return f"{AUDIO}/failure-{digest(record['id'])[:10]}.flac"
+    return f"failure-{digest(record['id'])[:10]}"
 
 
 def _metrics(case: Case, condition: str, scored: Score | None) -> Metrics:
