@@ -184,10 +184,15 @@ class Recording:
         return Track(speech, tuple(word for word in words if word.text), tuple(sorted(sounds)))
 
     def _agent_words(self, speech: tuple[Span, ...]) -> list[Word]:
-        """Lay each of the agent's texts on the stretch of speech nearest to it."""
+        """Lay each of the agent's texts on the stretch of speech nearest to it.
+
+        A text whose audio was dropped is no part of what the agent says afterwards.
+        """
         texts: dict[Span, list[str]] = {}
-        for at_s, text in self.said:
-            distance, span = min((max(s.start - at_s, at_s - s.end, 0), s) for s in speech)
+        for place, (at_s, text) in enumerate(self.said):
+            cut = next((cut.span for cut in self.cuts if cut.said > place), None)
+            possible = [s for s in speech if not cut or s.start < cut.start] or speech
+            distance, span = min((max(s.start - at_s, at_s - s.end, 0), s) for s in possible)
             if distance <= TEXT_REACH_S:
                 texts.setdefault(span, []).append(text)
         return [Word(*span, " ".join(parts)) for span, parts in sorted(texts.items())]
