@@ -42,7 +42,7 @@ def main():
         print_sweep(run)
         for curve in run.details["curves"]:
             points = (
-                f"{level(curve['axis'], point['level'], unit=False)}: "
+                f"{level(curve['axis'], point['level'])}: "
                 f"{rate['count']}/{rate['of']} ({point['error_rate']:.0%})"
                 for point in curve["levels"]
                 if (rate := point["pass_rate"])["of"]

@@ -62,7 +62,7 @@ def test_the_figures_of_its_speech_are_shown_and_can_be_gated(tmp_path):
     result = callgauge("probe", f"{BOT}?flaw=stall", *same, "--require=stall_rate.rate<=0")
     summary = json.loads((tmp_path / "run.json").read_bytes())["summary"]
     assert result.status == 1 and "Stalled for" in result.out and "(stall_rate)" in result.out
-    assert "stall_rate" in (tmp_path / "report.html").read_text("utf-8")
+    assert "Stalls in mid-sentence" in (tmp_path / "report.html").read_text("utf-8")
     assert summary["time_to_greeting_ms"]["p50"] == pytest.approx(1000 * Flawed().greet_s, abs=60)
     assert summary["latency_growth_ms"]["p50"] == pytest.approx(0, abs=30)
 

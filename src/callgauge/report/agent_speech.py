@@ -9,9 +9,12 @@ from callgauge.timing.metrics import blank_metrics
 
 
 def rates(run: Run, t: Wording) -> list[tuple[str, str, Rate]]:
-    """Each rate's label, name and rate. A run of an earlier release has none."""
-    names = blank_metrics(turn_taking=False).counts
-    return [(t.label(name), name, run.rate(name)) for name in names if name in run.summary]
+    """Each rate's label, meaning and rate. A run of an earlier release has none."""
+    return [(t.label(name), t.name("rate", name), run.rate(name)) for name in _rate_names(run)]
+
+
+def _rate_names(run: Run) -> list[str]:
+    return [name for name in blank_metrics(turn_taking=False).counts if name in run.summary]
 
 
 def times(run: Run) -> list[str]:
@@ -26,6 +29,6 @@ def time_line(run: Run, name: str, t: Wording) -> str:
 def lines(run: Run, t: Wording) -> Iterator[str]:
     """For the terminal: the times that were measured, and the faults that were found."""
     yield from (time_line(run, name, t) for name in times(run) if run.summary[name]["n"])
-    for label, name, rate in rates(run, t):
-        if rate["count"]:
-            yield f"{label} ({name}): {fraction(rate)}"
+    for name in _rate_names(run):
+        if (rate := run.rate(name))["count"]:
+            yield f"{t.label(name)} ({name}): {fraction(rate)}"

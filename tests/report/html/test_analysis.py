@@ -41,7 +41,8 @@ def test_faults_are_ranked_by_the_calls_that_they_touch(tmp_path):
     ignored = Call("c", 20, Track((Span(1, 3), Span(8, 10))), Track((Span(11, 13),)))
     calls = [call("a", 2.5, 0.8), call("b", 2.0, 1.99), ignored, call("d", 0.7)]
     shown = text(write(store(tmp_path, map(record, calls))), "findings")
-    assert shown.startswith("Something goes wrong in 3 of 4 calls")
+    assert shown.startswith("The agent is slow to reply, in 2 of 4 calls")
+    assert "Something goes wrong in 3 of 4 calls" in shown
     assert shown.index("slow to reply 2 calls") < shown.index("not reply at all 1 call")
     assert "33% 2 of 6 replies 9.7%–70%" in shown
     assert "never happened Cut in at a pause (0 of 6)" in shown
@@ -101,7 +102,9 @@ def test_a_fault_that_a_call_could_not_show_is_not_listed_as_absent(tmp_path):
     cut_in["events"].append({"kind": "early_endpoint", "start_s": 1, "end_s": 1.5})
     cut_in["metrics"]["counts"]["early_endpoint_rate"] = [1, 2]
     mono = record(call("mono", 1, separate_sides=False))
-    assert "mono 0:12 1.00 s not measured" in text(write(store(tmp_path, [cut_in, mono])), "calls")
+    shown = text(write(store(tmp_path, [cut_in, mono])), "calls")
+    assert "stereo 0:12 1.00 s Cut in at a pause × 1" in shown
+    assert "mono 0:12 1.00 s not measured: Cut in at a pause" in shown
 
 
 def test_stages_end_with_the_unaccounted_rest(tmp_path):
@@ -194,4 +197,17 @@ def test_a_recording_that_has_gone_costs_only_its_audio(tmp_path):
 def test_with_all_audio_a_file_has_the_number_of_its_line(tmp_path):
     records = [record(call("no audio", 1)), recorded(call("heard", 1), tmp_path)]
     report = write(store(tmp_path / "run", records), audio="all")
-    assert 'href="audio/clip-000002.flac"' in report.read_text(encoding="utf-8")
+    (clip,) = report.parent.glob("audio/clip-000002-*.flac")
+    assert f'href="audio/{clip.name}"' in report.read_text(encoding="utf-8")
+
+
+def test_a_page_names_no_file_of_another_runs_audio(tmp_path):
+    ours, theirs = (
+        store(
+            tmp_path / str(start_s), [recorded(call("a", 3, start_s=start_s), tmp_path)], mask=False
+        )
+        for start_s in (1, 2)
+    )
+    named = {path.name for *_, path in players(write(ours))}
+    write(theirs)
+    assert named and named.isdisjoint(path.name for path in theirs.glob("audio/*"))

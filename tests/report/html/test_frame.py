@@ -23,7 +23,13 @@ COUNTED = re.compile(
     r"\{(\w+)(?::,)?\} (?:(?:agent|customer|harmless|more|such) )?[a-z]+s\b(?<!is)(?<! ms)"
 )
 # These are never 1 where they are shown, or come before a verb.
-NEVER_ONE = {"findings.in_calls", "other_rows", "other_samples", "headline.unjudged"}
+NEVER_ONE = {
+    "findings.in_calls",
+    "findings.biggest",
+    "other_rows",
+    "other_samples",
+    "headline.unjudged",
+}
 NEVER_ONE |= {"headline.fail", "headline.partly", "headline.fail_clean"}
 
 

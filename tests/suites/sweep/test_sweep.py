@@ -235,7 +235,7 @@ def test_the_report_plays_a_failure(tmp_path, page, language):  # noqa: F811
     cases = tone_cases(tmp_path, 6, note="<b>bold</b>")
     settings = on(Recognizer(8), ["white", "presets"], language=language, by=["note"])
     page.goto(sweep(cases, None, settings, out=tmp_path / "run").report.as_uri())
-    assert "7.5 dB SNR" in page.inner_text("#curves")
+    assert "7.5 dB" in page.inner_text("h1") and "SNR" not in page.inner_text("main")
     assert "<b>bold</b>" in page.inner_text("#segments")
     page.locator("#failures .play").first.click()
     page.wait_for_function("() => document.querySelector('#failures audio').currentTime > 0")

@@ -51,7 +51,7 @@ def test_the_reference_agent_does_the_whole_pack(tmp_path, language):
 
 @pytest.mark.parametrize(
     ("flaw", "named"),
-    [("no_verification", "such as verification"), ("no_action", "Claims success without acting")],
+    [("no_verification", "Skips verify_customer"), ("no_action", "Claims success without acting")],
 )
 def test_a_flaw_is_named_and_compare_sees_it(tmp_path, flaw, named):
     same = ("run", "--modality=text", "--require", "task_success.text>=0.9", "--agent")

@@ -109,7 +109,7 @@ def test_a_sound_agent_succeeds_with_a_caller_who_behaves_like_a_person(tmp_path
     assert summary["turns_speak_up_rate"]["count"] > 0
     assert summary["time_to_greeting_ms"]["n"] == 2
     assert summary["markup_rate"]["rate"] == summary["choppy_rate"]["rate"] == 0
-    assert "markup_rate" in result.report.read_text("utf-8")
+    assert "Reads markup aloud" in result.report.read_text("utf-8")
     silences = [s for record in in_voice(result) for s in record["silences"] if s["after"]]
     assert silences and all(0 <= silence["p_turn_ended"] <= 1 for silence in silences)
 
@@ -145,8 +145,15 @@ def test_mishearing_on_bad_lines_lowers_robustness_and_the_page_shows_it(tmp_pat
     )
     assert named(result)[0] == "mishearing"
     page.goto(result.report.as_uri())
-    assert "Weakest part: Robustness" in page.inner_text("h1")
+    assert "Mishears the customer" in page.inner_text("h1")
+    assert "Weakest part: Robustness" in page.inner_text("#score")
     assert "traced to this line, which was misheard" in page.inner_text("#calls details[open]")
+    red_cells = page.locator("#tasks td.bad")
+    assert red_cells.count() == page.locator("#tasks td.bad a").count() > 2
+    line = page.locator("#tasks thead th").last.inner_text()
+    red_cells.last.get_by_role("link").click()
+    page.locator(":target .play").wait_for()
+    assert line in page.inner_text(":target")
 
 
 def test_a_slip_is_shown_as_it_was_spoken(tmp_path, monkeypatch):

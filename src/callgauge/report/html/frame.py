@@ -22,9 +22,7 @@ HERE = Path(__file__).parent
 
 def _render(page: str, wording: Wording, /, **context: object) -> str:
     """Fill in `templates/PAGE.html`. All that comes from `context` is escaped."""
-    style, script = (
-        (HERE / "static" / name).read_text(encoding="utf-8") for name in ("report.css", "player.js")
-    )
+    style, script = _static("report.css"), _static("player.js") + _static("layout.js")
     environment = Environment(
         loader=FileSystemLoader([SUITES / wording.report / "templates", HERE / "templates"]),
         autoescape=True,
@@ -54,11 +52,16 @@ def write_page(folder: Path, page: str, wording: Wording, /, **context: object) 
     return path
 
 
+def _static(name: str) -> str:
+    return (HERE / "static" / name).read_text(encoding="utf-8")
+
+
 def _policy(style: str, script: str) -> str:
     """Allow this very style and script, audio from beside the page, and nothing else."""
     return (
         f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
-        "media-src 'self' file:; img-src data:; base-uri 'none'; form-action 'none'"
+        "media-src 'self' file: blob:; connect-src 'self'; img-src data:; base-uri 'none'; "
+        "form-action 'none'"
     )
 
 

@@ -1,12 +1,14 @@
 """A stretch of a call on two tracks, which the macro `player` draws and plays."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import count
+from typing import Any, Literal, NamedTuple
 
 from callgauge.call import SIDES, Call, Event, Side, Signal, Span, Track, Word
 from callgauge.call.spans import touching
 from callgauge.report.html.charts import Scale
+from callgauge.report.html.cuts import Cut, find_cuts
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record
 
@@ -18,6 +20,8 @@ LINE_BREAK_S = 0.7
 CLOCK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
 # A drawing is about a thousand pixels wide, so a call of hours is not made clearer by more.
 MOST_MARKS = 60
+# On a phone, a mark's numbered pin takes up this share of a drawing's width.
+PIN_WIDTH = 0.08
 
 
 class Playback(NamedTuple):
@@ -26,12 +30,14 @@ class Playback(NamedTuple):
     Attributes:
         blurred: Whether some of its speech was not screened, so that only its timing is heard.
         original: The user's own file, which is played instead wherever it can be reached.
+        length_s: How long an original is, by which the page knows it.
     """
 
     url: str
     shift_s: float = 0.0
     blurred: bool = False
     original: "Playback | None" = None
+    length_s: float = 0.0
 
 
 class Mark(NamedTuple):
@@ -44,10 +50,13 @@ class Mark(NamedTuple):
 
 
 class Line(NamedTuple):
+    """What one side says in one go. Where that is `cut` off, `text` is what came before the cut."""
+
     start: float
     end: float
     side: Side
     text: str
+    cut: Cut | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,17 @@ class Timeline:
     def listed(self) -> list[Mark]:
         return [mark for mark in self.marks if mark.tone != "plain"]
 
+    @property
+    def rows(self) -> list[int]:
+        """For each listed mark, the lowest row in which its pin hides no other."""
+        rows, last_in_row = [], dict[int, float]()
+        for mark in self.listed:
+            place = self.scale.fraction(mark.start)
+            row = next(row for row in count() if place - last_in_row.get(row, -1) >= PIN_WIDTH)
+            last_in_row[row] = place
+            rows.append(row)
+        return rows
+
 
 def drawn(record: Record) -> Call:
     """As much of a stored call as a timeline shows."""
@@ -103,16 +123,24 @@ def timeline(
     focus: Span | None = None,
     silenced: Sequence[Span] = (),
     playback: Playback | None = None,
+    events: Iterable[Mapping[str, Any]] = (),
 ) -> Timeline:
-    """The part of `call` that lies in `window`, which is all of it by default."""
+    """The part of `call` that lies in `window`, which is all of it by default.
+
+    Args:
+        events: The call's stored events, which tell where the agent was stopped.
+    """
     window = window or Span(0, call.duration_s)
-    lines = [line for side in SIDES for line in _lines(side, call.track(side).words, window)]
+    lines = [
+        *_lines("customer", call.customer.words, window, {}),
+        *_lines("agent", call.agent.words, window, find_cuts(call, events)),
+    ]
     inside = [mark for mark in marks if mark.start < window.end and mark.end >= window.start]
     faults_first = sorted(inside, key=lambda mark: mark.tone != "bad")
     return Timeline(
         window=window,
         speech={side: touching(call.track(side).speech, *window) for side in SIDES},
-        lines=sorted(lines),
+        lines=sorted(lines, key=lambda line: line[:3]),
         marks=sorted(faults_first[:MOST_MARKS]),
         focus=focus,
         silenced=touching(silenced, *window),
@@ -120,19 +148,18 @@ def timeline(
     )
 
 
-def _lines(side: Side, words: Sequence[Word], window: Span) -> Iterator[Line]:
-    line: Line | None = None
+def _lines(side: Side, words: Sequence[Word], window: Span, cuts: Mapping[Word, Cut]) -> list[Line]:
+    lines: list[Line] = []
     for word in words:
         if word.end <= window.start or word.start >= window.end:
             continue
-        if line and word.start - line.end < LINE_BREAK_S:
-            line = line._replace(end=word.end, text=f"{line.text} {word.text}")
-            continue
-        if line:
-            yield line
-        line = Line(word.start, word.end, side, word.text)
-    if line:
-        yield line
+        cut = cuts.get(word)
+        line = Line(word.start, word.end, side, cut.spoken if cut else word.text, cut)
+        if lines and not lines[-1].cut and word.start - lines[-1].end < LINE_BREAK_S:
+            before = lines.pop()
+            line = line._replace(start=before.start, text=f"{before.text} {line.text}")
+        lines.append(line)
+    return lines
 
 
 def event_mark(event: Event, t: Wording, *, slow: bool = False) -> Mark:

@@ -12,7 +12,8 @@ from callgauge.report.html.timeline import Mark, Timeline, Tone, drawn, timeline
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
 from callgauge.suites.probe import terminal as words
-from callgauge.suites.probe.catalogue import PAUSES_MS, STANDARD_PAUSE_MS
+from callgauge.suites.probe.advice import changes
+from callgauge.suites.probe.catalogue import PAUSES_MS, PROBES, STANDARD_PAUSE_MS
 
 # A reply slower than this is felt as a wait; the same bound is the README's example of a gate.
 QUICK_MS = 1500
@@ -40,6 +41,8 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         t,
         run=run,
         cards=cards,
+        changes=changes(run.details["probes"]),
+        skipped=[name for name in PROBES if name not in run.details["probes"]],
         audio=audio,
         words=words,
         speech_rates=agent_speech.rates(run, t),
@@ -52,15 +55,17 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
 
 
 def _one_of_each(run: Run) -> list[Record]:
-    """The worst call of each probe, failures first."""
+    """A call of each way in which a probe failed, and then the worst of each other probe."""
 
     def rank(record: Record) -> int:
         return _WORST_FIRST.index(record["probe"]["verdict"])
 
-    worst: dict[str, Record] = {}
+    worst: dict[tuple[str, str], Record] = {}
     for record in sorted(run.calls(), key=rank):
-        if not record["probe"]["search_step"]:
-            worst.setdefault(record["probe"]["name"], record)
+        probe = record["probe"]
+        is_new = all(name != probe["name"] for name, _ in worst)
+        if not probe["search_step"] and (is_new or probe["verdict"] == "fail"):
+            worst.setdefault((probe["name"], probe["finding"]), record)
     return list(worst.values())
 
 
@@ -79,5 +84,6 @@ def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
     playback = tapes.of_files([run.folder / record["source"]], window, silenced)
     if playback and run.settings["mask"] and not record["words"]["agent"]:
         playback = playback._replace(blurred=True)
-    view = timeline(call, marks, window, silenced=silenced, playback=playback)
+    events = record["events"]
+    view = timeline(call, marks, window, silenced=silenced, playback=playback, events=events)
     return Card(record["id"], probe["name"], finding, view)

@@ -1,15 +1,16 @@
 """A run of probes in words: for the terminal, for a failed test, and for the page."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import median, median_low
 from typing import Any
 
 from callgauge.report import agent_speech
-from callgauge.report.terminal import console
+from callgauge.report.terminal import console, print_line
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
-from callgauge.suites.probe.catalogue import PAUSES_MS
+from callgauge.suites.probe.advice import Change, changes
+from callgauge.suites.probe.catalogue import PAUSES_MS, STANDARD_PAUSE_MS
 
 _STYLES = {"pass": "green", "fail": "bold red", "not_measured": "yellow"}
 
@@ -29,11 +30,20 @@ def finding(call: Result, t: Wording) -> str:
 def gist(result: Result, t: Wording) -> str:
     """What happened in most of the calls that have the probe's verdict."""
     calls = [call for call in trials(result) if call["verdict"] == result["verdict"]]
-    if not calls:
-        return t("finding.no_call")
+    return usual_finding(calls, t) if calls else t("finding.no_call")
+
+
+def usual_finding(calls: Sequence[Result], t: Wording) -> str:
     usual = Counter(call["finding"] for call in calls).most_common(1)[0][0]
     values = [c["value_ms"] for c in calls if c["finding"] == usual and c["value_ms"] is not None]
     return finding({"finding": usual, "value_ms": median(values) if values else None}, t)
+
+
+def remedy(change: Change, t: Wording) -> str:
+    """What to change. An agent that waits out the standard pause needs no longer a wait."""
+    patient = change.cause == "endpointing" and "pause" not in change.trials
+    key = "patient" if patient else change.cause
+    return t(f"remedy.{key}", pause=f"{STANDARD_PAUSE_MS / 1000:g}")
 
 
 def cut_in_ms(run: Run) -> float | None:
@@ -77,7 +87,7 @@ def headline(run: Run, t: Wording) -> str:
 
 
 def print_probes(run: Run) -> None:
-    """Print each probe's verdict, and the two trade-offs."""
+    """Print each probe's verdict, the two trade-offs, and what to change."""
     from rich.table import Table
     from rich.text import Text
 
@@ -95,6 +105,10 @@ def print_probes(run: Run) -> None:
     lines = (f"{headline(run, t)} ({calls}, {t.duration(run.details['duration_s'])})", "", table)
     for line in (*lines, "", *filter(None, trade_offs(run, t)), *_metric_lines(run, t)):
         console().print(line)
+    for rank, change in enumerate(changes(run.details["probes"]), 1):
+        if rank == 1:
+            print_line("", t("heading.changes"))
+        print_line(f"{rank}. {remedy(change, t)} ({', '.join(change.trials)})")
 
 
 def _metric_lines(run: Run, t: Wording) -> list[str]:

@@ -29,12 +29,13 @@ class Failures(NamedTuple):
 def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     """Write the report of a finished sweep, and return its path."""
     run = Run.read(folder)
+    t = Wording("sweep", run.language)
     most = None if audio == "all" else _SHOWN
     left_out = sorted(words.left_out(run), key=lambda record: not record["audio"])
     return write_page(
         run.folder,
         "sweep",
-        Wording("sweep", run.language),
+        t,
         run=run,
         words=words,
         kinds=words.kinds(run),
@@ -43,6 +44,12 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         left_out=left_out[: most and _SHOWN_CLEAN],
         playback=lambda record: _playback(record) if audio != "none" else None,
         places=_places,
+        levels={
+            point["condition"]: f"{t.name('axis', axis)}, {words.level(axis, point['level'], t)}"
+            for curve in run.details["curves"]
+            for axis in [curve["axis"]]
+            for point in curve["levels"]
+        },
     )
 
 

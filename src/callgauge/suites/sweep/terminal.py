@@ -35,20 +35,23 @@ def kinds(run: Run) -> dict[str, Summary]:
     return {kind: metrics for kind, metrics in found.items() if metrics["clean_pass_rate"]["of"]}
 
 
-def level(axis: str, value: Level, unit: bool = True) -> str:
+def level(axis: str, value: Level, t: Wording | None = None) -> str:
+    """A level and, given the words for it, its unit."""
     name = all_axes()[axis].unit
     if isinstance(value, str):
         return value
     if name == "share":
         return f"{value * 100:g}%"
-    return f"{value:g}" + {"count": "", "x": "x"}.get(name, f" {name}" * unit)
+    if t and name == "dB SNR":
+        return t("over_noise", db=f"{value:g}")
+    return f"{value:g}" + {"count": "", "x": "x"}.get(name, f" {name}" * bool(t))
 
 
 def verdict(axis: str, point: Summary, t: Wording) -> str:
     """Where an axis breaks."""
     if point["holds"] is None:
         return t("not_measured")
-    return t("holds") if point["holds"] else level(axis, point["breaks_at"])
+    return t("holds") if point["holds"] else level(axis, point["breaks_at"], t)
 
 
 def interval(axis: str, point: Summary, t: Wording) -> str:
@@ -57,10 +60,10 @@ def interval(axis: str, point: Summary, t: Wording) -> str:
     if mild is None:
         return ""
     if harsh is None:
-        return t("or_beyond", level=level(axis, mild))
+        return t("or_beyond", level=level(axis, mild, t))
     if mild == harsh:
-        return level(axis, mild)
-    return t("between", mild=level(axis, mild, unit=False), harsh=level(axis, harsh))
+        return level(axis, mild, t)
+    return t("between", mild=level(axis, mild), harsh=level(axis, harsh, t))
 
 
 def error_name(run: Run) -> str:
@@ -86,6 +89,26 @@ def headline(run: Run, t: Wording) -> str:
         key = "headline.rest_robustness" if failed else "headline.robustness"
         parts.append(t(key, value=t.number(robustness, 2)))
     return " ".join(parts) or t("headline.clean")
+
+
+def weakest(run: Run, t: Wording) -> str | None:
+    """The biggest problem of a sweep whose cases all pass when clean; None if it has none."""
+    each = list(kinds(run).values())
+    if _failed(each, "clean_pass_rate")[0] or _failed(each, "refusal_rate")[0]:
+        return None
+
+    def how_far(curve: Summary) -> float:
+        levels = [point["level"] for point in curve["levels"]]
+        return levels.index(curve["breaks_at"]) / len(levels)
+
+    if broken := [curve for curve in run.details["curves"] if curve["holds"] is False]:
+        axis, at = (min(broken, key=how_far)[key] for key in ("axis", "breaks_at"))
+        return t("weakest.axis", axis=t.name("axis", axis), level=level(axis, at, t))
+    rates = [(r["rate"], name) for f in each for name, r in f["presets"].items() if r["of"]]
+    rate, name = min(rates, default=(1, ""))
+    if rate == 1:
+        return None
+    return t("weakest.preset", line=t.name("condition", name), rate=t.percent(rate))
 
 
 def _failed(each: Sequence[Summary], rate: str) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """The report of `run`."""
 
+from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from callgauge.call.events import DELIVERY_KINDS
 from callgauge.degrade import PRESETS
 from callgauge.report import agent_speech
 from callgauge.report.html.clips import AudioChoice, ClipWriter, secrets
+from callgauge.report.html.cuts import Cut
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Mark, Timeline, drawn, event_mark, timeline
 from callgauge.report.wording import Wording
@@ -19,7 +21,8 @@ from callgauge.suites.tasks.record import CONDITIONS
 from callgauge.suites.tasks.tracing import SKILLS
 from callgauge.suites.tasks.voice_call import LIMITS
 
-# With `--audio worst`: the calls shown for each finding, and in all.
+# With `--audio worst`: the calls shown for each finding, and in all. The others that a red cell of
+# the grid leads to are folded away.
 _PER_FINDING, _MOST_CALLS = 2, 16
 
 
@@ -40,8 +43,13 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     spoken = {e["kind"]: r for r in reversed(records) for e in r.get("events", ())}
     failed = [*reversed(kinds.values()), *(spoken[k] for k in DELIVERY_KINDS if k in spoken)]
     shown = list({r["id"]: r for r in (*telling, *failed) or records[-1:]}.values())[:_MOST_CALLS]
-    if audio == "all":
-        shown = list({record["id"]: record for record in (*shown, *records)}.values())
+    leading = len(shown)
+    red_cells: dict[tuple[str, str], Record] = {}
+    for record in (*shown, *records):
+        if record["faults"]:
+            red_cells.setdefault((record["task"], record["condition"]), record)
+    rest = records if audio == "all" else red_cells.values()
+    shown = list({record["id"]: record for record in (*shown, *rest)}.values())
     tapes = ClipWriter(run.folder, audio)
     cards = {
         record["id"]: Card(
@@ -62,12 +70,23 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         agent_speech=agent_speech,
         findings=findings,
         cards=cards,
+        leading=leading,
+        red_cells=red_cells,
+        cuts=_cuts,
         factors=PARTS,
         presets=PRESETS,
         skills=SKILLS,
         conditions=[name for name in CONDITIONS if any(name in row for row in rows)],
         titles={row["id"]: row["title"] or row["id"] for row in rows},
     )
+
+
+def _cuts(card: Card, place: int) -> list[Cut]:
+    """Where the agent was cut off in one turn."""
+    starts = [turn.get("start_s", inf) for turn in card.record["turns"][place : place + 2]]
+    start_s, end_s = (*starts, inf)[:2]
+    lines = card.view.lines if card.view else ()
+    return [line.cut for line in lines if line.cut and start_s <= line.start < end_s]
 
 
 def _view(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Timeline | None:
@@ -80,4 +99,6 @@ def _view(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Timeline |
         marks.append(Mark(start_s, start_s, t(f"fault.{fault['kind']}"), "bad"))
     window, silenced = Span(0, call.duration_s), secrets(record["masked"])
     playback = tapes.of_files([run.folder / record["source"]], window, silenced)
-    return timeline(call, marks, window, silenced=silenced, playback=playback)
+    return timeline(
+        call, marks, window, silenced=silenced, playback=playback, events=record["events"]
+    )

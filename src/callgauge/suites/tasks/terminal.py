@@ -14,6 +14,8 @@ from callgauge.suites.tasks.quality import PARTS, cause
 from callgauge.suites.tasks.tracing import SKILLS
 
 _MOST_FINDINGS = 4
+# The faults whose detail begins with a tool that should have been called.
+_SKIPS = ("called_too_soon", "not_called")
 
 
 class Finding(NamedTuple):
@@ -35,9 +37,18 @@ class Finding(NamedTuple):
         """Whether it showed more than once, and more often than not."""
         return self.hits > max(1, self.of / 2)
 
+    def title(self, t: Wording) -> str:
+        """What goes wrong. Steps that were skipped are named, the commonest first."""
+        if self.part != "task_success":
+            return t(f"finding.{self.name}")
+        if self.name not in _SKIPS:
+            return t(f"fault.{self.name}")
+        steps = Counter(call["faults"][0]["detail"].partition(" → ")[0] for call in self.calls)
+        names = ", ".join(step for step, _ in steps.most_common())
+        return t(f"skips.{self.name}", steps=names)
+
     def text(self, t: Wording) -> str:
-        table = "fault" if self.part == "task_success" else "finding"
-        return t("found", what=t(f"{table}.{self.name}"), count=self.hits, of=self.of)
+        return t("found", what=self.title(t), count=self.hits, of=self.of)
 
 
 def findings(run: Run, records: Sequence[Record]) -> list[Finding]:
@@ -84,10 +95,16 @@ def _skills(run: Run, records: Sequence[Record]) -> Iterator[Finding]:
             yield Finding("turn_taking", skill, rate["of"] - rate["count"], rate["of"], calls)
 
 
+def fault_text(fault: Record, t: Wording) -> str:
+    step, arrow, tool = fault["detail"].partition(" → ")
+    if fault["kind"] == "called_too_soon" and arrow:
+        return t("skips.before", step=step, tool=tool)
+    return t(f"fault.{fault['kind']}") + (f": {fault['detail']}" if fault["detail"] else "")
+
+
 def first_fault(record: Record, t: Wording) -> str:
     fault = record["faults"][0]
-    what = t(f"fault.{fault['kind']}") + (f": {fault['detail']}" if fault["detail"] else "")
-    return t("at_turn", turn=fault["turn"], what=what)
+    return t("at_turn", turn=fault["turn"], what=fault_text(fault, t))
 
 
 def headline(run: Run, t: Wording) -> str:

@@ -25,7 +25,7 @@ def write(folder: str | PathLike[str]) -> Path:
         "voicebench",
         t,
         run=run,
-        headline=words.headline(run, t),
+        headline=f"{words.headline(run, t)} {words.weakest(run, t)}".strip(),
         sections=list(words.sections(run, t)),
         misses=misses,
         most_quoted=_MOST_QUOTED,

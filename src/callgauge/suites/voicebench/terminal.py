@@ -46,6 +46,15 @@ def headline(run: Run, t: Wording) -> str:
     return line if drop is None else f"{line} {t('headline.drop', drop=t.number(drop, 1))}"
 
 
+def weakest(run: Run, t: Wording) -> str:
+    """The subset with the lowest score, where several have one."""
+    scores = [(run.summary[modalities(run)[0]][s.name]["score"], s.title) for s in subsets(run)]
+    if len(scores := [each for each in scores if each[0] is not None]) < 2:
+        return ""
+    score, name = min(scores)
+    return t("headline.weakest", name=name, score=t.number(score, 1))
+
+
 def sections(run: Run, t: Wording) -> Iterator[Section]:
     if len(scored := subsets(run)) > 1:
         remark = t("overall_lacks" if run.summary["overall"] is None else "overall_is")

@@ -3,6 +3,20 @@
 // Playing from a mark starts this much before it, so that its cause is heard.
 const LEAD_IN_S = 1.5;
 const KEY_STEPS_S = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+// Decoders differ by less than this on the length of one file.
+const SAME_LENGTH_S = 0.25;
+const addresses = new Map();
+
+// A simple web server sends only whole files, and a browser cannot seek in those. Such a file is
+// played from memory.
+function seekable(url) {
+  async function ask() {
+    const response = await fetch(url, { headers: { Range: "bytes=0-0" } });
+    return response.status === 200 ? URL.createObjectURL(await response.blob()) : url;
+  }
+  if (!addresses.has(url)) addresses.set(url, ask().catch(() => url));
+  return addresses.get(url);
+}
 
 function clock(seconds) {
   const whole = Math.floor(seconds);
@@ -18,15 +32,18 @@ function wire(player) {
   );
   const lines = player.querySelectorAll("[data-from]");
   const clip = audio.getAttribute("src");
+  let source = clip;
   let position = start;
   let shift = Number(player.dataset.shift);
 
   // The clip of a call without words is blurred, so its own file is played where it can be reached.
+  // A file of another length is another call, which lies where this one did.
   function preferOriginal() {
     const trial = new Audio();
     trial.preload = "metadata";
     trial.addEventListener("loadedmetadata", () => {
-      if (audio.paused) use(player.dataset.original, player.dataset.originalShift);
+      const same = Math.abs(trial.duration - player.dataset.originalLength) < SAME_LENGTH_S;
+      if (same && audio.paused) use(player.dataset.original, player.dataset.originalShift);
     });
     trial.src = player.dataset.original;
   }
@@ -34,7 +51,7 @@ function wire(player) {
   function use(url, shiftS) {
     player.classList.toggle("original", url !== clip);
     shift = Number(shiftS);
-    audio.src = url;
+    audio.src = source = url;
   }
 
   function show(at) {
@@ -53,9 +70,16 @@ function wire(player) {
     audio.currentTime = position + shift;
   }
 
-  function play(at) {
+  async function play(at) {
+    show(at);
+    if (location.protocol.startsWith("http")) {
+      const asked = source;
+      const address = await seekable(asked);
+      if (asked !== source) return play(position);
+      if (address !== audio.getAttribute("src")) audio.src = address;
+    }
     for (const other of document.querySelectorAll("audio")) if (other !== audio) other.pause();
-    seek(at);
+    seek(position);
     // A missing file is reported by the error event; a pause that comes first is no fault.
     audio.play().catch(() => {});
   }
@@ -112,5 +136,5 @@ function disable(player) {
 const players = document.querySelectorAll(".player[data-start]");
 players.forEach(wire);
 
-// Opening one file tells at once whether the audio folder came along with the page.
+// Opening one file tells at once whether the page's own audio folder came along with it.
 if (players.length) players[0].querySelector("audio").preload = "metadata";

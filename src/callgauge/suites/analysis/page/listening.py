@@ -211,11 +211,13 @@ class Listening:
             focus=focus,
             silenced=shown.silenced,
             playback=playback,
+            events=record["events"],
         )
 
     def _with_original(self, record: Record, clip: Playback, shift_s: float = 0.0) -> Playback:
         url = self._originals.get(record["id"])
-        return clip._replace(original=Playback(url, shift_s)) if url else clip
+        original = Playback(url, shift_s, length_s=record["duration_s"]) if url else None
+        return clip._replace(original=original)
 
     def _samples(self, record: Record) -> Iterator[Sample]:
         shown = self._shown(record)
