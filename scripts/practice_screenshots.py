@@ -51,6 +51,17 @@ def pictures(page, language):
     save(page, f"practice-review{SUFFIXES[language]}", full_page=True, clip=clip)
 
 
+def editor(page, language):
+    """A copy of a built-in scenario, with its example answer tried."""
+    page.click("nav a[href='#/trainer']")
+    page.select_option("#original", f"billing-{language}")
+    page.click("#copy")
+    page.click(".trial .add")
+    expect(page.locator(".trial .score")).to_be_attached(timeout=PATIENCE_MS)
+    page.locator(".question").first.evaluate("card => scrollTo(0, card.offsetTop - 60)")
+    save(page, f"practice-editor{SUFFIXES[language]}")
+
+
 def main():
     with launched() as server, sync_playwright() as playwright, launch(playwright) as browser:
         for language in SUFFIXES:
@@ -58,6 +69,7 @@ def main():
             page = browser.new_page(viewport=view, device_scale_factor=1.5, locale=language)
             page.goto(server.url)
             pictures(page, language)
+            editor(page, language)
 
 
 if __name__ == "__main__":

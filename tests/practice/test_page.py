@@ -220,10 +220,13 @@ def test_each_screen_fits_a_phone_and_names_its_controls_in_both_languages(page,
     answer(page, "Delivery is free.")
     finish(page)
     check()
-    for place, sign in (("progress", ".chart"), ("trainer", "#trial"), ("", ".scenario")):
+    for place, sign in (("progress", ".chart"), ("", ".scenario"), ("trainer", "#trial")):
         page.goto(f"{url}#/{place}")
         page.wait_for_selector(sign)
         check()
+    page.click("#copy")
+    page.wait_for_selector("#save")
+    check()
     assert page.errors == []
 
 

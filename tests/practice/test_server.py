@@ -155,7 +155,7 @@ def test_a_wrong_start_names_its_cause(url, folder, capsys):
 def test_the_library_follows_its_folder(folder):
     library = Library([folder, "delivery"], "ko", builtin=True)
     assert list(library.shelf.scenarios)[:2] == ["shop", "delivery-ko"]
-    assert len(library.shelf.scenarios) == 5 and library.shelf.own == {"shop"}
+    assert len(library.shelf.scenarios) == 5 and list(library.shelf.own) == ["shop"]
 
     (folder / "shop.md").write_text("## cost\n\n- Say it early.\n", "utf-8")
     assert library.refresh().scenarios["shop"].questions[1].hints[-1] == "Say it early."

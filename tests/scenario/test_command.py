@@ -68,7 +68,7 @@ def test_a_draft_keeps_users_text_as_text(tmp_path):
 )
 def test_a_draft_masks_personal_details(said, drafted):
     lines = [("agent", "How can I help?"), ("customer", said), ("customer", "네?")]
-    assert customer_questions(lines) == [drafted]
+    assert list(customer_questions(lines)) == [drafted]
 
 
 def test_a_starter_does_not_adopt_another_scenarios_guide(tmp_path):

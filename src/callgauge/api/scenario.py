@@ -11,8 +11,9 @@ from callgauge.errors import InputError, UsageError
 from callgauge.grading.lines import read_conversation
 from callgauge.language.text import detect_language
 from callgauge.messages import msg
-from callgauge.scenario import Scenario, ScenarioError, find_scenarios, load_scenario
+from callgauge.scenario import Scenario, find_scenarios, load_scenario
 from callgauge.scenario.draft import customer_questions, draft_yaml
+from callgauge.scenario.faults import faults_in
 from callgauge.scenario.files import BUILTIN, STARTERS
 from callgauge.scenario.sheet import is_sheet, unread_columns
 from callgauge.sources import ReadOptions
@@ -48,8 +49,7 @@ def check_scenarios(
                 unread = unread_columns(path) if is_sheet(path) else ()
                 yield Checked(str(path), scenario, unread_columns=tuple(unread))
             except InputError as error:
-                faults = error.faults if isinstance(error, ScenarioError) else (error,)
-                yield Checked(str(path), None, faults)
+                yield Checked(str(path), None, tuple(faults_in(error)))
 
 
 def write_starter(
@@ -105,7 +105,7 @@ def draft_scenario(
     lines = read_conversation(conversation, ReadOptions(customer, language), recognizer).lines
     if not (questions := customer_questions(lines)):
         raise InputError(conversation, msg("the customer asks nothing in it"))
-    text = draft_yaml(questions, language or detect_language(" ".join(questions)) or "en")
+    text = draft_yaml(list(questions), language or detect_language(" ".join(questions)) or "en")
     if out is not None:
         _write_new({Path(out): text})
     return text

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import yaml
 from pydantic import ValidationError
@@ -67,7 +67,7 @@ class Document:
         return ScenarioError([self.fault(line, kind, **facts)])
 
 
-class _Loader(yaml.SafeLoader):
+class Loader(yaml.SafeLoader):
     """Takes `[Where is it?]`, which is sound YAML, though PyYAML ends the text at the `?`."""
 
     def peek(self, index: int = 0) -> str:
@@ -76,11 +76,15 @@ class _Loader(yaml.SafeLoader):
 
 
 def read_source(path: Path) -> str:
-    """A file's text, with plain spaces for those that pasting and Korean keyboards bring.
+    return plain_spaces(read_text(path))
+
+
+def plain_spaces(text: str) -> str:
+    """`text` with plain spaces for those that pasting and Korean keyboards bring.
 
     After one of those, YAML sees no key or indentation, and Markdown no heading or item.
     """
-    return re.sub("[\u00a0\u3000]", " ", read_text(path))
+    return re.sub("[\u00a0\u3000]", " ", text)
 
 
 def read_yaml(path: Path) -> Document:
@@ -96,7 +100,7 @@ def parse_yaml(text: str, path: Path) -> Document:
     if path.suffix.lower() == ".json":
         text = text.replace("\t", " ")  # JSON may be indented with tabs, which YAML forbids.
     try:
-        root = yaml.compose(text, _Loader)
+        root = yaml.compose(text, Loader)
         if not isinstance(root, yaml.MappingNode):
             raise document.error(1, "not_scenario")
         document.data = _value(root, (), document)
@@ -209,10 +213,10 @@ def validate(document: Document) -> Scenario:
     Raises:
         ScenarioError: With every fault that can be found.
     """
-    data = {"id": document.path.stem, "language": _spoken(document), **document.data}
+    data = {"id": document.path.stem, **document.data, "language": spoken(document)}
     data.pop("$schema", None)
-    if language := LANGUAGE_NAMES.get(normalize(str(data["language"]))):
-        document.language = data["language"] = language
+    if data["language"] in get_args(Language):
+        document.language = data["language"]
     faults = list(_duplicate_ids(document, data.get("questions"), ("questions",)))
     faults += _duplicate_ids(document, data.get("tasks"), ("tasks",))
     try:
@@ -225,8 +229,10 @@ def validate(document: Document) -> Scenario:
     return scenario
 
 
-def _spoken(document: Document) -> Language:
-    """The language of the questions, which a comment or a name in the other does not sway."""
+def spoken(document: Document) -> Any:
+    """The language that is stated, or else the questions', which a comment or name cannot sway."""
+    if (stated := document.data.get("language")) is not None:
+        return LANGUAGE_NAMES.get(normalize(str(stated)), stated)
     parts = (document.data.get(key) for key in ("questions", "checks"))
     items = [item for part in parts if isinstance(part, list) for item in part]
     asked = " ".join(str(item.get("ask", "")) for item in items if isinstance(item, dict))

@@ -24,17 +24,17 @@ _NOTE = N_("""\
 """)
 
 
-def customer_questions(lines: Sequence[tuple[Side, str]]) -> list[str]:
-    """The customer's questions and requests, each once, with personal details masked."""
-    said = (
-        " ".join(text.split())
-        for (side, _), text in zip(lines, mask_lines(lines), strict=True)
-        if side == "customer"
-    )
-    asked = (
-        text for text in said if _ASKS.search(text) and len(normalize(text)) >= _FEWEST_LETTERS
-    )
-    return list(dict.fromkeys(asked))
+def customer_questions(lines: Sequence[tuple[Side, str]]) -> dict[str, str]:
+    """The customer's questions and requests, each once with the agent's reply. Both are masked."""
+    replies: dict[str, list[str]] = {}
+    reply: list[str] = []
+    for (side, _), masked in zip(lines, mask_lines(lines), strict=True):
+        text = " ".join(masked.split())
+        if side == "agent":
+            reply.append(text)
+        elif _ASKS.search(text) and len(normalize(text)) >= _FEWEST_LETTERS:
+            reply = replies.setdefault(text, [])
+    return {ask: " ".join(said) for ask, said in replies.items()}
 
 
 def draft_yaml(questions: Sequence[str], language: Language) -> str:

@@ -130,6 +130,8 @@ _CAUSES = {
     "sheet_duplicate_id": N_("'{id}' stands twice under '{key}'. Change it, or empty the cell"),
 }
 
+_UNFINISHED = ("missing", "no_checkpoints", "all_optional", "string_too_long", "too_long")
+
 # The keys and indices that lead to a value.
 Place = tuple[str | int, ...]
 
@@ -160,6 +162,20 @@ class ScenarioError(InputError):
 
     def __str__(self) -> str:
         return joined("\n", self.faults)
+
+
+def faults_in(error: InputError) -> Sequence[InputError]:
+    """Each fault that an error stands for."""
+    return error.faults if isinstance(error, ScenarioError) else (error,)
+
+
+def is_unfinished(found: InputError) -> bool:
+    """Whether a fault is only a question still to fill in or shorten, as in a first draft."""
+    return (
+        isinstance(found, Fault)
+        and found.kind.removeprefix("sheet_") in _UNFINISHED
+        and found.place[:1] == ("questions",)
+    )
 
 
 def is_worded(kind: str) -> bool:

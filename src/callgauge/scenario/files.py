@@ -8,7 +8,7 @@ from callgauge.call import Language
 from callgauge.errors import NO_SUCH_FILE, InputError
 from callgauge.messages import msg
 from callgauge.scenario.code import with_code_in
-from callgauge.scenario.document import read_yaml, validate
+from callgauge.scenario.document import Document, read_yaml, validate
 from callgauge.scenario.feasibility import check_tasks
 from callgauge.scenario.guide import with_guide
 from callgauge.scenario.model import Scenario
@@ -17,7 +17,7 @@ from callgauge.scenario.sheet import is_sheet, read_sheet
 BUILTIN = Path(__file__).parent / "builtin"
 STARTERS = Path(__file__).parent / "starters"
 
-_YAML_SUFFIXES = (".yaml", ".yml", ".json")
+YAML_SUFFIXES = (".yaml", ".yml", ".json")
 
 
 def load_scenario(
@@ -35,10 +35,10 @@ def load_scenario(
         InputError: There is no such file, or it cannot be read.
     """
     path = _locate(as_path(source), language)
-    document = read_sheet(path) if is_sheet(path) else read_yaml(path)
+    document = read_document(path)
     scenario = with_code_in(path.parent, validate(document))
     check_tasks(scenario, document, run_code)
-    guide = guide_path(path, scenario)
+    guide = guide_path(path, scenario.guide)
     if guide.is_file():
         return with_guide(scenario, guide)
     if scenario.guide:
@@ -46,11 +46,13 @@ def load_scenario(
     return scenario
 
 
-def guide_path(path: Path, scenario: Scenario) -> Path:
-    """Where the guide of the scenario at `path` is looked for."""
-    if scenario.guide:
-        return path.parent / scenario.guide.replace("\\", "/")
-    return path.with_suffix(".md")
+def read_document(path: Path) -> Document:
+    return read_sheet(path) if is_sheet(path) else read_yaml(path)
+
+
+def guide_path(path: Path, named: str) -> Path:
+    """Where the guide of the scenario at `path` is looked for; `named` is its key `guide`."""
+    return path.parent / named.replace("\\", "/") if named else path.with_suffix(".md")
 
 
 def find_scenarios(folder: str | PathLike[str]) -> list[Path]:
@@ -58,7 +60,7 @@ def find_scenarios(folder: str | PathLike[str]) -> list[Path]:
     return sorted(
         path
         for path in as_path(folder).iterdir()
-        if (path.suffix.lower() in _YAML_SUFFIXES or is_sheet(path))
+        if (path.suffix.lower() in YAML_SUFFIXES or is_sheet(path))
         and not path.name.startswith((".", "~"))
         and not path.name.endswith(".schema.json")
     )

@@ -5,6 +5,8 @@ stay with an item when others are added, removed or moved.
 """
 
 import zlib
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -24,10 +26,11 @@ def made_id(text: str) -> str:
 def give_ids(items: list[dict[str, Any]], words: str = "ask") -> None:
     """Give an id to each question and checkpoint that has none. `words` is the key of its text."""
     taken = {item.get("id") for item in items}
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for item in items:
-        if "id" not in item:
+        if not str(item.get("id", "")).strip():
             made = made_id(str(item.get(words, "")))
-            names = (f"{made}-{n}" if n > 1 else made for n in count(1))
+            names = (f"{made}-{n}" if n > 1 else made for n in numbers[made])
             item["id"] = next(name for name in names if name not in taken)
             taken.add(item["id"])
         give_ids(item.get("checkpoints", []), "content")

@@ -1,6 +1,8 @@
 """`callgauge practice`."""
 
 import sys
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -35,6 +37,12 @@ def practice(
         bool, Option("--no-builtin", help="Offer only the scenarios that are named.")
     ] = False,
     no_browser: Annotated[bool, Option("--no-browser", help="Do not open the page.")] = False,
+    shortcut: Annotated[
+        bool, Option("--shortcut", help="Put a shortcut to this command on the desktop, and stop.")
+    ] = False,
+    desktop: Annotated[
+        bool, Option("--desktop", help="Run as the shortcut does, for a user with no terminal.")
+    ] = False,
     port: Annotated[
         int, Option(min=0, max=65535, metavar="N", help="Browsers keep a history for each port.")
     ] = 8750,
@@ -72,12 +80,35 @@ def practice(
         recognizer=recognizer.spec(),
         voice=voice.spec(),
     )
-    api.practice(
-        *scenarios or (),
-        settings=settings,
-        address=api.Address(host, port, tuple(allow_host or ()), certificate, key),
-        on_ready=lambda server: _announce(server, language or "en", not no_browser),
-    )
+    address = api.Address(host, port, tuple(allow_host or ()), certificate, key)
+    if shortcut:
+        given: dict[str, object] = {
+            "language": language,
+            "no_builtin": no_builtin,
+            "port": port,
+            "host": host,
+        }
+        given |= {"allow_host": allow_host, "certificate": certificate, "key": key}
+        options = _words(given, *map(vars, (customer, judge, recognizer, voice)))
+        print(api.add_shortcut(*scenarios or (), settings=settings, options=list(options)))
+    elif desktop:
+        api.practice_on_desktop(*scenarios or (), settings=settings, address=address)
+    else:
+        api.practice(
+            *scenarios or (),
+            settings=settings,
+            address=address,
+            on_ready=lambda server: _announce(server, language or "en", not no_browser),
+        )
+
+
+def _words(*groups: Mapping[str, object]) -> Iterator[str]:
+    """Options by their parameters' names, as they are typed."""
+    for name, given in ChainMap(*map(dict, groups)).items():
+        option = f"--{name.replace('_', '-')}"
+        for value in given if isinstance(given, list) else [given]:
+            if value is not None and value is not False:
+                yield option if value is True else f"{option}={value}"
 
 
 _READY = N_("Practise at {url} (Ctrl-C stops the server)")

@@ -5,6 +5,8 @@
 
 import { changed, onChange } from "./changes.js";
 import { announcer, h } from "./dom.js";
+import { findDraft } from "./editor/drafts.js";
+import { editor } from "./editor/view.js";
 import { catchUp } from "./grading.js";
 import { find, openHistory } from "./history.js";
 import { relink } from "./relink.js";
@@ -17,7 +19,7 @@ import { talk } from "./views/talk.js";
 import { trainer } from "./views/trainer.js";
 import { language } from "./wording.js";
 
-const VIEWS = { home, talk, review, progress, trainer };
+const VIEWS = { home, talk, review, progress, trainer, editor };
 const shell = frame();
 const screen = h("div.screen");
 // A second click this soon and this near is the other half of a double click or tap.
@@ -30,6 +32,8 @@ let lastClick = null;
 function route() {
   const [, name, id] = location.hash.split("/");
   if (name === "progress" || name === "trainer") return { name };
+  // An open editor keeps its draft, even if another tab has discarded it.
+  if (name === "edit") return shown?.id === id || findDraft(id) ? { name: "editor", id } : { name: "trainer" };
   const conversation = find(id);
   return conversation ? { name: conversation.ended ? "review" : "talk", id } : { name: "home" };
 }
@@ -69,7 +73,7 @@ function onClick(event) {
 function refresh() {
   const { name, id } = route();
   const key = [name, id, language()].join();
-  shell.update(name);
+  shell.update(name === "editor" ? "trainer" : name);
   if (key !== shown?.key) open(name, id, key);
   shown.view.update();
   catchUp();

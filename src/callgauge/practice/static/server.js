@@ -9,7 +9,7 @@ const SILENT_MS = 4000;
 // After so long, open requests are given up, to be made again: their connections may be dead.
 const DEAD_MS = 30_000;
 // What a trainee is told when a route's model fails. Its cause is for trainers, in `server.troubles`.
-const MODELS = { grade: "no_judge", hear: "no_recognizer", say: "no_voice" };
+const MODELS = { grade: "no_judge", "editor/grade": "no_judge", hear: "no_recognizer", say: "no_voice" };
 
 let open = new AbortController();
 
@@ -34,6 +34,9 @@ const catalogueListeners = [];
 /** Call `listener` whenever the scenarios have changed, before anything is shown of them. */
 export const onCatalogue = (listener) => catalogueListeners.push(listener);
 
+/** Half of an emoji, as a paste can leave, is not text that the server can read. */
+export const wellFormed = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
+
 function away() {
   server.online = false;
   changed();
@@ -43,7 +46,7 @@ async function request(route, body, read) {
   const sent = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    body: JSON.stringify(body, (_, value) => (typeof value === "string" ? wellFormed(value) : value)),
   };
   try {
     const response = await fetch(`api/${route}`, { ...sent, signal: open.signal });

@@ -10,6 +10,9 @@ export const language = () =>
   [settings.language, server.status?.language, navigator.language.split("-")[0], "en"]
     .find((code) => LANGUAGES.includes(code));
 
+/** Each language's code, and its name for itself. */
+export const languageNames = () => LANGUAGES.map((code) => [code, STRINGS[code].language_name]);
+
 /** The language that the page's switch leads to, and its name for itself. */
 export function nextLanguage() {
   const code = LANGUAGES[(LANGUAGES.indexOf(language()) + 1) % LANGUAGES.length];

@@ -1,7 +1,7 @@
 // The box in which an answer is typed or spoken.
 
 import { button, h, slot } from "../dom.js";
-import { Failure, server } from "../server.js";
+import { Failure, server, wellFormed } from "../server.js";
 import { dictation } from "../voice/dictation.js";
 import { explain, t } from "../wording.js";
 
@@ -80,8 +80,7 @@ export function composer({
     if (microphone.state() === "recording" || (isKept() && !box.value.trim())) microphone.toggle();
     if (microphone.state() === "recognising") return tell(t("microphone.wait"));
     if (!isKept()) microphone.cancel();
-    // Half of an emoji, as a paste can leave, is not text that the server can read.
-    const answer = box.value.trim().replace(/\p{Surrogate}/gu, "\ufffd");
+    const answer = wellFormed(box.value.trim());
     if ([...answer].length > server.status.limits.answer_chars) return onFailure(new Failure("answer_too_long"));
     if (answer && isReady()) {
       if (!keepsText) box.value = "";

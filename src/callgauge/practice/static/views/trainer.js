@@ -1,7 +1,9 @@
-// For whoever writes scenarios: their faults, and a box that tries an answer. Nothing is kept.
+// For whoever writes scenarios: their faults, the ways into the editor, and a box that tries an answer.
 
 import { changed } from "../changes.js";
 import { announce, h, select, slot } from "../dom.js";
+import { faultList } from "../editor/faults.js";
+import { editButton, starts } from "../editor/starts.js";
 import { gradeAnswer } from "../grading.js";
 import { questionOf, scenarioOf, server } from "../server.js";
 import { language, t, translated } from "../wording.js";
@@ -9,11 +11,13 @@ import { composer } from "./composer.js";
 import { guide } from "./guide.js";
 import { gradedAnswer } from "./verdicts.js";
 
-const faultList = (faults) =>
+const faultyFiles = (faults) =>
   faults.length > 0 && h("div.notice.bad.faults", {},
     h("strong", {}, t("trainer.faults")),
-    h("ul.bullets", {}, faults.map(({ file, line, cause }) =>
-      h("li", {}, h("code", {}, line ? t("trainer.place", { file, line: String(line) }) : file), ": ", cause))));
+    [...new Set(faults.map(({ file }) => file))].map((name) => {
+      const own = faults.filter(({ file }) => file === name);
+      return h("div", {}, faultList(own), own[0].editable && editButton(own[0].editable, name));
+    }));
 
 /** Why a model does not work. A trainee is only told that it does not. */
 function troubles() {
@@ -29,7 +33,8 @@ const troubleList = (causes) =>
     h("ul.bullets", {}, causes.map((cause) => h("li", {}, cause))));
 
 export function trainer() {
-  const faults = slot("div", { role: "status" });
+  const faults = slot("div.stack.tight", { role: "status" });
+  const editing = starts();
   const [pickers, writing, result, help] = [slot("div.pickers"), slot(), slot("div.attempt"), slot()];
   const chosen = {};
   let input;
@@ -69,7 +74,8 @@ export function trainer() {
   function update() {
     const { scenarios, status } = server;
     const found = translated({ faults: server.faults }, server).faults;
-    faults.show([found, troubles()], () => [faultList(found), troubleList(troubles())]);
+    faults.show([found, troubles()], () => [faultyFiles(found), troubleList(troubles())]);
+    editing.update();
     const scenario =
       scenarioOf(chosen.scenario) ?? scenarios.find((one) => one.own || one.language === language()) ?? scenarios[0];
     if (!scenario) return;
@@ -89,8 +95,11 @@ export function trainer() {
 
   return {
     title: t("trainer"),
-    lead: t("trainer.lead"),
-    element: h("div.stack.tight", {}, faults, h("div.card.stack.tight", {}, pickers, writing, result, help)),
+    element: h("div.stack", {}, faults, editing.elements,
+      h("section", {},
+        h("h2", {}, t("trainer.trial")),
+        h("p.muted", {}, t("trainer.lead")),
+        h("div.card.stack.tight", {}, pickers, writing, result, help))),
     update,
     leave: () => input?.microphone.cancel(),
   };
