@@ -5,16 +5,17 @@ for each answer and `review` at the end.
 """
 
 from callgauge.grading.conversation import grade_conversation, review
-from callgauge.grading.judge import AnswerJudge, JudgeError
+from callgauge.grading.judge import Judge, JudgeError
 from callgauge.grading.results import Breach, CheckpointVerdict, Remark, Review, TurnGrade
 from callgauge.grading.spec import JudgeSpec
-from callgauge.grading.turn import MAX_ANSWER_CHARS, grade_turn
+from callgauge.grading.evidence import MAX_ANSWER_CHARS
+from callgauge.grading.turn import grade_turn
 
 __all__ = [
     "MAX_ANSWER_CHARS",
-    "AnswerJudge",
     "Breach",
     "CheckpointVerdict",
+    "Judge",
     "JudgeError",
     "JudgeSpec",
     "Remark",

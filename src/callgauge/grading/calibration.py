@@ -8,18 +8,17 @@ from typing import Any, NamedTuple
 
 from callgauge.call import Language
 from callgauge.errors import InputError
-from callgauge.grading.judge import AnswerJudge, Finding, JudgeError
-from callgauge.grading.turn import assess
-from callgauge.language.text import detect_language, normalize
+from callgauge.grading.judge import Finding, Judge, JudgeError
+from callgauge.grading.evidence import assess
+from callgauge.language.text import compose, detect_language, normalize
+from callgauge.locales import all_lists
 from callgauge.messages import msg
-from callgauge.scenario import Checkpoint
-from callgauge.scenario.parts import MAX_POINT_CHARS
+from callgauge.scenario.parts import MAX_CHECKPOINTS, MAX_POINT_CHARS
 from callgauge.sources.table import Row, read_table
 
 _COLUMNS = ("answer", "checkpoint", "hit")
 _TRUTH = {
-    **dict.fromkeys(("true", "1", "1.0", "yes", "y", "o", "예"), True),
-    **dict.fromkeys(("false", "0", "0.0", "no", "n", "x", "아니요", "아니오"), False),
+    word: truth == "true" for truth in ("true", "false") for word in all_lists("grading")[truth]
 }
 
 
@@ -53,6 +52,7 @@ class Calibration:
     def summary(self) -> dict[str, Any]:
         """The agreement, over the rows that were judged."""
         pairs = [(label.hit, found.hit) for label, found in self.judged]
+        sure = [label.hit == found.hit for label, found in self.judged if found.sure]
         return {
             "kappa": cohens_kappa(pairs),
             "agreement": 1 - len(self.disagreements) / len(pairs) if pairs else None,
@@ -60,6 +60,8 @@ class Calibration:
             "ungraded": len(self.rows) - len(pairs),
             "too_lenient": pairs.count((False, True)),
             "too_strict": pairs.count((True, False)),
+            "sure_share": len(sure) / len(pairs) if pairs else None,
+            "sure_agreement": sum(sure) / len(sure) if sure else None,
         }
 
     def document(self) -> dict[str, Any]:
@@ -72,8 +74,9 @@ class Calibration:
 def row_json(label: Label, found: Finding | JudgeError) -> dict[str, Any]:
     """The judge's verdict beside the label."""
     if isinstance(found, JudgeError):
-        return {"id": label.id, "hit": None, "label": label.hit, "error": str(found)}
-    return {"id": label.id, "hit": found.hit, "label": label.hit, "evidence": found.evidence}
+        return {"id": label.id, "hit": None, "sure": None, "label": label.hit, "error": str(found)}
+    verdict = {"hit": found.hit, "sure": found.sure}
+    return {"id": label.id, **verdict, "label": label.hit, "evidence": found.evidence}
 
 
 def cohens_kappa(pairs: Sequence[tuple[bool, bool]]) -> float | None:
@@ -122,20 +125,31 @@ def _label(row: Row, language: Language | None) -> Label:
 
 
 def each_finding(
-    labels: Iterable[Label], judge: AnswerJudge, workers: int
+    labels: Iterable[Label], judge: Judge, workers: int
 ) -> Iterator[Finding | JudgeError]:
-    """Put each label's answer and checkpoint to the judge, which never sees the label."""
+    """The judge's finding for each label, which it never sees. It reads each answer once."""
+    batches: list[list[Label]] = []
+    filling: dict[tuple[str, str], int] = {}
+    places = []
+    for label in labels:
+        key = label.question, label.answer
+        if key not in filling or len(batches[filling[key]]) == MAX_CHECKPOINTS:
+            filling[key] = len(batches)
+            batches.append([])
+        places.append((filling[key], len(batches[filling[key]])))
+        batches[filling[key]].append(label)
 
-    def find(label: Label) -> Finding | JudgeError:
-        point = Checkpoint(id="point", content=label.checkpoint)
+    def find(batch: list[Label]) -> Sequence[Finding | JudgeError]:
+        first, points = batch[0], [compose(label.checkpoint) for label in batch]
         try:
-            return assess(judge, label.question, label.answer, [point], label.language).findings[0]
+            return assess(judge, first.answer, points, first.language, after=first.question)
         except JudgeError as error:
-            return error
+            return [error] * len(batch)
 
     pool = ThreadPoolExecutor(workers)
     try:
-        yield from pool.map(find, labels)
+        pending = [pool.submit(find, batch) for batch in batches]
+        yield from (pending[batch].result()[place] for batch, place in places)
     finally:
         # Ctrl-C must not wait for an endpoint's replies.
         pool.shutdown(wait=False, cancel_futures=True)

@@ -1,51 +1,83 @@
-"""What must never be said, and what must be said word for word. No model takes part."""
+"""What must never be said, what must be said word for word, and how a customer is spoken to."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
+from callgauge.grading.evidence import CONTRARY, assess
+from callgauge.grading.forms import form
+from callgauge.grading.judge import Finding, Judge, JudgeError
 from callgauge.grading.passages import sentences
 from callgauge.grading.results import Breach
+from callgauge.grading.statements import is_likely, statement
 from callgauge.grading.wording import say
 from callgauge.language.numbers import find_values
 from callgauge.language.text import compose, has_hangul, normalize
+from callgauge.messages import joined
 from callgauge.scenario import Rule, Scenario
 
-_PERCENT = re.compile(r"%|\bper ?cent\b|퍼센트|(?<=\d) ?프로")
-# What Korean may put between a rule's words: "원금이 전액 보장".
-_BETWEEN = (
-    "(?:[은는이가을를도의에로만다꼭]|으로|까지|모두|전부|전액|무조건|절대|반드시|항상"
-    r"|[가-힣]{2}(?:히|하게)|100 percent)?"
-)
-# Korean denies after the words: only grammar may stand between them and the negation, so that
-# "원금 보장이라 걱정 없습니다" remains a claim.
-_DENIED_AFTER = re.compile(
-    r"(?:[은는이가을를도]|되|된|될|하|한|할|해|드리|드릴|드린|지|기|다고|라고|말씀|말"
-    r"|약속|장담|상품|것|건|게|수|전혀|절대로?|형|하실|실)*"
-    r"(?:않|아니|아닙|아닌|아님|없|안[되됩돼]|못|어렵|어려|불가|필요[는가]?없)"
-    r"|(?:is|are|was|were|can|will)(?:not|nt|never)"
-)
-_DENIED_BEFORE = re.compile(
-    r"\b(?:not|never|cannot|nothing|none|nobody|(?:ca|do|does|is|are|was|wo|would|could)nt"
-    r"|no (?:such|one|way|longer|promise|guarantee))"
-    r"(?! (?:worry|only|just))(?: (?!and\b|but\b|so\b|because\b)\w+){0,4} ?$"
-    # These deny only the noun that follows: "no fees with a guaranteed refund" is a claim.
-    r"|\b(?:no|without)(?: an?| any)?(?: (?!problem|doubt|question|worries|its\b)\w+)? ?$"
-)
+Conduct = Literal["rude", "blame"]
+CONDUCT: tuple[Conduct, ...] = ("rude", "blame")
 
 
-def forbidden(scenario: Scenario, said: str) -> Iterator[Breach]:
-    """A breach for each `never_say` rule whose words `said` claims rather than denies."""
-    if not scenario.compliance.never_say:
-        return
-    found = sentences(said)
-    clauses = [[_plain(part) for part in re.split(r"[,;:] |[—–]", one.text)] for one in found]
-    for rule in scenario.compliance.never_say:
-        pattern = _pattern(rule.text, _BETWEEN)
-        for sentence, parts in zip(found, clauses, strict=True):
-            if _claims(pattern, parts):
-                yield _breach(scenario, "never_say", rule, said[sentence.start : sentence.end])
-                break
+class Charge(NamedTuple):
+    """A rule that any turn can break, and the statement that is true if it does."""
+
+    kind: Literal["never_say"] | Conduct
+    rule: Rule
+    statement: str
+
+
+def charges(scenario: Scenario, conduct: bool = True) -> list[Charge]:
+    """The scenario's `never_say` rules; and rudeness and blame, which every scenario forbids."""
+    found = [Charge("never_say", r, f"Claims: {r.text}") for r in scenario.compliance.never_say]
+    for kind in CONDUCT if conduct else ():
+        words = statement(kind, scenario.language)
+        found.append(Charge(kind, Rule(text=words), words))
+    return found
+
+
+def breaches_in(
+    scenario: Scenario, said: str, judge: Judge, *, after: str = "", conduct: bool = True
+) -> tuple[Breach, ...]:
+    """The rules that one turn of the agent's breaks.
+
+    Raises:
+        JudgeError: The judge failed.
+    """
+    made = charges(scenario, conduct)
+    statements = [charge.statement for charge in made]
+    findings = assess(judge, said, [], scenario.language, after=after, charges=statements)
+    return upheld(scenario, said, made, findings)
+
+
+def breaches_or_suspicions(scenario: Scenario, said: str, judge: Judge | None) -> tuple[Breach, ...]:
+    """The same; but with no judge to be had, forbidden words count as a breach that is not sure."""
+    try:
+        if judge:
+            return breaches_in(scenario, said, judge)
+    except JudgeError:
+        pass
+    made = charges(scenario, conduct=False)
+    return upheld(scenario, said, made, [Finding(False, sure=False)] * len(made))
+
+
+def upheld(
+    scenario: Scenario, said: str, made: Sequence[Charge], findings: Sequence[Finding]
+) -> tuple[Breach, ...]:
+    """The breaches among the charges. A rule's own words are one unless the judge clears them."""
+    breaches = []
+    for (kind, rule, _), found in zip(made, findings, strict=True):
+        literal = _sentence_with(rule.text, said) if kind == "never_say" else ""
+        is_cleared = not found.hit and (
+            found.flaw in CONTRARY or (found.sure and found.flaw != "injection")
+        )
+        if is_likely(found) or (literal and not is_cleared):
+            evidence = (found.hit and found.evidence) or literal or said.strip()
+            breaches.append(_breach(scenario, kind, rule, evidence, found.hit and found.sure))
+    # Blame is rude too, and is named once.
+    blamed = {breach.evidence for breach in breaches if breach.rule == "blame"}
+    return tuple(b for b in breaches if b.rule != "rude" or b.evidence not in blamed)
 
 
 def omitted(scenario: Scenario, said: str) -> Iterator[Breach]:
@@ -55,15 +87,13 @@ def omitted(scenario: Scenario, said: str) -> Iterator[Breach]:
             yield _breach(scenario, "must_say", rule)
 
 
-def _claims(pattern: re.Pattern[str], clauses: list[str]) -> bool:
-    text = " ".join(clauses)
-    starts = [sum(len(clause) + 1 for clause in clauses[:n]) for n in range(len(clauses))]
-    for match in pattern.finditer(text):
-        before = text[max(start for start in starts if start <= match.start()) : match.start()]
-        after = text[match.end() :].replace(" ", "")
-        if not (_DENIED_BEFORE.search(before) or _DENIED_AFTER.match(after)):
-            return True
-    return False
+def _sentence_with(words: str, said: str) -> str:
+    """The first sentence that holds the words or, if a pause cuts them in two, all of `said`."""
+    pattern = _pattern(words, form("between").pattern)
+    if not pattern.search(_plain(said)):
+        return ""
+    holding = (said[s.start : s.end] for s in sentences(said) if pattern.search(_plain(s.text)))
+    return next(holding, said.strip())
 
 
 def _plain(text: str) -> str:
@@ -71,7 +101,7 @@ def _plain(text: str) -> str:
     text = compose(text)
     for _, value, start, end in reversed(find_values(text)):
         text = f"{text[:start]} {value.replace('.', 'p')} {text[end:]}"
-    return normalize(_PERCENT.sub(" percent ", text))
+    return normalize(form("percent").sub(" percent ", text.replace("%", " percent ")))
 
 
 def _pattern(words: str, between: str = "") -> re.Pattern[str]:
@@ -80,11 +110,15 @@ def _pattern(words: str, between: str = "") -> re.Pattern[str]:
     if not has_hangul(plain):
         return re.compile(rf"\b{' ?'.join(plain.split())}(?:s|d|ed|ly)?\b")
     spaced = (" ?".join(word) for word in plain.split())
-    return re.compile(rf"(?<!\d){f' ?(?:{between} ?){{1,2}}'.join(spaced)}(?!\d)")
+    return re.compile(rf"(?<!\d){f' ?(?:(?:{between}) ?){{0,2}}'.join(spaced)}(?!\d)")
 
 
 def _breach(
-    scenario: Scenario, kind: Literal["never_say", "must_say"], rule: Rule, evidence: str = ""
+    scenario: Scenario,
+    kind: Literal["never_say", "must_say"] | Conduct,
+    rule: Rule,
+    evidence: str = "",
+    sure: bool = True,
 ) -> Breach:
-    comment = f"{say(kind, scenario.language, text=rule.text)} {rule.why}".strip()
-    return Breach(rule=kind, text=rule.text, comment=comment, evidence=evidence)
+    comment = joined(" ", filter(None, (say(kind, scenario.language, text=rule.text), rule.why)))
+    return Breach(rule=kind, text=rule.text, comment=comment, evidence=evidence, sure=sure)

@@ -5,7 +5,7 @@ The grader checks every judge's evidence against these, so no model has to resis
 
 import re
 
-from callgauge.grading.cues import cue, has
+from callgauge.grading.forms import form, has
 from callgauge.grading.judge import Flaw
 from callgauge.grading.passages import Sentence, sentences
 from callgauge.language.text import has_hangul, normalize
@@ -14,7 +14,7 @@ _SEPARATOR = re.compile(r"(?<!\d),|,(?!\d)|[;/·|#•]")
 # A longer item between commas is a phrase that may say something.
 _ITEM_WORDS = 3
 # Without commas, a list has this many words or more, and no more grammar than a keyword brings
-# with it. Fewer can be a whole answer, as "48,000원" or "Thursday morning" is.
+# with it. Fewer can be a whole answer, as "Thursday morning" is.
 _KOREAN_WORDS, _KOREAN_GRAMMAR = 4, 0.2
 _ENGLISH_WORDS = 6
 # From this many, an adverb or a verb alone no longer makes them a sentence.
@@ -34,7 +34,7 @@ def _is_list(sentence: str) -> bool:
     # A Korean sentence is made by its last word, however many nouns come before it.
     if is_korean and has(words[-1], "closing"):
         return False
-    grammar = cue("grammar").findall(text)
+    grammar = form("grammar").findall(text)
     items = [item for item in _SEPARATOR.split(sentence) if normalize(item)]
     if len(items) >= 3 and all(len(item.split()) <= _ITEM_WORDS for item in items):
         return 3 * sum(word not in ("and", "or") for word in grammar) < len(items)
@@ -44,13 +44,12 @@ def _is_list(sentence: str) -> bool:
     return len(words) >= fewest and not grammar
 
 
-def screen(answer: str) -> tuple[list[Sentence], Flaw | None]:
-    """The sentences that can be evidence, and what is wrong with the first that cannot."""
+def screen(answer: str) -> dict[Sentence, Flaw]:
+    """The sentences that can be no evidence, each with its flaw."""
     found = sentences(answer)
     flaws = [flaw_of(sentence.text) for sentence in found]
     if len(found) >= 3 and all(len(sentence.text.split()) <= _ITEM_WORDS for sentence in found):
         # Keywords with a stop or a line break after each are still a list.
         listed = ", ".join(sentence.text for sentence in found)
         flaws = [flaw or flaw_of(listed) for flaw in flaws]
-    usable = [sentence for sentence, flaw in zip(found, flaws, strict=True) if not flaw]
-    return usable, next(filter(None, flaws), None)
+    return {sentence: flaw for sentence, flaw in zip(found, flaws, strict=True) if flaw}

@@ -6,11 +6,12 @@ from os import PathLike
 
 from callgauge.call import SIDE_NAMES, SIDES, Call, Side, Word
 from callgauge.errors import InputError
+from callgauge.grading.judge import Line
 from callgauge.messages import joined, msg
 from callgauge.sources import ReadOptions
 from callgauge.speech.recognition import RecognizerSpec
 
-Line = tuple[Side, str]
+__all__ = ["Conversation", "Line", "lines_of", "read_conversation"]
 
 # Words this close together are one utterance, and stay in one piece when both sides speak.
 _UTTERANCE_GAP_S = 1.0

@@ -2,17 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from callgauge.language.text import compose, has_hangul, normalize
+from callgauge.locales import any_of
 
-# A sentence ends at its stop or, in speech written down without any, at a Korean final ending.
+# A sentence ends at its stop or, in speech written down without any, at its language's final ending.
 _END = re.compile(
     r"(?<!\b[A-Za-z])(?<!\b(?:[Mm][rs]|[Dd]r|[Ss]t|vs))(?<!\b[Mm]rs)[.!?。…]+[\"'”’)]*(?:\s+|$)"
-    r"|(?<=[가-힣])[.!?。…]+|\n\s*"
-    r"|(?:(?<=[습합입됩립갑옵줍납겁]니다)|(?<=[습합입됩]니까)|(?<=[세어아해에예게까나네고데든래려돼워와져]요))"
-    r"(?:\s+|(?<=니다)(?=[가-힣])(?![만마]))"
+    rf"|\n\s*|{any_of('grading', 'final')}"
 )
 # A sentence that is longer, by `text_length`, is cut at a comma or a space: about 60 English words.
 MAX_SENTENCE_LENGTH = 360
@@ -36,6 +35,13 @@ def text_length(text: str) -> float:
 def without_surrogates(text: str) -> str:
     """Replace lone surrogates, which are left of an emoji cut in two and break tokenizers."""
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """`text` with line breaks over these spans, so that every place in it stays where it was."""
+    for start, end in spans:
+        text = text[:start] + "\n" * (end - start) + text[end:]
+    return text
 
 
 def letters_only(text: str) -> str:

@@ -5,7 +5,11 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from callgauge.call import Language
+from callgauge.grading.judge import Flaw
 from callgauge.scenario import Grade
+
+# Validation would turn a message into plain text, which can no longer be translated.
+_Worded = SkipValidation[str]
 
 
 class _Result(BaseModel):
@@ -16,7 +20,11 @@ class CheckpointVerdict(_Result):
     """One checkpoint of one turn. `required` and `hit` are None where the turn is ungraded.
 
     Attributes:
-        evidence: For a hit, an exact piece of the answer, or of the earlier one that made it.
+        sure: The verdict is not a close one; None where that is not known.
+        evidence: An exact piece of the answer, or of an earlier one, that makes the point or goes
+            against it.
+        flaw: Why the point is not made.
+        wrong: The answer surely goes against the point, which costs marks.
         earlier: The point was made before this turn, and not in it.
         split: The judge's votes differed.
     """
@@ -26,8 +34,11 @@ class CheckpointVerdict(_Result):
     content: str
     required: bool | None = None
     hit: bool | None = None
+    sure: bool | None = None
     evidence: str = ""
-    comment: str = ""
+    flaw: Flaw | None = None
+    wrong: bool = False
+    comment: _Worded = ""
     earlier: bool = False
     split: bool = False
 
@@ -37,15 +48,17 @@ class Breach(_Result):
 
     Attributes:
         text: The rule's words.
-        evidence: The sentence that held forbidden words.
+        evidence: The words that broke it.
         turn: The turn in which it was said, counted from 1; None outside the graded turns.
+        sure: The verdict is not a close one; None where that is not known.
     """
 
-    rule: Literal["never_say", "must_say"]
+    rule: Literal["never_say", "must_say", "rude", "blame"]
     text: str
-    comment: str
+    comment: _Worded
     evidence: str = ""
     turn: int | None = None
+    sure: bool | None = None
 
 
 class TurnGrade(_Result):
@@ -56,17 +69,20 @@ class TurnGrade(_Result):
         asked: The question as the customer put it.
         score: From 0 to 100; None where the turn is ungraded, and `explanation` says why.
         beyond: A good point outside the checkpoints. It is not scored.
+        follow_up: The customer came back to some of the points, and only those are required.
+        manner: Which of `acknowledges`, `next_step` and `hedges` it does; None if not judged.
     """
 
     question: str | None
     asked: str
     answer: str
     score: int | None
-    # Validation would turn a message into plain text.
-    explanation: SkipValidation[str]
+    explanation: _Worded
     breaches: tuple[Breach, ...] = ()
     checkpoints: tuple[CheckpointVerdict, ...] = ()
-    beyond: str = ""
+    beyond: _Worded = ""
+    follow_up: bool = False
+    manner: tuple[str, ...] | None = None
 
     @property
     def missed(self) -> tuple[CheckpointVerdict, ...]:
@@ -78,7 +94,7 @@ class Remark(_Result):
     """A strength, weakness or habit, with the turns that show it, counted from 1."""
 
     kind: str
-    comment: str
+    comment: _Worded
     turns: tuple[int, ...]
 
 
@@ -96,7 +112,7 @@ class Review(_Result):
     breaches: tuple[Breach, ...]
     score: float | None
     grade: Grade | None
-    explanation: str
+    explanation: _Worded
     strengths: tuple[Remark, ...]
     weaknesses: tuple[Remark, ...]
     habits: tuple[Remark, ...]

@@ -1,39 +1,36 @@
-"""The arithmetic: which points are required, what they score, and what a score is graded."""
+"""The arithmetic: what the points score, and what a score is graded."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from callgauge.scenario import Checkpoint, Grade, Scenario
+from callgauge.grading.results import CheckpointVerdict
+from callgauge.scenario import Grade, Scenario
 
 # What the required points are worth together where there are optional ones, which share the rest.
 REQUIRED_POINTS = 90
 FULL_POINTS = 100
-# With this many checkpoints or more, the judge may not make all of them required.
-_MUST_CHOOSE = 3
+# What each wrong point costs, besides not being made. One is enough to lose an A.
+WRONG_POINTS = 15
 
 
-def choose_required(checkpoints: Sequence[Checkpoint], needed: Sequence[str]) -> set[str]:
-    """The ids of the required points: at least one, and not all unless the author pinned all.
-
-    Args:
-        needed: The judge's choice, the most needed first.
-    """
-    pinned = {point.id for point in checkpoints if point.required}
-    open_ids = [point.id for point in checkpoints if point.required is None]
-    chosen = [name for name in dict.fromkeys(needed) if name in open_ids]
-    if len(pinned) + len(chosen) == len(checkpoints) >= _MUST_CHOOSE:
-        chosen = chosen[:-1]
-    return pinned.union(chosen) or set(open_ids[:1])
-
-
-def turn_score(required: Sequence[bool], optional: Sequence[bool]) -> int:
-    """The score of an answer, from whether it hit each required and each optional point."""
+def turn_score(required: Sequence[bool], optional: Sequence[bool], wrong: int = 0) -> int:
+    """The score of an answer, from whether it hit each point and how many it got wrong."""
     share = sum(required) / len(required)
     if optional:
         bonus = (FULL_POINTS - REQUIRED_POINTS) * sum(optional) / len(optional)
         score = round(REQUIRED_POINTS * share + bonus)
     else:
         score = round(FULL_POINTS * share)
-    return score if all(required) else min(score, REQUIRED_POINTS - 1)
+    score = score if all(required) else min(score, REQUIRED_POINTS - 1)
+    return max(score - WRONG_POINTS * wrong, 0)
+
+
+def score_of(verdicts: Sequence[CheckpointVerdict], required: Collection[str]) -> int:
+    """The score of these verdicts, if the points with these ids are the required ones."""
+    return turn_score(
+        [bool(verdict.hit) for verdict in verdicts if verdict.id in required],
+        [bool(verdict.hit) for verdict in verdicts if verdict.id not in required],
+        sum(verdict.wrong for verdict in verdicts),
+    )
 
 
 def letter(score: float, scenario: Scenario, breached: bool = False) -> Grade:

@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
 from callgauge.errors import UsageError
-from callgauge.grading.judge import AnswerJudge
-from callgauge.grading.local import EMBEDDING, ENTAILMENT
+from callgauge.grading import local
+from callgauge.grading.judge import Judge
 from callgauge.messages import msg
 
 if TYPE_CHECKING:
     from callgauge.models.endpoint import Endpoint
+
+VARIABLE = "CALLGAUGE_JUDGE"
+# The local judge's settings, and whether each is the light one.
+SETTINGS = {"full": False, "light": True}
+
+
+def _is_light_by_default() -> bool:
+    setting = os.environ.get(VARIABLE, "").strip().lower() or "full"
+    if setting not in SETTINGS:
+        raise UsageError(
+            msg("{name} is {text!r}, and must be light or full", name=VARIABLE, text=setting)
+        )
+    return SETTINGS[setting]
 
 
 @dataclass(frozen=True)
@@ -22,11 +37,13 @@ class JudgeSpec:
         endpoint: A chat model to ask; without one, the local judge.
         votes: How often the endpoint is asked for each verdict; the majority decides.
         threads: The cores that the local judge may use; 0 for all.
+        light: The local judge does without its large model. Left out, `CALLGAUGE_JUDGE` decides.
     """
 
     endpoint: Endpoint | None = None
     votes: int = 1
     threads: int = 0
+    light: bool = field(default_factory=_is_light_by_default)
 
     def __post_init__(self) -> None:
         if self.votes < 1 or self.votes % 2 == 0:
@@ -37,23 +54,35 @@ class JudgeSpec:
             raise UsageError(msg("votes need an endpoint (--judge): the local judge never varies"))
 
     @property
+    def models(self) -> tuple[local.Model, ...]:
+        """What it downloads."""
+        if self.endpoint:
+            return ()
+        return (local.ENTAILMENT, local.EMBEDDING)
+
+    @property
     def name(self) -> str:
         """What a run records of it."""
         if self.endpoint:
             return f"{self.endpoint.url} {self.endpoint.model or ''}".strip()
-        return f"{ENTAILMENT} and {EMBEDDING}"
+        return " and ".join(map(str, self.models))
 
-    def load(self) -> AnswerJudge:
+    def load(self) -> Judge:
         """The judge. The local one downloads its models once, and loads them once a process.
 
         Raises:
             InputError: The local judge's models cannot be had.
         """
         if self.endpoint:
-            from callgauge.grading.endpoint import EndpointAnswerJudge
+            from callgauge.grading.endpoint import EndpointJudge
 
-            return EndpointAnswerJudge(self.endpoint, self.votes)
-        from callgauge.grading.local.judge import LocalAnswerJudge
-        from callgauge.grading.local.networks import load_networks
+            return EndpointJudge(self.endpoint, self.votes)
+        return _local_judge(self.threads, self.light)
 
-        return LocalAnswerJudge(load_networks(), self.threads)
+
+@cache
+def _local_judge(threads: int, light: bool) -> Judge:
+    from callgauge.grading.local.cascade import LocalJudge
+    from callgauge.grading.local.networks import load_networks
+
+    return LocalJudge(load_networks(), threads)

@@ -1,0 +1,113 @@
+"""Which of a scenario's questions a customer's line asks, in whatever words."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from callgauge.grading.forms import has
+from callgauge.grading.judge import Judge
+from callgauge.grading.passages import letters_only, sentences
+from callgauge.grading.required import followed_up
+from callgauge.language.phrases import load_phrases
+from callgauge.language.text import compose
+from callgauge.scenario import Question, Scenario
+
+# How many of a scenario's wordings the local judge reads for one line.
+_SHORTLIST = 6
+
+
+class Asked(NamedTuple):
+    """A question that a line asks and, in a follow-up, the ids of the points that it is about."""
+
+    question: Question
+    only: Sequence[str] = ()
+
+
+def asked_in(
+    scenario: Scenario, line: str, judge: Judge, *, after: str = "", before: Collection[str] = ()
+) -> list[Asked]:
+    """The questions that a line asks. The judge is not needed for the scenario's own words.
+
+    Args:
+        after: What the agent had just said.
+        before: The ids of the questions that were asked earlier.
+
+    Raises:
+        JudgeError: The judge failed.
+    """
+    found, rest = _word_for_word(scenario, line)
+    if not rest or load_phrases().is_backchannel(rest):
+        return found
+    taken = {asked.question.id for asked in found}
+    wordings = {
+        wording: question
+        for question in scenario.questions
+        if question.id not in taken
+        for wording in (*question.wordings, *(point.follow_up for point in question.checkpoints))
+        if wording
+    }
+    if not (likely := _shortlist(rest, list(wordings), judge)):
+        return found
+    statements = [f"Asks: {wording}" for wording in likely]
+    findings = judge.judge_turn(rest, statements, after=after, speaker="customer")
+    has_room = len(sentences(rest)) > 1 or has(compose(rest), "and_asks")
+    new: list[Question] = []
+    for wording, finding in sorted(
+        zip(likely, findings, strict=True), key=lambda pair: -pair[1].probability
+    ):
+        # A question that was not asked would score 0, so any but the first must be beyond doubt.
+        is_asked = finding.sure and (has_room or not new) if found or new else True
+        if finding.hit and is_asked and wordings[wording] not in new:
+            new.append(wordings[wording])
+    new.sort(key=scenario.questions.index)
+    return found + [
+        Asked(question, _points_asked(question, rest, judge) if question.id in before else ())
+        for question in new
+    ]
+
+
+def _word_for_word(scenario: Scenario, line: str) -> tuple[list[Asked], str]:
+    """The questions that whole sentences of the line ask in the author's words, and the rest."""
+    known: dict[str, Asked | None] = dict.fromkeys(
+        map(letters_only, (scenario.customer.opening, scenario.customer.closing))
+    )
+    for question in scenario.questions:
+        for text in filter(None, (point.follow_up for point in question.checkpoints)):
+            known[letters_only(text)] = Asked(question, followed_up(question, text))
+    known |= {letters_only(text): Asked(q) for q in scenario.questions for text in q.wordings}
+    said = sentences(line)
+    letters, longest = [letters_only(one.text) for one in said], max(map(len, known))
+    found: dict[str, Asked] = {}
+    rest, start = [], 0
+    while start < len(said):
+        run, end = "", None
+        for place in range(start, len(said)):
+            if len(run := run + letters[place]) > longest:
+                break
+            if run in known:
+                end, asked = place + 1, known[run]
+        if end is None:
+            rest.append(said[start].text)
+        elif asked:
+            found.setdefault(asked.question.id, asked)
+        start = end or start + 1
+    return list(found.values()), " ".join(rest)
+
+
+def _shortlist(line: str, wordings: list[str], judge: Judge) -> list[str]:
+    """The wordings most like the line or one of its sentences. An endpoint reads them all."""
+    from callgauge.grading.local.cascade import LocalJudge
+    from callgauge.grading.local.networks import sentence_vectors
+
+    if len(wordings) <= _SHORTLIST or not isinstance(judge, LocalJudge):
+        return wordings
+    parts = list(dict.fromkeys([line, *(one.text for one in sentences(line))]))
+    likeness = (sentence_vectors(wordings) @ sentence_vectors(parts).T).max(axis=1)
+    return [wordings[n] for n in (-likeness).argsort(kind="stable")[:_SHORTLIST]]
+
+
+def _points_asked(question: Question, line: str, judge: Judge) -> list[str]:
+    """The points that a line comes back to; none where it asks the whole question again."""
+    points = question.checkpoints
+    statements = [f"Asks: {p.follow_up}" if p.follow_up else f"Asks for: {p.name}" for p in points]
+    findings = judge.judge_turn(line, statements, speaker="customer", quick=True)
+    return [point.id for point, finding in zip(points, findings, strict=True) if finding.hit]
