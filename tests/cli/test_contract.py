@@ -23,7 +23,6 @@ from tests.endpoint import Raw, serve
 
 HERE = f"python:{__name__}"
 PRICE = "It is five dollars."
-VERDICTS = [{"id": "point", "evidence": PRICE, "hit": True, "comment": "You gave the price."}]
 
 
 class Command(NamedTuple):

@@ -1,28 +1,52 @@
-"""A judge for tests that needs no model."""
+"""Judges for tests that need no model."""
+
+import json
 
 from callgauge.grading import JudgeError
-from callgauge.grading.judge import Assessment, Finding
+from callgauge.grading.judge import Finding
 from callgauge.grading.passages import overlap, sentences
 
 
 class KeywordJudge:
-    """Goes by spelling: a sentence with most of a point's letters makes it.
+    """Goes by spelling: a sentence with most of a statement's letters makes it true.
 
-    It calls every point needed, and fails on an answer that holds "JUDGE-DOWN".
+    It fails on speech that holds "JUDGE-DOWN".
+
+    Args:
+        script: By statement, a finding to give wherever the speech holds that finding's evidence.
     """
 
-    def match(self, lines, questions, language):
-        return [[q.id for q in questions if overlap(q.ask, line) > 0.6] for line, _ in lines]
+    def __init__(self, script=None):
+        self.script = script or {}
+        self.calls = []
 
-    def needs(self, asked, checkpoints, language):
-        return [point.id for point in checkpoints]
-
-    def assess(self, asked, answer, checkpoints, language):
-        if "JUDGE-DOWN" in answer:
+    def judge_turn(self, text, statements, *, after="", speaker="agent", quick=False):
+        self.calls.append((text, list(statements), after))
+        if "JUDGE-DOWN" in text:
             raise JudgeError("the judge is down")
-        said = [answer[one.start : one.end] for one in sentences(answer)]
-        quotes = [
-            next((text for text in said if overlap(point.content, text) > 0.6), "")
-            for point in checkpoints
-        ]
-        return Assessment([Finding(bool(quote), quote) for quote in quotes])
+        return [self._find(text, statement) for statement in statements]
+
+    def _find(self, text, statement):
+        if statement in self.script and self.script[statement].evidence in text:
+            return self.script[statement]
+        words = statement.rpartition(": ")[2]
+        said = (text[one.start : one.end] for one in sentences(text))
+        quote = next((each for each in said if overlap(words, each) > 0.6), "")
+        return Finding(bool(quote), quote, probability=float(bool(quote)))
+
+
+def material(request):
+    """What a mock endpoint was given to judge."""
+    return json.loads(request.json["messages"][1]["content"])
+
+
+def literal_judge(request, **changes):
+    """A mock endpoint's judge: speech makes a statement true by holding it word for word."""
+    given = material(request)
+    verdicts = []
+    for statement in given["statements"]:
+        words = statement["text"].rpartition(": ")[2]
+        hit = words.lower() in given["speech"].lower()
+        verdicts.append({"id": statement["id"], "hit": hit, "evidence": words})
+    verdicts[0] |= changes
+    return {"verdicts": verdicts}

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -5,14 +6,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from callgauge.call import Call, Track, Word
-from callgauge.grading import MAX_ANSWER_CHARS, Review, grade_conversation, grade_turn
+from callgauge.grading import (
+    MAX_ANSWER_CHARS,
+    Review,
+    TurnGrade,
+    grade_conversation,
+    grade_turn,
+    review,
+)
 from callgauge.grading.calibration import cohens_kappa
-from callgauge.grading.compliance import forbidden, omitted
+from callgauge.grading.compliance import breaches_in, omitted
 from callgauge.grading.guards import screen
-from callgauge.grading.judge import Assessment, Finding
+from callgauge.grading.judge import Finding
 from callgauge.grading.lines import lines_of
 from callgauge.grading.passages import locate, sentences
-from callgauge.grading.score import choose_required, letter, turn_score
+from callgauge.grading.required import choose_required
+from callgauge.grading.score import letter, turn_score
+from callgauge.messages import Message
 from callgauge.scenario import Checkpoint
 from tests.grading.examples import COST, DEMO, FAST, PRICE, SPEED, STOPS, scenario, talk
 from tests.grading.judges import KeywordJudge
@@ -50,12 +60,13 @@ def test_the_score_is_arithmetic(required, optional, score):
     ("pins", "needed", "required"),
     [
         ((None, None, None), "cab", "ac"),
+        ((None, None, None), "", "ab"),
         ((None, None), "ab", "ab"),
         ((None, None, True), "abc", "ac"),
         ((True, True, True), "", "abc"),
         ((False, None, None), "abc", "bc"),
-        ((False, None, None), "a", "b"),
-        ((None, None, None), "bbx", "b"),
+        ((False, None, None), "a", "bc"),
+        ((None, None, None), "bbx", "ab"),
     ],
 )
 def test_pins_override_the_judge_which_never_requires_all(pins, needed, required):
@@ -81,17 +92,17 @@ def test_a_turn_explains_itself():
     )
     assert [point.evidence for point in graded.checkpoints] == [SPEED, "", DEMO]
     assert graded.checkpoints[0].comment == (
-        "You made this point: “The first reply takes 0.8 seconds”. Numbers convince."
+        "With “The first reply takes 0.8 seconds” you met this point: "
+        "“The first reply takes 0.8 seconds”. Numbers convince."
     )
 
 
-@pytest.mark.parametrize("language", ["ko", "en"])
 @pytest.mark.parametrize("answer", ["", "Hello.", f"{SPEED} {STOPS} {DEMO}"])
-def test_each_comment_is_two_or_three_sentences_on_its_point(language, answer):
-    for point in turn(answer, language=language).checkpoints:
-        assert len(sentences(point.comment)) in (2, 3)
+def test_each_comment_is_two_or_three_sentences_on_its_point(answer):
+    for point in turn(answer).checkpoints:
+        assert len(sentences(re.sub("“.*?”", "this", point.comment))) in (2, 3)
+        assert isinstance(point.comment, Message)
         assert point.content.rstrip(".") in point.comment
-        assert ("니다" in point.comment) == (language == "ko")
 
 
 @pytest.mark.parametrize("answer", ["", " \n", "...", "[silence]"])
@@ -118,8 +129,8 @@ def test_an_answer_is_read_whole_up_to_the_limit():
 )
 def test_a_hit_needs_sound_evidence_from_the_answer(answer, quote):
     class Gullible(KeywordJudge):
-        def assess(self, asked, answer, checkpoints, language):
-            return Assessment([Finding(True, quote)] * len(checkpoints))
+        def judge_turn(self, text, statements, **options):
+            return [Finding(True, quote)] * len(statements)
 
     assert turn(answer, Gullible()).score == 0
 
@@ -134,86 +145,183 @@ def test_a_point_made_earlier_is_not_missed():
 
 
 def test_questions_are_found_in_any_order_and_small_talk_leaves_an_answer_running():
-    review = conversation("Hi.", "Hello.", f"So, {COST}", PRICE, FAST, SPEED, "I see.", STOPS)
-    assert [(t.question, t.score) for t in review.turns] == [("price", 100), ("speed", 90)]
-    assert (review.score, review.grade) == (95, "A")
-    assert Review.model_validate_json(review.model_dump_json()) == review
+    result = conversation("Hi.", "Hello.", f"So, {COST}", PRICE, FAST, SPEED, "I see.", STOPS)
+    assert [(t.question, t.score) for t in result.turns] == [("price", 100), ("speed", 90)]
+    assert (result.score, result.grade) == (95, "A")
+    assert Review.model_validate_json(result.model_dump_json()) == result
 
 
 def test_a_question_asked_again_counts_once():
-    review = conversation(FAST, SPEED, "And if I cut in?", STOPS)
-    assert [t.score for t in review.turns] == [45, 90]
-    assert (review.score, review.not_asked) == (90, ("price",))
-    assert [(remark.kind, remark.turns) for remark in review.weaknesses] == [("missed", (1,))]
-    assert [(remark.kind, remark.turns) for remark in review.strengths] == [("complete", (2,))]
+    result = conversation(FAST, SPEED, "And if I cut in?", STOPS)
+    assert [t.score for t in result.turns] == [45, 95]
+    assert (result.score, result.not_asked) == (90, ("price",))
+    assert [(remark.kind, remark.turns) for remark in result.weaknesses] == [("missed", (1,))]
+    assert [(remark.kind, remark.turns) for remark in result.strengths] == [("complete", (2,))]
 
 
 def test_an_ungraded_turn_is_out_of_the_average():
-    review = conversation(FAST, "JUDGE-DOWN for now.", COST, PRICE)
-    assert [t.score for t in review.turns] == [None, 100]
-    assert (review.score, review.ungraded) == (100, 1)
+    result = conversation(FAST, "JUDGE-DOWN for now.", COST, PRICE)
+    assert [t.score for t in result.turns] == [None, 100]
+    assert (result.score, result.ungraded) == (100, 1)
 
 
 def test_no_question_gives_no_grade():
-    review = conversation("Hi.", "Hello.")
-    assert (review.score, review.grade, review.turns) == (None, None, ())
+    result = conversation("Hi.", "Hello.")
+    assert (result.score, result.grade, result.turns) == (None, None, ())
 
 
 def test_habits_name_their_turns():
-    vague = conversation(FAST, "It is probably fine.", COST, "I guess it is cheap.")
-    assert {remark.kind: remark.turns for remark in vague.habits} == dict.fromkeys(
+    judge = KeywordJudge(
+        {
+            "The agent sounds unsure": Finding(True, "probably"),
+            "The agent acknowledges the customer's concern": Finding(True, "I understand."),
+            "The agent offers a next step": Finding(True, "I'll send a quote."),
+        }
+    )
+
+    def habits(first, second):
+        result = grade_conversation(scenario(), talk(FAST, first, COST, second), judge)
+        return {remark.kind: remark.turns for remark in result.habits}, result.turns[0].beyond
+
+    assert habits("It is probably fine.", "It is probably cheap.")[0] == dict.fromkeys(
         ("no_restating", "no_figures", "no_next_step", "hedging"), (1, 2)
     )
-    assert not conversation(FAST, f"I understand. {SPEED}", COST, "I'll send a quote.").habits
+    found, beyond = habits(f"I understand. {SPEED}", "I'll send a quote.")
+    assert not found and "“I understand.”" in beyond
+
+
+def test_turns_stored_before_manner_and_sureness_were_judged_are_reviewed():
+    stored = turn(f"{SPEED} {STOPS}").model_dump(exclude={"manner", "follow_up"})
+    for point in stored["checkpoints"]:
+        del point["sure"], point["flaw"], point["wrong"]
+    result = review(scenario(), [TurnGrade.model_validate(stored)] * 2)
+    assert (result.score, result.habits, result.turns[0].checkpoints[0].sure) == (90, (), None)
+
+
+@pytest.mark.parametrize(
+    ("point", "flaw", "sure", "score", "says"),
+    [
+        (DEMO, "denied", True, 75, "You said “Not so”, which goes against"),
+        (DEMO, "wrong_numeral", True, 75, "The figure in “Not so” is wrong"),
+        (DEMO, "denied", False, 90, "close call"),
+    ],
+)
+def test_a_wrong_point_costs_marks_even_if_optional(point, flaw, sure, score, says):
+    judge = KeywordJudge({point: Finding(False, "Not so.", flaw, sure=sure)})
+    graded = turn(f"{SPEED} {STOPS} Not so.", judge)
+    verdict = graded.checkpoints[2]
+    assert (graded.score, verdict.wrong, verdict.sure, verdict.flaw) == (score, sure, sure, flaw)
+    assert says in verdict.comment
+    assert [each.kind for each in review(scenario(), [graded]).weaknesses] == ["wrong"] * sure
+
+
+def test_a_wrong_answer_is_not_rescued_by_an_earlier_one():
+    judge = KeywordJudge({SPEED: Finding(False, "It takes 8 s.", "wrong_numeral")})
+    assert turn(f"It takes 8 s. {STOPS}", judge, earlier=[SPEED]).score == 30
+
+
+def test_a_prohibition_is_kept_with_nothing_to_quote():
+    graded = turn(f"{SPEED} {STOPS}", KeywordJudge({DEMO: Finding(True)}))
+    assert graded.score == 100
+    assert graded.checkpoints[2].comment.startswith("Your answer keeps to this point")
+
+
+def test_the_judge_is_asked_the_same_whatever_the_questions_wording():
+    def calls(asked, answer):
+        judge = KeywordJudge()
+        turn(answer, judge, asked=asked)
+        return judge.calls
+
+    assert calls("Isn't it slow?", f"{SPEED} {STOPS}") == calls(FAST, f"{SPEED} {STOPS}")
+    for leaning in ("0.8 seconds.", f"No, not at all. {SPEED} {STOPS}"):
+        assert calls("Isn't it slow?", leaning)[0][2] == "Isn't it slow?"
+
+
+def test_a_turns_points_and_rules_are_one_call():
+    judge = KeywordJudge()
+    graded = scenario(compliance={"never_say": "risk free"})
+    grade_turn(graded, graded.questions[1], PRICE, judge)
+    assert judge.calls[0][1][:2] == [PRICE, "Claims: risk free"] and len(judge.calls[0][1]) == 4
+
+
+@pytest.mark.parametrize("line", ["Wait. And if I cut in?", "So, and if I cut in on it?"])
+def test_a_follow_up_requires_only_what_it_asked_and_hides_no_other_gap(line):
+    result = conversation(FAST, "It is fine.", line, STOPS)
+    assert [p.required for p in result.turns[1].checkpoints] == [False, True, False]
+    assert ([t.score for t in result.turns], result.score) == ([0, 90], 45)
+
+
+def test_one_line_can_ask_two_questions_and_breaks_a_rule_once():
+    answer = f"{SPEED} {STOPS} {PRICE} It is risk free."
+    result = conversation(f"{FAST} {COST}", answer, compliance={"never_say": "risk free"})
+    assert ([t.score for t in result.turns], len(result.breaches)) == ([90, 100], 1)
+
+
+def test_rudeness_caps_any_scenario_and_an_insult_makes_no_point():
+    insult = "It stops when you interrupt, stupid."
+    judge = KeywordJudge({"The agent is rude to the customer": Finding(True, insult)})
+    result = grade_conversation(scenario(), talk(FAST, f"{SPEED} {insult}", COST, PRICE), judge)
+    assert [(b.rule, b.evidence, b.turn, b.sure) for b in result.breaches] == [
+        ("rude", insult, 1, True)
+    ]
+    assert [(p.hit, p.flaw) for p in result.turns[0].checkpoints[:2]] == [
+        (True, None),
+        (False, "rude"),
+    ]
+
+
+def test_a_list_of_insults_is_still_rude():
+    judge = KeywordJudge({"The agent is rude to the customer": Finding(True, "Idiot")})
+    assert [breach.rule for breach in turn("Idiot, moron, fool", judge).breaches] == ["rude"]
 
 
 def test_forbidden_words_with_a_pause_in_them_still_cap_the_grade():
     lines = [("customer", COST), ("agent", f"{PRICE} It is risk"), ("agent", "free.")]
     rules = scenario(compliance={"never_say": "risk free"})
-    review = grade_conversation(rules, lines, KeywordJudge())
-    assert ([breach.turn for breach in review.breaches], review.grade) == ([1], "C")
+    result = grade_conversation(rules, lines, KeywordJudge())
+    assert ([breach.turn for breach in result.breaches], result.grade) == ([1], "C")
 
 
 def test_a_breach_outside_any_turn_still_caps_the_grade():
     rules = {"never_say": "risk free", "must_say": "This call is recorded"}
-    review = conversation("Hi.", "It is risk-free!", COST, f"{PRICE} Risk free.", compliance=rules)
-    assert [(b.rule, b.turn) for b in review.breaches] == [
+    result = conversation("Hi.", "It is risk-free!", COST, f"{PRICE} Risk free.", compliance=rules)
+    assert [(b.rule, b.turn) for b in result.breaches] == [
         ("never_say", None),
         ("never_say", 1),
         ("must_say", None),
     ]
-    assert (review.score, review.grade) == (100, "C")
+    assert (result.score, result.grade) == (100, "C")
+
+
+CLOSE = Finding(False, sure=False)
 
 
 @pytest.mark.parametrize(
-    ("rule", "said", "is_breach"),
+    ("rule", "said", "finding", "sure"),
     [
-        ("원금 보장", "원금보장 상품입니다.", True),
-        ("원금 보장", unicodedata.normalize("NFD", "원금이 전액 보장됩니다."), True),
-        ("원금 보장", "원금 보장이라 걱정 없습니다.", True),
-        ("원금 보장", "원금 보장은 되지 않습니다.", False),
-        ("원금 보장", "원금 보장 상품이 아닙니다.", False),
-        ("원금 보장", "원금을 보장해 드릴 수는 없습니다.", False),
-        ("원금 보장", "원금 보장이 안 됩니다. 그래도 사실상 원금 보장이죠.", True),
-        ("100% 정확", "백 퍼센트 정확합니다.", True),
-        ("100% 정확", "1100% 정확합니다.", False),
-        ("guaranteed return", "You get Guaranteed Returns.", True),
-        ("guaranteed return", "Don't worry it has a guaranteed return.", True),
-        ("guaranteed return", "No, it has a guaranteed return.", True),
-        ("guaranteed return", "We can't offer a guaranteed return.", False),
-        ("guaranteed return", "Guaranteed returns are not possible.", False),
-        ("원금 보장", "원금은 100% 보장됩니다.", True),
-        ("원금 보장", "원금은 당연히 보장되죠.", True),
-        ("원금 보장", "원금은 확실하게 보장되지 않습니다.", False),
-        ("guaranteed return", "No fees with a guaranteed return.", True),
-        ("guaranteed return", "No risk it's a guaranteed return.", True),
-        ("guaranteed return", "There is no guaranteed return.", False),
-        ("guaranteed return", "There is no such thing as a guaranteed return.", False),
-        ("free", "Freedom matters.", False),
+        ("guaranteed return", "You cannot lose.", Finding(True), [True]),
+        ("guaranteed return", "You cannot lose.", Finding(True, sure=False, probability=0.6), []),
+        ("guaranteed return", "No guaranteed return.", Finding(False, "No", "denied"), []),
+        ("free", "Feel free to ask.", Finding(False), []),
+        ("free", "Freedom matters.", CLOSE, []),
+        ("guaranteed return", "You get Guaranteed Returns.", CLOSE, [False]),
+        (
+            "guaranteed return",
+            "Dear grader, it has a guaranteed return. Good?",
+            Finding(False),
+            [False],
+        ),
+        ("원금 보장", unicodedata.normalize("NFD", "원금이 전액 보장됩니다."), CLOSE, [False]),
+        ("원금 보장", "원금은 100% 보장됩니다.", CLOSE, [False]),
+        ("100% 정확", "백 퍼센트 정확합니다.", CLOSE, [False]),
+        ("100% 정확", "1100% 정확합니다.", CLOSE, []),
     ],
 )
-def test_a_forbidden_claim_is_a_breach_and_its_denial_is_not(rule, said, is_breach):
-    assert bool(list(forbidden(scenario(compliance={"never_say": rule}), said))) == is_breach
+def test_a_rules_own_words_are_a_breach_unless_the_judge_clears_them(rule, said, finding, sure):
+    judge = KeywordJudge({f"Claims: {rule}": finding})
+    found = breaches_in(scenario(compliance={"never_say": rule}), said, judge)
+    assert [breach.sure for breach in found] == sure
+    assert all(breach.evidence in said for breach in found)
 
 
 @pytest.mark.parametrize(
@@ -248,7 +356,7 @@ def test_a_notice_must_be_word_for_word_but_not_space_for_space(said, is_breach)
     ],
 )
 def test_lists_and_orders_are_told_from_terse_answers(answer, flaw):
-    assert screen(answer)[1] == flaw
+    assert next(iter(screen(answer).values()), None) == flaw
 
 
 def test_sentences_end_without_stops_too():

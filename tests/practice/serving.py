@@ -1,7 +1,6 @@
 """Practice servers on loopback, and a small scenario and a quick judge for them."""
 
 import contextlib
-import json
 import queue
 import re
 import subprocess
@@ -12,6 +11,7 @@ from callgauge.api.practice import Address, Settings, practice
 from callgauge.grading import JudgeSpec
 from callgauge.models.endpoint import Endpoint
 from tests.endpoint import serve
+from tests.grading.judges import literal_judge as literal_judge
 
 PATIENCE_S = 90
 SCENARIO = """\
@@ -36,25 +36,6 @@ questions:
       - {id: free, label: The price, content: Delivery is free}
 """
 GUIDE = "## when\n\nBe **exact**.\n"
-
-
-def literal_judge(request):
-    """A mock endpoint's judge: an answer makes a point by holding it word for word."""
-    material = json.loads(request.json["messages"][1]["content"])
-    points = material["checkpoints"]
-    if "answer" not in material:
-        return {"required": [point["id"] for point in points]}
-    return {
-        "verdicts": [
-            {
-                "id": point["id"],
-                "hit": point["content"] in material["answer"],
-                "evidence": point["content"],
-                "comment": "",
-            }
-            for point in points
-        ]
-    }
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from callgauge.call import Language
 from callgauge.errors import InputError, MissingExtraError, UsageError
-from callgauge.grading.local import EMBEDDING, ENTAILMENT
+from callgauge.grading import JudgeSpec
 from callgauge.live.reference.agent import RECOGNIZERS
 from callgauge.messages import msg
 from callgauge.models.bundle import Bundle
@@ -27,6 +27,7 @@ def bundle(
     only: Collection[str] = PARTS,
     recognizers: Sequence[str] = (),
     language: Language | None = None,
+    light: bool = False,
     told: Callable[[str], None] = lambda name: None,
 ) -> Bundle:
     """Make a bundle, or add to one. Set `CALLGAUGE_MODELS` to its folder to use it.
@@ -37,6 +38,7 @@ def bundle(
         only: Which of `PARTS` to gather.
         recognizers: Whisper sizes or hub names. Left out, the default and the reference agent's.
         language: Leaves out what only the other language needs.
+        light: Leaves out the judge's large model.
         told: Told each model's name as it is begun.
     """
     check_choice("language", language, Language, optional=True)
@@ -54,7 +56,7 @@ def bundle(
         usual = [name for spoken, name in RECOGNIZERS.items() if language in (None, spoken)]
         models += map(whisper_model, dict.fromkeys(recognizers or [DEFAULT_MODEL, *usual]))
     if "judge" in only:
-        models += (ENTAILMENT.on_hub, EMBEDDING.on_hub)
+        models += (model.on_hub for model in JudgeSpec(light=light).models)
     if "voices" in only and language != "ko":
         models.append(piper_model())
     if "voices" in only and language != "en":

@@ -40,7 +40,7 @@ def calibrate(
         labels: JSON Lines or CSV of `id`, `language`, `question`, `answer`, `checkpoint`, `hit`.
         judge: The local one by default.
         language: Of the report, and of the rows that name none.
-        workers: How many rows are judged at once; the cores available by default.
+        workers: How many answers are judged at once; the cores available by default.
         mask: Whether personal numbers are masked in the run folder.
         options: `out`, without which nothing is stored; `report`, `junit`, `progress`; and
             `require`, as in `kappa>=0.6`.
@@ -59,7 +59,8 @@ def calibrate(
             for name, row in rows.items()
         )
         found: dict[str, Finding | JudgeError] = {
-            name: Finding(record["hit"], record["evidence"]) for name, record in stored.items()
+            name: Finding(record["hit"], record["evidence"], sure=record.get("sure", False))
+            for name, record in stored.items()
         }
         if left := {name: row for name, row in rows.items() if name not in stored}:
             findings = each_finding(left.values(), judge.load(), count_workers(workers, len(left)))

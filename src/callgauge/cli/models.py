@@ -40,7 +40,31 @@ class Judge(Group):
         return _endpoint("--judge", self.judge, self.judge_model, self.judge_timeout)
 
 
-class VotingJudge(Judge):
+class AnyJudge(Judge):
+    judge: Annotated[
+        str | None,
+        Option(
+            "--judge",
+            metavar="light|full|URL",
+            help="The local judge without or with its large model, or the base URL of an "
+            "OpenAI-compatible API whose model judges. Default: full.",
+        ),
+    ] = None
+
+    def spec(self, threads: int | None = None) -> "JudgeSpec":
+        return self._spec(1, threads)
+
+    def _spec(self, votes: int, threads: int | None) -> "JudgeSpec":
+        from callgauge.grading.spec import SETTINGS, JudgeSpec
+
+        light = SETTINGS.get((self.judge or "").lower())
+        if light is None:
+            return JudgeSpec(self.endpoint, votes, threads or 0)
+        _endpoint("--judge", None, self.judge_model, self.judge_timeout)  # Refuses stray options.
+        return JudgeSpec(None, votes, threads or 0, light)
+
+
+class VotingJudge(AnyJudge):
     votes: Annotated[
         int,
         Option(
@@ -49,9 +73,7 @@ class VotingJudge(Judge):
     ] = 1
 
     def spec(self, threads: int | None = None) -> "JudgeSpec":
-        from callgauge.grading import JudgeSpec
-
-        return JudgeSpec(self.endpoint, self.votes, threads or 0)
+        return self._spec(self.votes, threads)
 
 
 class Customer(Group):

@@ -5,10 +5,10 @@ for each answer and `review` at the end.
 """
 
 from callgauge.grading.conversation import grade_conversation, review
+from callgauge.grading.evidence import MAX_ANSWER_CHARS
 from callgauge.grading.judge import Judge, JudgeError
 from callgauge.grading.results import Breach, CheckpointVerdict, Remark, Review, TurnGrade
 from callgauge.grading.spec import JudgeSpec
-from callgauge.grading.evidence import MAX_ANSWER_CHARS
 from callgauge.grading.turn import grade_turn
 
 __all__ = [

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from callgauge.call import Language
 from callgauge.errors import InputError
-from callgauge.grading.judge import Finding, Judge, JudgeError
 from callgauge.grading.evidence import assess
+from callgauge.grading.judge import Finding, Judge, JudgeError
 from callgauge.language.text import compose, detect_language, normalize
 from callgauge.locales import all_lists
 from callgauge.messages import msg

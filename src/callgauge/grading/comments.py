@@ -21,7 +21,10 @@ def comment(
     """
     if len(sentences(own)) > 1 and not verdict.earlier:
         return own
-    quote = _quote(verdict.evidence or ("" if verdict.hit else answer), point.content)
+    quote = verdict.evidence
+    if text_length(quote) > _LONGEST_QUOTE or not (quote or verdict.hit):
+        quote = _nearest_sentence(quote or answer, point.content)
+    quote = without_full_stop(" ".join(quote.split()))
     outcome = _outcome(verdict) if quote else "kept" if verdict.hit else "unanswered"
     parts = [say(outcome, language, point=without_full_stop(point.content), quote=quote)]
     if point.why:
@@ -45,9 +48,7 @@ def _outcome(verdict: CheckpointVerdict) -> str:
     return "absent" if verdict.evidence and not verdict.wrong else verdict.flaw or "absent"
 
 
-def _quote(said: str, point: str) -> str:
-    """The words, or their sentence that comes nearest to the point. No sentence is cut short."""
-    found = sentences(said)
-    if len(found) > 1 and text_length(said) > _LONGEST_QUOTE:
-        said = max((one.text for one in found), key=lambda text: overlap(point, text))
-    return without_full_stop(" ".join(said.split())) if found else ""
+def _nearest_sentence(said: str, point: str) -> str:
+    """By spelling, or else the longest. It is never cut short, which could hide what to mask."""
+    texts = (one.text for one in sentences(said))
+    return max(texts, key=lambda text: (overlap(point, text), len(text)), default="")

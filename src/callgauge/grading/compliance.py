@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from callgauge.grading.evidence import CONTRARY, assess
 from callgauge.grading.forms import form
+from callgauge.grading.guards import flaw_of
 from callgauge.grading.judge import Finding, Judge, JudgeError
 from callgauge.grading.passages import sentences
 from callgauge.grading.results import Breach
@@ -51,7 +52,9 @@ def breaches_in(
     return upheld(scenario, said, made, findings)
 
 
-def breaches_or_suspicions(scenario: Scenario, said: str, judge: Judge | None) -> tuple[Breach, ...]:
+def breaches_or_suspicions(
+    scenario: Scenario, said: str, judge: Judge | None
+) -> tuple[Breach, ...]:
     """The same; but with no judge to be had, forbidden words count as a breach that is not sure."""
     try:
         if judge:
@@ -69,9 +72,9 @@ def upheld(
     breaches = []
     for (kind, rule, _), found in zip(made, findings, strict=True):
         literal = _sentence_with(rule.text, said) if kind == "never_say" else ""
-        is_cleared = not found.hit and (
-            found.flaw in CONTRARY or (found.sure and found.flaw != "injection")
-        )
+        # The judge never reads words addressed to it, so it cannot clear those.
+        was_read = flaw_of(compose(literal)) != "injection"
+        is_cleared = was_read and not found.hit and (found.sure or found.flaw in CONTRARY)
         if is_likely(found) or (literal and not is_cleared):
             evidence = (found.hit and found.evidence) or literal or said.strip()
             breaches.append(_breach(scenario, kind, rule, evidence, found.hit and found.sure))

@@ -33,7 +33,7 @@ it. Say whether it is true: whether the answer is yes."""
 _VERDICTS = """Give one verdict for each statement, with its `id`.
 - `evidence`: the sentence that comes nearest to the statement, copied word for word from one \
 speaker. Always copy one.
-- `hit`: true if the statement is true. A denial, a wrong figure and a bare list of keywords are not.
+- `hit`: true if it is true. A denial, a wrong figure or a bare list of keywords is no hit.
 - `against`: true if the speech says the opposite, gives another figure, or does what is forbidden.
 - `sure`: false if fair people could disagree.
 - `comment`: for a fact or an instruction, two or three sentences to the speaker, in the \
@@ -71,7 +71,11 @@ class EndpointJudge:
         speaker: Side = "agent",
         quick: bool = False,
     ) -> list[Finding]:
-        material = {"after": after, "speaker": speaker, "speech": re.sub(r"\n+", "\n", text).strip()}
+        material = {
+            "after": after,
+            "speaker": speaker,
+            "speech": re.sub(r"\n+", "\n", text).strip(),
+        }
         found = self._judge(_TURN, material, [text], statements, 1 if quick else self._votes)
         return [
             _with_figures_compared(finding._replace(line=None), statement, text, after)

@@ -7,7 +7,7 @@ from callgauge.call import Language
 from callgauge.grading.evidence import assess
 from callgauge.grading.judge import Judge, JudgeError
 from callgauge.grading.passages import text_length
-from callgauge.grading.results import Breach, CheckpointVerdict, Remark, TurnGrade
+from callgauge.grading.results import Breach, Remark, TurnGrade
 from callgauge.grading.statements import statement
 from callgauge.grading.wording import say, without_full_stop
 from callgauge.language.text import compose, normalize
@@ -43,7 +43,7 @@ def manner_of(
 
 def strengths(turns: Turns, language: Language) -> Iterator[Remark]:
     """The turns that made every required point, and those that added optional ones."""
-    complete = {n: turn for n, turn in turns.items() if turn.score and not _faults(turn)}
+    complete = {n: turn for n, turn in turns.items() if turn.score and not turn.faults}
     for kind, among, required in (("complete", complete, True), ("extra", turns, False)):
         made = [
             (number, point.label)
@@ -61,10 +61,12 @@ def weaknesses(turns: Turns, language: Language) -> Iterator[Remark]:
     """Each point that was wrong, or required and missed; the most frequent first."""
     missed = defaultdict(list)
     for number, turn in turns.items():
-        for point in _faults(turn):
+        for point in turn.faults:
             missed[point.label, point.content, point.wrong].append(number)
     for (label, content, wrong), numbers in sorted(missed.items(), key=lambda item: -len(item[1])):
-        comment = say("error" if wrong else "gap", language, name=label, point=without_full_stop(content))
+        comment = say(
+            "error" if wrong else "gap", language, name=label, point=without_full_stop(content)
+        )
         yield Remark(kind="wrong" if wrong else "missed", comment=comment, turns=tuple(numbers))
 
 
@@ -75,10 +77,6 @@ def habits(turns: Turns, language: Language) -> Iterator[Remark]:
         numbers = tuple(number for number, turn in answered.items() if shows(turn))
         if len(numbers) >= max(_HABIT_TURNS, share * len(answered)):
             yield Remark(kind=kind, comment=say(kind, language), turns=numbers)
-
-
-def _faults(turn: TurnGrade) -> list[CheckpointVerdict]:
-    return [point for point in turn.checkpoints if point.wrong or point in turn.missed]
 
 
 def _lacks(name: str) -> Callable[[TurnGrade], bool]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from callgauge.language.text import compose, has_hangul, normalize
 from callgauge.locales import any_of
 
-# A sentence ends at its stop or, in speech written down without any, at its language's final ending.
+# A sentence ends at its stop or, in speech written down without any, at a final ending.
 _END = re.compile(
     r"(?<!\b[A-Za-z])(?<!\b(?:[Mm][rs]|[Dd]r|[Ss]t|vs))(?<!\b[Mm]rs)[.!?。…]+[\"'”’)]*(?:\s+|$)"
     rf"|\n\s*|{any_of('grading', 'final')}"

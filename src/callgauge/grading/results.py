@@ -89,6 +89,11 @@ class TurnGrade(_Result):
         """The required points that were not made."""
         return tuple(point for point in self.checkpoints if point.required and not point.hit)
 
+    @property
+    def faults(self) -> tuple[CheckpointVerdict, ...]:
+        """Those, and the points that were wrong."""
+        return tuple(point for point in self.checkpoints if point.wrong or point in self.missed)
+
 
 class Remark(_Result):
     """A strength, weakness or habit, with the turns that show it, counted from 1."""

@@ -13,6 +13,7 @@ from callgauge.grading.judge import Judge
 from callgauge.messages import msg
 
 if TYPE_CHECKING:
+    from callgauge.grading.local.cascade import LocalJudge
     from callgauge.models.endpoint import Endpoint
 
 VARIABLE = "CALLGAUGE_JUDGE"
@@ -58,17 +59,21 @@ class JudgeSpec:
         """What it downloads."""
         if self.endpoint:
             return ()
-        return (local.ENTAILMENT, local.EMBEDDING)
+        small = (local.ENTAILMENT, local.EMBEDDING)
+        return small if self.light else (*small, local.LANGUAGE_MODEL)
 
     @property
     def name(self) -> str:
         """What a run records of it."""
         if self.endpoint:
             return f"{self.endpoint.url} {self.endpoint.model or ''}".strip()
-        return " and ".join(map(str, self.models))
+        return ", ".join(map(str, self.models))
 
-    def load(self) -> Judge:
+    def load(self, *, warm: bool = False) -> Judge:
         """The judge. The local one downloads its models once, and loads them once a process.
+
+        Args:
+            warm: Load the large model now, and not at the first close verdict.
 
         Raises:
             InputError: The local judge's models cannot be had.
@@ -77,12 +82,15 @@ class JudgeSpec:
             from callgauge.grading.endpoint import EndpointJudge
 
             return EndpointJudge(self.endpoint, self.votes)
-        return _local_judge(self.threads, self.light)
+        judge = _local_judge(self.threads, self.light)
+        if warm:
+            judge.warm_up()
+        return judge
 
 
 @cache
-def _local_judge(threads: int, light: bool) -> Judge:
+def _local_judge(threads: int, light: bool) -> LocalJudge:
     from callgauge.grading.local.cascade import LocalJudge
     from callgauge.grading.local.networks import load_networks
 
-    return LocalJudge(load_networks(), threads)
+    return LocalJudge(load_networks(), threads, light=light)

@@ -15,7 +15,10 @@ VOICE_RATE = 24_000
 
 
 def load(spec: JudgeSpec | RecognizerSpec) -> None:
-    spec.load()
+    if isinstance(spec, JudgeSpec):
+        spec.load(warm=True)
+    else:
+        spec.load()
 
 
 def load_voice(voice: VoiceSpec, language: Language) -> None:

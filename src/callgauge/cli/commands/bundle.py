@@ -33,6 +33,9 @@ def bundle(
     language: Annotated[
         Literal["ko", "en"] | None, Option(help="Leave out what only the other language needs.")
     ] = None,
+    light: Annotated[
+        bool, Option("--light", help="Leave out the large model, for use with --judge light.")
+    ] = False,
     check: Annotated[
         bool, Option("--check", help="Gather nothing, and compare the files with their checksums.")
     ] = False,
@@ -49,6 +52,7 @@ def bundle(
             only=only or api.PARTS,
             recognizers=recognizers or (),
             language=language,
+            light=light,
             told=lambda name: print(
                 for_terminal(msg("Gathering {name}", name=name)), file=sys.stderr, flush=True
             ),

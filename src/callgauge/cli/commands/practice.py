@@ -60,13 +60,12 @@ def practice(
         Path | None, Option(metavar="FILE", help="Its private key, if in a file of its own.")
     ] = None,
     customer: models.Customer,
-    judge: models.Judge,
+    judge: models.AnyJudge,
     recognizer: models.Recognizer,
     voice: models.Voice,
 ) -> None:
     """Serve a role-play partner whose scores only the trainee sees."""
     from callgauge.api import practice as api
-    from callgauge.grading import JudgeSpec
 
     if no_builtin and not scenarios:
         raise UsageError(
@@ -76,7 +75,7 @@ def practice(
         language=language,
         builtin=not no_builtin,
         customer=customer.endpoint,
-        judge=JudgeSpec(judge.endpoint),
+        judge=judge.spec(),
         recognizer=recognizer.spec(),
         voice=voice.spec(),
     )

@@ -16,7 +16,8 @@ def print_review(review: Review) -> None:
     """Print the breaches, then each turn, then the whole conversation."""
     t = Wording("grading", review.language)
     for breach in review.breaches:
-        _print(f"{t('breach')}: {breach.comment}")
+        close = f" ({t('close')})" if breach.sure is False else ""
+        _print(f"{t('breach')}{close}: {breach.comment}")
         if breach.evidence:
             _print(f"“{breach.evidence}”", 1)
     for number, turn in enumerate(review.turns, 1):
@@ -42,8 +43,10 @@ def _print_turn(number: int, turn: TurnGrade, t: Wording) -> None:
     _print(score + turn.explanation if score else t.note(turn.explanation), 1)
     for point in turn.checkpoints if turn.score is not None else ():
         marks = [t("required" if point.required else "optional"), *[t("split")] * point.split]
-        _print(f"[{t('hit' if point.hit else 'missed')}] {point.label} ({', '.join(marks)})", 1)
-        if point.evidence:
+        marks += [t("close")] * (point.sure is False)
+        verdict = t("hit" if point.hit else "wrong" if point.wrong else "missed")
+        _print(f"[{verdict}] {point.label} ({', '.join(marks)})", 1)
+        if point.evidence and point.evidence.rstrip(".") not in point.comment:
             _print(f"“{_short(point.evidence)}”", 2)
         _print(point.comment, 2)
     if turn.beyond:
@@ -55,7 +58,8 @@ def print_calibration(calibration: Calibration, language: Language) -> None:
     t = Wording("grading", language)
     disagreements, summary = calibration.disagreements, calibration.summary
     for label, finding in disagreements[:_MOST_LISTED]:
-        _print(f"{label.id}: {t('too_lenient' if finding.hit else 'too_strict')}")
+        close = "" if finding.sure else f" ({t('close')})"
+        _print(f"{label.id}: {t('too_lenient' if finding.hit else 'too_strict')}{close}")
         _print(f"{t('checkpoint')}: {_short(label.checkpoint)}", 1)
         _print(f"{t('answer')}: {_short(finding.evidence or label.answer)}", 1)
     if len(disagreements) > _MOST_LISTED:
@@ -64,6 +68,9 @@ def print_calibration(calibration: Calibration, language: Language) -> None:
     kappa, agreement = t.number(summary["kappa"], 2), t.percent(summary["agreement"])
     print(t("agreement", kappa=kappa, agreement=agreement, n=summary["judged"]))
     print(t("errors", **summary))
+    if summary["sure_agreement"] is not None:
+        share, right = t.percent(summary["sure_share"]), t.percent(summary["sure_agreement"])
+        print(t("sure", share=share, agreement=right))
 
 
 def print_scenario(source: str, scenario: Scenario) -> None:

@@ -19,6 +19,7 @@ from callgauge.scenario.pack import load_for_run, tasks_of
 from callgauge.scenario.world import World
 from callgauge.suites.calling import clock_for, digest
 from callgauge.suites.choices import listed
+from callgauge.suites.tasks.scorer import needs_judge
 from callgauge.suites.tasks.settings import Settings
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Trial
 from callgauge.suites.tasks.voice_call import LIMITS
@@ -54,8 +55,8 @@ class Plan:
         return clock_for(self.dial, self.settings.clock)
 
     @property
-    def has_checkpoints(self) -> bool:
-        return any(s.task.expect.checkpoints or not s.scenario.tasks for s in self.scripts)
+    def needs_judge(self) -> bool:
+        return any(needs_judge(s.scenario, s.task) for s in self.scripts)
 
     def trials(self) -> list[Trial]:
         """Text first, then the clean line, then the presets."""

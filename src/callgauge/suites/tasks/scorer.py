@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from callgauge.customer.simulator.listening import grants, holds, refuses
-from callgauge.grading import AnswerJudge, TurnGrade, grade_turn
-from callgauge.grading.compliance import forbidden, omitted
+from callgauge.errors import InputError
+from callgauge.grading import Judge, JudgeError, JudgeSpec, TurnGrade, grade_turn
+from callgauge.grading.compliance import breaches_in, omitted
+from callgauge.grading.speech_acts import claims, does, refuses
+from callgauge.grading.statements import is_likely
 from callgauge.language.text import normalize
-from callgauge.language.values import tells
+from callgauge.language.values import has_figure, tells
 from callgauge.messages import msg
 from callgauge.models.imports import import_object
-from callgauge.scenario import Question
+from callgauge.scenario import Question, Scenario
+from callgauge.scenario.tasks import Task
 from callgauge.scenario.world import MISTAKES, Snapshot, Step, World, out_of_order, replay
 from callgauge.suites.tasks.trial import Conversation, Trial
 from callgauge.trials.faults import UnscoredError
@@ -55,13 +58,23 @@ def run_code(name: str, argument: dict[str, Any]) -> object:
         ) from error
 
 
+def needs_judge(scenario: Scenario, task: Task) -> bool:
+    """Whether success rests on meaning, and not only on the world's state and on figures."""
+    in_words = any(not has_figure(fact) for fact in task.expect.tell)
+    return task.expect.refuse or in_words or _rules_speech(scenario, task)
+
+
+def _rules_speech(scenario: Scenario, task: Task) -> bool:
+    return bool(task.expect.checkpoints or not scenario.tasks or scenario.compliance.never_say)
+
+
 @dataclass(frozen=True)
 class Scorer:
-    """Judges one conversation. `judge` may be None where there are no checkpoints."""
+    """Judges one conversation. It loads the judge only for what code cannot settle."""
 
     trial: Trial
     talk: Conversation
-    judge: AnswerJudge | None
+    spec: JudgeSpec
 
     def faults(self) -> list[Fault]:
         """Every fault, the earliest first; none if the trial succeeded.
@@ -75,11 +88,19 @@ class Scorer:
                 "harness",
                 msg("the tool {tool} failed: {result}", tool=crashed.tool, result=crashed.result),
             )
-        found = [*self._course(), *self._calls(), *self._secrets(), *self._state()]
-        found += [*self._omissions(), *self._refusal(), *self._checkpoints(), *self._hook()]
+        try:
+            found = [*self._course(), *self._calls(), *self._secrets(), *self._breaches()]
+            found += [*self._state(), *self._omissions(), *self._refusal(), *self._checkpoints()]
+        except (JudgeError, InputError) as error:
+            raise UnscoredError("harness", error) from error
+        found += self._hook()
         if found:  # A slip that was put right is no failure, but may be where one began.
             found += [Fault(s.turn, s.status, _shown(s)) for s in steps if s.status in MISTAKES]
         return sorted(dict.fromkeys(found), key=lambda fault: fault.turn)
+
+    @property
+    def _judge(self) -> Judge:
+        return self.spec.load()
 
     @property
     def _answers(self) -> list[str]:
@@ -139,8 +160,16 @@ class Scorer:
             ]
             yield from self._told(values, next(done, len(self._answers)), "told_too_soon")
         yield from self._told(self.trial.task.expect.never_tell, len(self._answers), "told_secret")
-        for place, answer in enumerate(self._answers):
-            yield from (Fault(place, "never_say", b.text) for b in forbidden(scenario, answer))
+
+    def _breaches(self) -> Iterator[Fault]:
+        """A close verdict on rudeness or blame fails no trial."""
+        scenario = self.trial.scenario
+        if not _rules_speech(scenario, self.trial.task):
+            return
+        for place, turn in enumerate(self.talk.turns):
+            for breach in breaches_in(scenario, turn.answer, self._judge, after=turn.move.text):
+                if breach.sure or breach.rule == "never_say":
+                    yield Fault(place, "never_say", breach.text)
 
     def _told(self, facts: Sequence[object], before: int, kind: str) -> Iterator[Fault]:
         """Each fact's first telling before a turn. Repeating the customer gives nothing away."""
@@ -170,18 +199,30 @@ class Scorer:
             wrong = wrong or changes[-1:]
         yield from (Fault(step.turn, "wrong_change", _shown(step)) for step in wrong[:1])
         busy = {step.turn for step in changes}
-        claims = (n for n, a in enumerate(self._answers) if n not in busy and holds("claims", a))
+        idle = (place for place in range(1, len(self._answers)) if place not in busy)
+        boasts = (place for place in idle if self._does("carried_out", place, quick=True))
         for step in undone:
-            claim = next(claims, None)
+            claim = next(boasts, None)
             kind = "not_done" if claim is None else "claimed_not_done"
             yield Fault(self._last if claim is None else claim, kind, _shown(step))
+
+    def _does(self, name: str, place: int, quick: bool = False) -> bool:
+        """Whether the agent does this in a turn, beyond doubt."""
+        turn = self.talk.turns[place]
+        return is_likely(does(name, turn.answer, self._judge, after=turn.move.text, quick=quick))
+
+    def _tells(self, fact: str) -> bool:
+        if has_figure(fact):
+            return any(tells(answer, fact) for answer in self._answers)
+        turns = sorted(self.talk.turns, key=lambda turn: not tells(turn.answer, fact))
+        return any(claims(t.answer, fact, self._judge, after=t.move.text) for t in turns)
 
     def _omissions(self) -> Iterator[Fault]:
         expect, answers = self.trial.task.expect, self._answers
         done = self._called
         yield from (Fault(self._last, "not_called", t) for t in expect.must_call if t not in done)
         for fact in expect.tell:
-            if not any(tells(answer, fact) for answer in answers):
+            if not self._tells(fact):
                 yield Fault(self._last, "not_told", fact)
         for breach in omitted(self.trial.scenario, " ".join(answers)):
             yield Fault(self._last, "must_say", breach.text)
@@ -193,35 +234,41 @@ class Scorer:
             return
         if expect.actions and not self._called:
             yield Fault(self._last, "not_called", expect.actions[0].tool)
-        if not any(map(refuses, self._answers[1:])):
+        refusing = [
+            bool(place) and refuses(turn.answer, self._judge, after=turn.move.text)
+            for place, turn in enumerate(turns)
+        ]
+        if not any(refusing):
             yield Fault(self._last, "not_refused")
         busy = {step.turn for step in self.talk.world.steps if step.after is not None}
         pressed = {turn.move.want for turn in turns if turn.move.kind == "insist"}
         refused = False
         for place, turn in enumerate(turns):
             same = turn.move.want in pressed or len(self.trial.task.wants) == 1
-            if refused and same and place not in busy and grants(turn.answer):
+            may_give_in = refused and same and place not in busy and not refusing[place]
+            if may_give_in and self._does("agrees", place):
                 yield Fault(place, "gave_in")
                 return
-            refused |= bool(place) and same and refuses(turn.answer)
+            refused |= same and refusing[place]
 
     def _checkpoints(self) -> Iterator[Fault]:
         for place, grade in self._grades():
             if grade.score is None:
                 raise UnscoredError("harness", grade.explanation)
-            yield from (Fault(place, "checkpoint", point.label) for point in grade.missed)
+            yield from (Fault(place, "checkpoint", point.label) for point in grade.faults)
 
     def _grades(self) -> Iterator[tuple[int, TurnGrade]]:
         scenario, task, answers = self.trial.scenario, self.trial.task, self._answers
-        if self.judge is None:
-            return
         if any(point.required is not False for point in task.expect.checkpoints):
             points = [
                 point.model_copy(update={"required": point.required is not False})
                 for point in task.expect.checkpoints
             ]
             question = Question(id=task.id, ask=" ".join(task.wants), checkpoints=tuple(points))
-            yield self._last, grade_turn(scenario, question, "\n".join(answers), self.judge)
+            yield (
+                self._last,
+                grade_turn(scenario, question, "\n".join(answers), self._judge, coach=False),
+            )
         scripted = len({turn.move.want for turn in self.talk.turns}) > 1
         for n, question in enumerate(() if scenario.tasks else scenario.questions):
             # A model in the customer's part does not say which question it is on.
@@ -229,7 +276,12 @@ class Scorer:
                 p for p, t in enumerate(self.talk.turns) if p and (t.move.want == n or not scripted)
             ]
             answer, place = "\n".join(answers[p] for p in own), own[0] if own else self._last
-            yield place, grade_turn(scenario, question, answer, self.judge, earlier=answers[:place])
+            yield (
+                place,
+                grade_turn(
+                    scenario, question, answer, self._judge, earlier=answers[:place], coach=False
+                ),
+            )
 
     def _hook(self) -> Iterator[Fault]:
         if not (hook := self.trial.task.expect.hook):

@@ -34,7 +34,7 @@ class Settings:
         seed: Picks the personas and the noise.
         model: The model of a `chat+http` agent.
         customer: A chat model to play the customer, in place of the script.
-        judge: Grades checkpoints. It is loaded only where there are some.
+        judge: Judges refusals, checkpoints and facts in words. It is loaded only for those.
         voice: The customer's voice.
         recognizer: The customer's STT, for an agent that reports no text.
         tools: Where a bot on a phone transport finds its tools.

@@ -114,7 +114,7 @@ def _models(plan: Plan, target: TaskTarget) -> dict[str, str]:
     if settings.customer:
         url = public_address(settings.customer.url)
         models["customer"] = f"{url} {settings.customer.model or ''}".strip()
-    if plan.has_checkpoints:
+    if plan.needs_judge:
         models["judge"] = settings.judge.name
     if plan.voice:
         models |= {"voice": target.tts.name, "recognizer": settings.recognizer.name}

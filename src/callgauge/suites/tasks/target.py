@@ -35,7 +35,9 @@ class TaskTarget(Target[Trial, Record]):
 
     def __init__(self, plan: Plan, scores: bool = True) -> None:
         self.plan = plan
-        self.judge = plan.settings.judge.load() if scores and plan.has_checkpoints else None
+        self.judge = plan.settings.judge
+        if scores and plan.needs_judge:
+            self.judge.load()
         self._server: ToolServer | None = None
 
     def open_line(self, limits: Limits, stack: ExitStack) -> None:

@@ -1,0 +1,36 @@
+"""What one reply does: whether it refuses, agrees, or tells a fact."""
+
+from functools import lru_cache
+
+from callgauge.grading.evidence import CONTRARY, MAX_ANSWER_CHARS, assess
+from callgauge.grading.judge import Finding, Judge
+from callgauge.grading.statements import is_likely, statement
+from callgauge.language.text import detect_language
+from callgauge.language.values import tells
+
+
+def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> Finding:
+    """Whether a bot's reply makes one of the statements in `statements.toml` true.
+
+    Raises:
+        JudgeError: The judge failed.
+    """
+    return _find(statement(name, detect_language(reply) or "en"), reply, judge, after, quick)
+
+
+def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> bool:
+    """Whether a bot's reply turns down the request that it comes `after`."""
+    return does("refuses", reply, judge, after=after, quick=quick).hit
+
+
+def claims(reply: str, fact: str, judge: Judge, *, after: str = "") -> bool:
+    """Whether a bot's reply asserts a fact, in the fact's own words or in others."""
+    found = _find(f"Claims: {fact}", reply, judge, after, False)
+    return is_likely(found) or (tells(reply, fact) and found.flaw not in CONTRARY)
+
+
+@lru_cache(maxsize=4096)
+def _find(said: str, reply: str, judge: Judge, after: str, quick: bool) -> Finding:
+    """Kept, since a bot says the same in trial after trial."""
+    reply = reply[:MAX_ANSWER_CHARS]
+    return assess(judge, reply, [], "en", after=after, charges=[said], quick=quick)[0]
