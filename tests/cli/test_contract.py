@@ -20,6 +20,7 @@ from callgauge.cli import main
 from callgauge.errors import NO_SUCH_FILE, UsageError
 from tests.cli.command import callgauge, exchange, write_vtt
 from tests.endpoint import Raw, serve
+from tests.grading.judges import literal_judge
 
 HERE = f"python:{__name__}"
 PRICE = "It is five dollars."
@@ -105,7 +106,7 @@ def inputs(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run():
-    with serve({"verdicts": VERDICTS, "beyond": ""}) as judge:
+    with serve(literal_judge) as judge:
         yield lambda line, *more: callgauge(*line.replace("URL", judge.url).split(), *more)
 
 

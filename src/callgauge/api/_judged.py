@@ -11,7 +11,7 @@ from typing import Any
 
 from callgauge.call import Language
 from callgauge.grading import JudgeSpec
-from callgauge.grading.lines import Line
+from callgauge.grading.judge import Line
 from callgauge.privacy.masking import mask_label
 from callgauge.report.exports import Exports, write_junit
 from callgauge.runs.executor import Progress

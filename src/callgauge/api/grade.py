@@ -10,7 +10,8 @@ from callgauge.api.options import Options
 from callgauge.call import Language
 from callgauge.errors import UsageError
 from callgauge.grading import JudgeSpec, Review, grade_conversation, review
-from callgauge.grading.lines import Conversation, Line, read_conversation
+from callgauge.grading.judge import Line
+from callgauge.grading.lines import Conversation, read_conversation
 from callgauge.messages import msg
 from callgauge.scenario import Scenario, load_scenario
 from callgauge.sources import ReadOptions

@@ -11,8 +11,6 @@ from callgauge.messages import joined, msg
 from callgauge.sources import ReadOptions
 from callgauge.speech.recognition import RecognizerSpec
 
-__all__ = ["Conversation", "Line", "lines_of", "read_conversation"]
-
 # Words this close together are one utterance, and stay in one piece when both sides speak.
 _UTTERANCE_GAP_S = 1.0
 
@@ -62,14 +60,18 @@ def read_conversation(
 
 
 def lines_of(call: Call) -> list[Line]:
+    """A call's utterances, as text."""
+    return [(side, " ".join(word.text for word in words)) for side, words in utterances(call)]
+
+
+def utterances(call: Call) -> list[tuple[Side, list[Word]]]:
     """A call's utterances by their start. A "mm-hm" does not cut the other side's in two."""
-    utterances: list[tuple[Side, list[Word]]] = []
+    found: list[tuple[Side, list[Word]]] = []
     for side in SIDES:
         end = -math.inf
         for word in call.track(side).words:
             if word.start - end > _UTTERANCE_GAP_S or not call.timed:
-                utterances.append((side, []))
-            utterances[-1][1].append(word)
+                found.append((side, []))
+            found[-1][1].append(word)
             end = max(end, word.end)
-    utterances.sort(key=lambda utterance: utterance[1][0].start)
-    return [(side, " ".join(word.text for word in words)) for side, words in utterances]
+    return sorted(found, key=lambda utterance: utterance[1][0].start)
