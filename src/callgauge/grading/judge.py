@@ -1,6 +1,6 @@
 """What a judge is asked. It gives verdicts only: every rule and number is the grader's."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from callgauge.call import Side
@@ -43,7 +43,7 @@ class Finding(NamedTuple):
     line: int | None = None
 
 
-class Judge(Protocol):
+class Judge(Hashable, Protocol):
     """The one judge of meaning. Its methods are thread-safe, and raise `JudgeError`."""
 
     def judge_turn(

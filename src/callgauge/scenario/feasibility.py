@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from callgauge.language.values import canonical, tells
 from callgauge.messages import msg
 from callgauge.models.imports import import_object
-from callgauge.scenario.document import Document, Place
-from callgauge.scenario.faults import ScenarioError, fault
+from callgauge.scenario.document import Document
+from callgauge.scenario.faults import Place, ScenarioError, fault
 from callgauge.scenario.model import Scenario
 from callgauge.scenario.tasks import Task
 from callgauge.scenario.world import World, out_of_order, replay

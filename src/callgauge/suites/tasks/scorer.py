@@ -269,12 +269,8 @@ class Scorer:
                 self._last,
                 grade_turn(scenario, question, "\n".join(answers), self._judge, coach=False),
             )
-        scripted = len({turn.move.want for turn in self.talk.turns}) > 1
         for n, question in enumerate(() if scenario.tasks else scenario.questions):
-            # A model in the customer's part does not say which question it is on.
-            own = [
-                p for p, t in enumerate(self.talk.turns) if p and (t.move.want == n or not scripted)
-            ]
+            own = [p for p, turn in enumerate(self.talk.turns) if p and turn.move.want == n]
             answer, place = "\n".join(answers[p] for p in own), own[0] if own else self._last
             yield (
                 place,
