@@ -2,7 +2,7 @@
 
 import codecs
 import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from importlib.util import find_spec
@@ -15,10 +15,10 @@ from callgauge.call import Event
 from callgauge.errors import InputError, MissingExtraError, UsageError
 from callgauge.report.junit import Case, Tests, cases_of, write_cases
 from callgauge.report.terminal import printable
-from callgauge.runs.folder import replacing
+from callgauge.runs.folder import SCORECARD, replacing
 from callgauge.runs.gates import GateResult, flatten
 from callgauge.runs.run import Failure, Record, Run
-from callgauge.runs.summary import metrics_from_json, summarise
+from callgauge.runs.summary import metrics_from_json, summarise, without_scorecard
 
 # A cell that begins with one of these is a formula to a spreadsheet.
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -26,6 +26,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _CALL_FIGURES = (".n", ".p50", ".p95", ".count", ".of", ".rate", ".per_minute", ".share")
 _CALL_COLUMNS = ("id", "source", "duration_s")
 _EXCLUSION = ("excluded", "excluded_cause")
+# A scorecard's columns and their types: of the call, of where it went wrong, and of each check.
+_SCORES = {"reason": "string", "outcome": "string", "score": "double", "passed": "bool"}
+_QUOTE = {"sure": "bool", "evidence": "string", "start_s": "double"}
+_WENT_WRONG = {"cause": "string", **_QUOTE}
+_CHECK = {"answer": "bool", "passed": "bool", "applies": "bool", **_QUOTE}
 _EVENT_COLUMNS = ("id", *(field.name for field in fields(Event)))
 _PARQUET_SIGNATURE, _XML_SIGNATURE = b"PAR1", b"<?xml"
 # Rows held in memory, and written as one row group.
@@ -152,18 +157,35 @@ def _call_columns(run: Run) -> dict[str, str]:
     """Each column, and its type. A metric that only the whole run has gets none."""
     metadata: dict[str, str] = {}
     of_calls: set[str] = set()
+    scores = _score_columns(run)
     for call in run.calls("metadata", "metrics"):
-        metadata |= dict.fromkeys(_metadata(call), "string")
+        metadata |= dict.fromkeys(_metadata(call, scores), "string")
         of_calls.update(*call["metrics"].values())
     measured = {
         name: "int64" if name.endswith((".n", ".count", ".of")) else "double"
-        for name in flatten(run.summary)
+        for name in flatten(without_scorecard(run.summary) if scores else run.summary)
         if name.endswith(_CALL_FIGURES) and name.rpartition(".")[0] in of_calls
     }
     own = dict(zip(_CALL_COLUMNS, ("string", "string", "double"), strict=True))
     if run.command == "analyze":
         measured |= dict.fromkeys(_EXCLUSION, "string")
-    return {**own, **metadata, **measured, "notes": "string"}
+    return {**own, **metadata, **scores, **measured, "notes": "string"}
+
+
+def _score_columns(run: Run) -> dict[str, str]:
+    if SCORECARD not in run.details:
+        return {}
+    checks = next(run.calls("checks"), {}).get("checks", ())
+    parts = {"went_wrong": _WENT_WRONG} | {f"checks.{check['id']}": _CHECK for check in checks}
+    nested = {f"{part}.{name}": kind for part in parts for name, kind in parts[part].items()}
+    return _SCORES | {"unscored": "string"} | nested
+
+
+def _score_cells(call: Record) -> dict[str, Any]:
+    parts = {"went_wrong": call.get("went_wrong") or {}}
+    parts |= {f"checks.{check['id']}": check for check in call.get("checks", ())}
+    cells = {name: call[name] for name in (*_SCORES, "unscored") if name in call}
+    return cells | {f"{part}.{name}": cell for part in parts for name, cell in parts[part].items()}
 
 
 def _event_columns() -> dict[str, str]:
@@ -174,19 +196,23 @@ def _event_columns() -> dict[str, str]:
     }
 
 
-def _metadata(call: Record) -> dict[str, str]:
+def _metadata(call: Record, scores: Collection[str]) -> dict[str, str]:
     """The user's columns, renamed where one would hide a column of ours."""
+    ours = (*_CALL_COLUMNS, *_EXCLUSION, *scores, "notes")
     return {
-        f"metadata.{key}" if key in (*_CALL_COLUMNS, *_EXCLUSION, "notes") else key: value
+        f"metadata.{key}" if key in ours else key: value
         for key, value in call.get("metadata", {}).items()
     }
 
 
 def _call_rows(run: Run) -> Iterator[dict[str, Any]]:
-    for call in run.calls(*_CALL_COLUMNS, *_EXCLUSION, "metrics", "metadata", "notes"):
+    scores = _score_columns(run)
+    scored = (*_SCORES, "unscored", "went_wrong", "checks") if scores else ()
+    for call in run.calls(*_CALL_COLUMNS, *_EXCLUSION, *scored, "metrics", "metadata", "notes"):
         yield {
             **flatten(summarise([metrics_from_json(call["metrics"])])),
-            **_metadata(call),
+            **_metadata(call, scores),
+            **_score_cells(call),
             "id": printable(run.shown(call["id"])),
             "source": printable(run.shown(call.get("source", ""))),
             "duration_s": call.get("duration_s"),

@@ -16,7 +16,7 @@ from callgauge.runs.bootstrap import COMPARED_PERCENTILES, Resampled, resample
 from callgauge.runs.folder import differences
 from callgauge.runs.gates import GateResult, flatten, parse_gates
 from callgauge.runs.run import CALLS_FILE, RUN_FILE, Run
-from callgauge.runs.summary import Z_95, Summary, summarise, wilson
+from callgauge.runs.summary import CALL_SCORE, Z_95, Summary, newcombe, summarise
 from callgauge.timing.judge.metrics import TURN_METRICS
 
 # The chance of calling noise a change: for one interval, and for all verdicts together.
@@ -37,6 +37,7 @@ HIGHER_IS_BETTER = (
     "_agreement_rate",
     "answered_finished_rate",
     "cut_in_pause_ms",
+    CALL_SCORE,
 )
 NEITHER_IS_BETTER = (
     "floor_taking_rate",
@@ -44,6 +45,7 @@ NEITHER_IS_BETTER = (
     "acknowledge_rate",
     "_prompt_ms",
     "wise_wait_rate",
+    "transferred_rate",
     # Talking Turns' rates are best near people's.
     *(rate for rate, *_ in TURN_METRICS.values()),
 )
@@ -217,12 +219,8 @@ def _rate_interval(
     if part != "rate":
         return ()
     z = NormalDist().inv_cdf(1 - alpha / 2)
-    (old_low, old_high), (new_low, new_high) = (
-        [abs(end - run[name]) for end in wilson(run[f"{metric}.count"], run[f"{metric}.of"], z)]
-        for run in (old, new)
-    )
-    change = new[name] - old[name]
-    return change - hypot(new_low, old_high), change + hypot(new_high, old_low)
+    first, second = ((run[f"{metric}.count"], run[f"{metric}.of"]) for run in (old, new))
+    return tuple(newcombe(first, second, z))
 
 
 def _cover(first: tuple[float, ...], second: tuple[float, ...]) -> tuple[float, float]:
@@ -234,7 +232,8 @@ def _direction(name: str) -> int:
     metric, _, part = name.rpartition(".")
     if metric.endswith(NEITHER_IS_BETTER) or part in ("per_minute", "share"):
         return 0
-    return 1 if part == "score" or metric.endswith(HIGHER_IS_BETTER) else -1
+    is_good = part == "score" or metric == "resolved_rate" or metric.endswith(HIGHER_IS_BETTER)
+    return 1 if is_good else -1
 
 
 def _verdict(name: str, change: float, ci: tuple[float, float], strict: tuple[float, float]) -> str:

@@ -10,13 +10,17 @@ from pathlib import Path
 from callgauge.runs.run import CALLS_FILE, REPORT_FILE, RUN_FILE, Run
 
 DAMAGED_FILE = "damaged.jsonl"
+LABELS_FILE = "labels.jsonl"
 AUDIO = "audio"
 RECORDINGS = "recordings"
 OUTPUTS = "outputs"
 RESPONSES = "responses"
 EARLIER = "earlier"
 # Anything else in the folder is the user's, and stays where it is.
-_RESULTS = (REPORT_FILE, CALLS_FILE, DAMAGED_FILE, AUDIO, RECORDINGS, OUTPUTS, RESPONSES)
+_RESULTS = (
+    *(REPORT_FILE, CALLS_FILE, DAMAGED_FILE, LABELS_FILE),
+    *(AUDIO, RECORDINGS, OUTPUTS, RESPONSES),
+)
 _CLIP = re.compile(r"clip-\d{6,}(-[0-9a-f]+)?\.\w+")
 
 

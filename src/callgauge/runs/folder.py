@@ -29,8 +29,15 @@ from callgauge.runs.templates import with_templates
 
 DEFAULT_PARENT = Path("callgauge-runs")
 _DRAFT = ".{}.draft"
+# New versions of stored calls wait here, so that `calls.jsonl` is written anew only once.
+_REVISED_FILE = "revised.jsonl"
+# The setting that may change from one use of a folder to the next: it alters no measurement.
+SCORECARD = "scorecard"
 # What may lie in a folder that still counts as empty.
 _LITTER = {LOCK_FILE, _DRAFT.format(RUN_FILE), ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+# Where each call's line lies: in which file, and how far in.
+_Places = Mapping[str, tuple[IO[bytes], int]]
 
 
 class _Line(NamedTuple):
@@ -46,6 +53,7 @@ class RunWriter:
     def __init__(self, run: Run) -> None:
         self.run = run
         self._path = run.folder / CALLS_FILE
+        self._revised = run.folder / _REVISED_FILE
         self._lines: dict[str, _Line] = {}
         self._order: list[str] = []
         self._reused: Collection[str] = ()
@@ -77,6 +85,7 @@ class RunWriter:
         self._set_aside([line for line in damaged if not line.isspace()])
         if lines != len(self._lines):
             self._rewrite(list(self._lines))
+        self._take_revisions()
         return set(self._lines)
 
     def drop(self, ids: Collection[str]) -> None:
@@ -110,6 +119,17 @@ class RunWriter:
         self._lines[record["id"]] = line
         if again:
             self._rewrite(list(self._lines))
+
+    def record(self, call_id: str) -> Record:
+        """One stored call."""
+        with self._path.open("rb") as file:
+            file.seek(self._lines[call_id].offset)
+            return parser()(file.readline())
+
+    def revise(self, record: Record) -> None:
+        """Store a new version of a call, which takes its place when `calls` is next begun."""
+        with self._revised.open("ab") as file:
+            file.write(encode(record))
 
     def calls(self, *only: str) -> Iterator[Record]:
         """The stored calls, in the order given to `resume` however they finished."""
@@ -174,18 +194,32 @@ class RunWriter:
         with replacing(run.folder / RUN_FILE) as file:
             file.write(json.dumps(stored, indent=2).encode() + b"\n")
 
+    def _take_revisions(self) -> None:
+        if not self._revised.exists():
+            return
+        with self._revised.open("rb", READ_BYTES) as file:
+            revised, offset = {}, 0
+            for line in file:
+                if line.endswith(b"\n") and is_intact(line):
+                    revised[head(line)["id"]] = file, offset
+                offset += len(line)
+            self._rewrite(list(self._lines), revised)
+        self._revised.unlink()
+
     def _sort(self) -> None:
+        self._take_revisions()
         ids = [key for key in dict.fromkeys([*self._order, *self._lines]) if key in self._lines]
         if ids != list(self._lines):
             self._rewrite(ids)
 
-    def _rewrite(self, ids: Iterable[str]) -> None:
+    def _rewrite(self, ids: Iterable[str], revised: _Places | None = None) -> None:
         moved = {}
         with replacing(self._path) as new, self._path.open("rb", READ_BYTES // 4) as old:
             for call_id in ids:
-                old.seek(self._lines[call_id].offset)
+                file, offset = (revised or {}).get(call_id, (old, self._lines[call_id].offset))
+                file.seek(offset)
                 moved[call_id] = _Line(new.tell(), self._lines[call_id].stamp)
-                new.write(old.readline())
+                new.write(file.readline())
         self._lines = moved
 
 
@@ -338,7 +372,7 @@ def _brought_up(earlier: Run, run: Run) -> Run:
 
 
 def _identity(run: Run) -> dict[str, Any]:
-    return {"command": run.command, **run.settings, **run.models}
+    return {"command": run.command, **run.settings, **run.models, SCORECARD: None}
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:

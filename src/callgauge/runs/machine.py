@@ -8,6 +8,7 @@ from pathlib import Path
 
 # A container's share of the processor, as `QUOTA PERIOD` or `max PERIOD`.
 _QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
 # From glibc's malloc.h, and Linux's mman-common.h.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _MADV_HUGEPAGE = -1, -3, 14
 # About what the arrays of one call take.
@@ -23,6 +24,17 @@ def available_cores() -> int:
         quota, period = map(int, _QUOTA.read_bytes().split())
         return min(cores, ceil(quota / period))
     return cores
+
+
+def total_memory() -> int | None:
+    """The machine's memory in bytes or, in a container, its share; None where it is not told."""
+    try:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    except (AttributeError, OSError, ValueError):
+        return None
+    with suppress(OSError, ValueError):
+        return min(memory, int(_MEMORY_LIMIT.read_bytes()))
+    return memory
 
 
 def keep_memory() -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from callgauge.call import Call, Event, Signal, Silence, Track
+from callgauge.call import SIDES, Call, Event, Signal, Silence, Sound, Span, Track, Word
 from callgauge.runs.run import Record
 from callgauge.runs.summary import metrics_to_json
 from callgauge.timing.measure import Measurement
@@ -49,6 +49,27 @@ def call_record(call: Call, measurement: Measurement) -> Record:
         "metrics": metrics_to_json(measurement.metrics),
     }
     return dict(record)
+
+
+def stored_call(record: Record) -> Call:
+    """The timeline in a record: its speech, its sounds, and its words as they were masked."""
+    customer, agent = (
+        Track(
+            tuple(map(Span._make, record["speech"][side])),
+            tuple(map(Word._make, record["words"][side])),
+            tuple(map(Sound._make, record["sounds"][side])),
+        )
+        for side in SIDES
+    )
+    return Call(
+        record["id"],
+        record["duration_s"],
+        customer,
+        agent,
+        record["language"],
+        separate_sides=record["separate_sides"],
+        timed=record.get("timed", True),
+    )
 
 
 def pooled_notes(records: Iterable[Record]) -> list[dict[str, Any]]:

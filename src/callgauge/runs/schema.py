@@ -12,6 +12,7 @@ from typing import Annotated, Any, Generic, Literal, NotRequired, TypedDict, Typ
 from msgspec import Meta, convert
 
 from callgauge.call import Event, ExclusionKind, Language, Side, Signal, Silence
+from callgauge.call.scoring import Answers, Scores
 from callgauge.messages import msg
 from callgauge.timing.judge.metrics import SilenceVerdict
 
@@ -84,6 +85,22 @@ class Origin(TypedDict):
     channels: tuple[Channel, Channel] | None
     offset_s: Seconds | None
     encoding: str | None
+    stamps: NotRequired[list[tuple[int, int] | None]]
+
+
+class Scoring(Answers):
+    """How a call was scored.
+
+    Attributes:
+        key: Changes with the scorecard and the judge; empty if the call is to be scored again.
+        grouped: Changes with the calls among which its reason was found.
+    """
+
+    judge: str
+    key: str
+    faults: list[str]
+    transcribed: bool
+    grouped: NotRequired[str]
 
 
 class AnyRecord(TypedDict):
@@ -136,6 +153,8 @@ class AnalysisFields(TypedDict):
     sides: SideSigns
     faults: list[str]
     replaces: NotRequired[str]
+    log_started: NotRequired[Number | None]
+    scoring: NotRequired[Scoring]
 
 
 def check_record(record: object, command: str, only: tuple[str, ...] = ()) -> None:
@@ -149,6 +168,8 @@ def check_record(record: object, command: str, only: tuple[str, ...] = ()) -> No
 @cache
 def _record_type(command: str, only: tuple[str, ...]) -> Any:
     parts = (AnyRecord, CallRecord, AnalysisFields) if command == "analyze" else (AnyRecord,)
-    fields = (field for part in parts for field in part.__annotations__.items())
+    fields = [field for part in parts for field in part.__annotations__.items()]
+    if command == "analyze":
+        fields += [(name, NotRequired[kind]) for name, kind in Scores.__annotations__.items()]
     wanted = {name: kind for name, kind in fields if not only or name in only}
     return TypedDict("Record", wanted)  # type: ignore[operator]

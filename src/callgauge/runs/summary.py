@@ -3,10 +3,11 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from math import sqrt
+from math import hypot, sqrt
 from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from callgauge.call import Count, Metrics, Share
+from callgauge.call.scoring import OUTCOMES
 from callgauge.timing.human import HUMAN
 
 if TYPE_CHECKING:
@@ -18,6 +19,10 @@ Z_95 = 1.959964
 
 # The one metric in which an excluded call counts.
 EXCLUDED = "excluded_rate"
+
+# A scorecard's metrics, beside `ID_pass_rate` for each check.
+CALL_SCORE, CARD_PASSED = "call_score", "scorecard_pass_rate"
+OUTCOME_RATES = tuple(f"{outcome}_rate" for outcome in OUTCOMES)
 
 Summary = dict[str, Any]
 
@@ -90,6 +95,16 @@ def summarise(calls: Iterable[Metrics], blank: Metrics | None = None) -> Summary
     return pool.summary()
 
 
+def without_scorecard(metrics: Mapping[str, Any]) -> dict[str, Any]:
+    """A summary, or one part of a call's metrics, less all that a scorecard added."""
+    scored = CARD_PASSED in metrics
+    return {
+        name: metric
+        for name, metric in metrics.items()
+        if name not in (CALL_SCORE, *OUTCOME_RATES) and not (scored and name.endswith("_pass_rate"))
+    }
+
+
 def percentiles(values: Iterable[float]) -> Percentiles:
     """Percentiles by linear interpolation between the nearest values."""
     ordered = sorted(values)
@@ -116,6 +131,15 @@ def wilson(count: float, of: int, z: float = Z_95) -> list[float]:
     """Wilson's interval of a rate, which stays sound for few events and at 0 or 1."""
     spread = z * sqrt(count * (of - count) / of + z**2 / 4)
     return [abs(round((count + z**2 / 2 + side * spread) / (of + z**2), 6)) for side in (-1, 1)]
+
+
+def newcombe(first: tuple[float, int], second: tuple[float, int], z: float = Z_95) -> list[float]:
+    """Newcombe's interval of the second rate less the first. Each is a count and its chances."""
+    (first_low, first_high), (second_low, second_high) = (
+        [abs(end - count / of) for end in wilson(count, of, z)] for count, of in (first, second)
+    )
+    change = second[0] / second[1] - first[0] / first[1]
+    return [change - hypot(second_low, first_high), change + hypot(second_high, first_low)]
 
 
 def _share(name: str, stretches: int, seconds: float, of_seconds: float) -> dict[str, Any]:

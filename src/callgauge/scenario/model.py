@@ -1,11 +1,20 @@
 """What a scenario holds. The published JSON Schema is made from these classes."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from callgauge.call import Language
+from callgauge.scenario.checks import MAX_CHECKS, Check, Reasons, check_faults
 from callgauge.scenario.parts import (
     MAX_CHECKPOINTS,
     Checkpoint,
@@ -19,6 +28,8 @@ from callgauge.scenario.parts import (
 from callgauge.scenario.tasks import Detail, Order, Row, Task, Tool
 
 Grade = Literal["A", "B", "C", "D"]
+# A scenario needs questions, or one of these.
+_OTHER_WORK = ("tasks", "checks", "reasons")
 
 
 def _as_rule(value: Any) -> Any:
@@ -45,6 +56,11 @@ class Question(Part):
     @property
     def wordings(self) -> tuple[str, ...]:
         return (self.ask, *self.alternatives)
+
+    @property
+    def check_id(self) -> str:
+        """Its id among a scorecard's checks."""
+        return "question_" + re.sub(r"[^\w-]+", "_", self.id)
 
     @model_validator(mode="after")
     def _needs_something(self) -> Self:
@@ -97,6 +113,12 @@ class Compliance(Part):
     cap: Grade = "C"
     """The best grade that a conversation with a breach can get."""
 
+    @property
+    def rules(self) -> dict[str, tuple[Rule, ...]]:
+        """The lists that hold any rule, by their keys."""
+        named = {"never_say": self.never_say, "must_say": self.must_say}
+        return {key: rules for key, rules in named.items() if rules}
+
 
 class Cutoffs(Part):
     """The lowest score for each grade; under C is D."""
@@ -138,8 +160,12 @@ class Scenario(Part):
     """How each thing that a task's customer knows is asked for, and given."""
     tasks: tuple[Task, ...] = ()
     """Errands for `callgauge run`."""
+    checks: Annotated[tuple[Check, ...], Field(max_length=MAX_CHECKS)] = ()
+    """Yes/no questions about a whole call, for `callgauge analyze --scorecard`."""
+    reasons: Reasons = ()
+    """Why customers call, such as "report a lost card". Each call is given one of them, or none."""
     questions: tuple[Question, ...] = Field(default=(), validate_default=True)
-    """May be left out where there are tasks."""
+    """May be left out where there are tasks, checks or reasons."""
     compliance: Compliance = Compliance()
     grades: Cutoffs = Cutoffs()
     guide: Text = ""
@@ -148,9 +174,17 @@ class Scenario(Part):
     @field_validator("questions")
     @classmethod
     def _has_work(cls, questions: tuple[Question, ...], info: ValidationInfo) -> Any:
-        if not questions and info.data.get("tasks") == ():
-            raise PydanticCustomError("missing", "there are neither questions nor tasks")
+        if not questions and all(info.data.get(key) == () for key in _OTHER_WORK):
+            raise PydanticCustomError("missing", "there is nothing to ask or do")
         return questions
+
+    @model_validator(mode="after")
+    def _checks_agree(self) -> Self:
+        reserved = [*self.compliance.rules, *(question.check_id for question in self.questions)]
+        reserved += ["conduct"] * bool(self.questions)
+        if faults := list(check_faults(self.checks, self.reasons, reserved)):
+            raise ValidationError.from_exception_data("Scenario", faults)
+        return self
 
     def question(self, question_id: str) -> Question:
         """The question with this id.
@@ -166,5 +200,5 @@ def json_schema() -> dict[str, Any]:
     schema = Scenario.model_json_schema()
     # Loading fills in the id and the language, from the file's name and text.
     del schema["required"]
-    schema["anyOf"] = [{"required": ["questions"]}, {"required": ["tasks"]}]
+    schema["anyOf"] = [{"required": [key]} for key in ("questions", *_OTHER_WORK)]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

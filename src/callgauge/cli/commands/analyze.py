@@ -32,11 +32,23 @@ def analyze(
     output: TableOutput,
     customer: options.Side = None,
     language: options.Language = None,
+    scorecard: Annotated[
+        str | None,
+        Option(
+            metavar="FILE|default",
+            help="Answer these checks of every call, and give its reason and outcome.",
+        ),
+    ] = None,
+    sample: Annotated[
+        int | None,
+        Option(metavar="N", help="Put the scorecard only to this many calls, drawn by --seed."),
+    ] = None,
     by: Annotated[
         list[str] | None,
         Option(
             metavar="COLUMN",
-            help="Group by a manifest column, node, speaking_rate or line_noise. Can repeat.",
+            help="Group by a manifest column, node, speaking_rate, line_noise, or a scorecard's "
+            "reason or outcome. Can repeat.",
         ),
     ] = None,
     transcribe: Annotated[
@@ -80,7 +92,7 @@ def analyze(
     workers: options.Workers = None,
     cluster: options.Cluster = None,
 ) -> None:
-    """Measure the turn-taking of recorded calls."""
+    """Measure the turn-taking of recorded calls, and score what was said in them."""
     from callgauge.api import analyze as api
 
     # Collecting every module as Python ends would take as long as measuring a call.
@@ -104,7 +116,12 @@ def analyze(
         mask=not no_mask,
     )
     work = partial(api.analyze, paths, settings, by=by or (), workers=workers, cluster=cluster)
-    output.finish(output.call(work, language))
+    if scorecard is None:
+        output.finish(output.call(partial(work, sample=sample), language))
+    from callgauge.suites.analysis.scoring.terminal import print_scored
+
+    run = output.call(partial(work, scorecard=scorecard, sample=sample), language)
+    output.finish(run, print_scored)
 
 
 def _parts(values: list[str] | None, pattern: str, example: str) -> list[tuple[str, ...]]:

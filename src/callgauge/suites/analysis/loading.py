@@ -68,7 +68,7 @@ def load_call(
     )
     all_words = has_words(call) or not settings.overlaps_only
     call, faults = _transcribed(call, settings, limits, phrases)
-    call = _in_our_languages(call)
+    call = in_our_languages(call)
     sides: dict[str, Any] = {}
     agree = words_agree(call, phrases) if assumed and call.by_channel and all_words else None
     if agree is False:
@@ -125,7 +125,7 @@ def _short_overlaps(
     return {"customer": spans.merge(s for s in found if s.length <= limits.worded_backchannel_s)}
 
 
-def _in_our_languages(call: Call) -> Call:
+def in_our_languages(call: Call) -> Call:
     """The call without its words, if they are in a third language. No rule can read or mask them.
 
     An agent that leaves the customer's language keeps its words: that is a fault to report.

@@ -73,12 +73,13 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
             metrics |= uptake.metrics
             ratings = [rating._asdict() for rating in uptake.ratings]
             faults += uptake.notes
-    stored, masked, label = _screened(call) if settings.mask else (call, (), str)
+    stored, masked, label = screened(call) if settings.mask else (call, (), str)
     fields: AnalysisFields = {
         "source": source.name,
         "origin": cast("Origin", source.to_json()),
+        "log_started": call.log.started if call.log else None,
         "masked": span_rows(masked),
-        "names_in_source": _names_in(f"{call.id} {source.name}", label),
+        "names_in_source": names_in_source(f"{call.id} {source.name}", label),
         "measured": {
             "speaking_rate": _speaking_rate(call) if all_words else None,
             "line_noise": _signal_to_noise(call),
@@ -122,7 +123,7 @@ def _signal_to_noise(call: Call) -> float | None:
     return None if speech_db is None or noise_db is None else round(speech_db - noise_db, 1)
 
 
-def _screened(call: Call) -> tuple[Call, tuple[Span, ...], Callable[[str], str]]:
+def screened(call: Call) -> tuple[Call, tuple[Span, ...], Callable[[str], str]]:
     """The call as it may be stored, when it must not be heard, and what masks its labels."""
     if not (has_words(call) or call.metadata or call.notes or call.log):
         return call, (), str
@@ -131,7 +132,7 @@ def _screened(call: Call) -> tuple[Call, tuple[Span, ...], Callable[[str], str]]
     return screen(call)
 
 
-def _names_in(source: str, label: Callable[[str], str]) -> list[str]:
+def names_in_source(source: str, label: Callable[[str], str]) -> list[str]:
     if label is str:
         return []
     from callgauge.privacy.masking import names_in

@@ -23,6 +23,8 @@ HOURLY_UP_TO = timedelta(days=2)
 DAILY_UP_TO = timedelta(days=MOST_GROUPS)
 
 NODE = "node"
+# What a scorecard finds. A manifest's column of such a name is then `metadata.NAME`.
+SCORED = ("reason", "outcome")
 # Measured column -> a band with its unit, and where its groups part.
 MEASURED: dict[str, tuple[str, tuple[float, ...]]] = {
     # Most conversation, in either language, runs at 4 to 6 syllables a second.
@@ -38,13 +40,16 @@ _DATE = re.compile(
 _DATE_ORDERS = ((0, 1, 2), (2, 0, 1), (2, 1, 0))
 
 
-def check_columns(by: Iterable[str], manifest_columns: Collection[str]) -> list[str]:
+def check_columns(
+    by: Iterable[str], manifest_columns: Collection[str], scored: bool = False
+) -> list[str]:
     """The columns that `--by` names, spelled as they are stored.
 
     Raises:
         UsageError: One is neither in the manifest nor measured.
     """
-    known = sorted({*manifest_columns, *MEASURED, NODE})
+    found = [*SCORED, *(f"metadata.{name}" for name in SCORED if name in manifest_columns)]
+    known = sorted({*manifest_columns, *MEASURED, NODE, *(found if scored else ())})
     columns = list(dict.fromkeys(map(column_name, by)))
     for column in columns:
         if column not in known:
@@ -68,7 +73,7 @@ def check_columns(by: Iterable[str], manifest_columns: Collection[str]) -> list[
 
 def segment(calls: Callable[..., Iterator[Record]], column: str, blank: Metrics) -> dict[str, Any]:
     """Summarise each group. `calls` is read twice: to find the groups, and to fill them."""
-    fields = ("metadata", "measured", "metrics", *(["nodes"] if column == NODE else []))
+    fields = ("metadata", "measured", "metrics", *SCORED, *(["nodes"] if column == NODE else []))
     values = Counter(value for call in calls(*fields) for value, _ in _parts(call, column))
     del values[UNKNOWN]
     trend = _periods(values)
@@ -91,7 +96,11 @@ def _parts(call: Record, column: str) -> Iterable[tuple[str, Any]]:
     """A call's metrics under its value in the column; a call passes through many nodes."""
     if column == NODE and call.get("nodes"):
         return list(call["nodes"].items())
-    value = call["metadata"].get(column, call["measured"].get(column))
+    if column in SCORED and column in call:
+        value = call[column]
+    else:
+        own = column if column in call["metadata"] else column.removeprefix("metadata.")
+        value = call["metadata"].get(own, call["measured"].get(column))
     return [(UNKNOWN if value is None else str(value), call["metrics"])]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from math import inf
 from os import PathLike
 from pathlib import Path
@@ -20,6 +20,7 @@ from callgauge.timing.thresholds import Thresholds
 
 if TYPE_CHECKING:
     from callgauge.models.endpoint import Endpoint
+    from callgauge.runs.run import Run
     from callgauge.speech.recognition import RecognizerSpec
 
 # No rule of turn-taking spans longer than this, so a larger threshold was meant in milliseconds.
@@ -40,9 +41,10 @@ class Settings:
         phrases: TOML files that extend the phrase lists.
         recognizer: Transcribes the calls that have no transcript.
         overlaps_only: Transcribe only the short overlaps, which timing alone cannot settle.
-        judge: Rates whether a reply takes up a barge-in.
+        judge: Rates whether a reply takes up a barge-in, and answers a scorecard in place of the
+            local judge.
         judge_share: The share of barge-ins to rate. Left out, about 300 calls' worth.
-        seed: Picks those barge-ins.
+        seed: Picks those barge-ins, and a scorecard's sample.
         turn_judge: A file from `refit`, to use in place of the shipped turn judge.
         judge_frames: Whether the turn judge also judges every 40 ms frame.
         mask: Whether personal details are masked.
@@ -102,6 +104,18 @@ class Settings:
             )
         if self.overlaps_only and not self.recognizer:
             raise UsageError(msg("overlaps_only needs a recognizer"))
+
+    def added_to(self, earlier: Run) -> Settings:
+        """The settings for timing, where a scorecard joins an earlier run.
+
+        A judge or a recogniser that the run was measured without serves the scorecard alone.
+        """
+        kept = self
+        if "judge" not in earlier.models:
+            kept = replace(kept, judge=None, seed=earlier.settings.get("seed", self.seed))
+        if "recognizer" not in earlier.models:
+            kept = replace(kept, recognizer=None, overlaps_only=False)
+        return kept
 
     def to_json(self) -> dict[str, Any]:
         """The settings as `run.json` holds them, with every threshold."""

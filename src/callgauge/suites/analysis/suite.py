@@ -4,24 +4,29 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from callgauge.addresses import canonical
 from callgauge.audio.files import is_plain
+from callgauge.call import Metrics
 from callgauge.errors import InputError, MissingFileError, UsageError
 from callgauge.messages import joined, msg
 from callgauge.runs.executor import Fault, Progress, count_workers, execute
-from callgauge.runs.folder import open_run
+from callgauge.runs.folder import SCORECARD, open_run
 from callgauge.runs.gates import parse_gates
-from callgauge.runs.run import Failure, Run
+from callgauge.runs.run import RUN_FILE, Failure, Run
 from callgauge.runs.summary import summarise
 from callgauge.sources import CallSource, ReadOptions, discover
 from callgauge.sources.phrase_files import read_phrases
 from callgauge.suites.analysis.measuring import Measuring, only_here
+from callgauge.suites.analysis.scoring.records import remove_scores
 from callgauge.suites.analysis.segments import check_columns, segment
 from callgauge.suites.analysis.settings import Settings
 from callgauge.suites.analysis.sides import SwappedSidesError
 from callgauge.suites.analysis.totals import BLANK, GATEABLE, Totals
+
+if TYPE_CHECKING:
+    from callgauge.suites.analysis.scoring.plan import Scorecard
 
 
 def run_analysis(
@@ -34,9 +39,11 @@ def run_analysis(
     workers: int | None,
     progress: Progress | None,
     cluster: str | None = None,
+    scorecard: "Scorecard | None" = None,
 ) -> Run:
     """Analyse every call under `paths`. Whatever can be refused is refused before any work."""
-    gates = parse_gates(require, summarise([], GATEABLE))
+    added = scorecard.blank() if scorecard else Metrics()
+    gates = parse_gates(require, summarise([], GATEABLE | added))
     read_phrases(settings.phrases)
     sources, errors, skipped = _find(paths, settings, workers)
     if only_here(settings, sources):
@@ -48,13 +55,18 @@ def run_analysis(
                 )
             )
         workers = 1
-    columns = check_columns(by, {column for source in sources for column in source.metadata})
-    workers = count_workers(workers, len(sources))
+    columns = check_columns(
+        by, {column for source in sources for column in source.metadata}, bool(scorecard)
+    )
+    processes = count_workers(workers, len(sources))
+    if scorecard and out is not None and Path(out, RUN_FILE).is_file():
+        settings = settings.added_to(Run.read(out))
     if settings.recognizer:
         settings.recognizer.prepare()
     identity = {"inputs": sorted(map(canonical, paths)), **settings.to_json()}
+    identity |= {SCORECARD: scorecard.to_json()} if scorecard else {}
     with open_run(out, "analyze", identity, settings.models()) as writer:
-        measuring = Measuring(sources, settings, writer, workers, cluster, progress)
+        measuring = Measuring(sources, settings, writer, processes, cluster, progress)
         try:
             unmeasured = measuring.run()
         except SwappedSidesError:
@@ -64,18 +76,26 @@ def run_analysis(
         gone = set(measuring.stored.gone.values())
         errors = [e for e in errors if not (isinstance(e, MissingFileError) and e.missing in gone)]
         failed = [Fault.of(error).failure() for error in errors] + unmeasured
-        totals = Totals(removed=measuring.stored.gone)
+        scored: dict[str, Any] = {}
+        if scorecard:
+            from callgauge.suites.analysis.scoring.stage import score_run
+
+            scored[SCORECARD] = score_run(scorecard, measuring, workers)
+        elif measuring.stored.done or measuring.stored.gone:
+            remove_scores(writer)
+        totals = Totals(BLANK | added, removed=measuring.stored.gone)
         for record in writer.calls(*Totals.FIELDS):
             totals.add(record)
         failed += map(Failure._make, totals.faults.items())
-        segments = {column: segment(writer.calls, column, BLANK) for column in columns}
+        segments = {column: segment(writer.calls, column, BLANK | added) for column in columns}
         sides = _sides(sources, totals.inferred) if totals.two_channels else None
         passed = [{"source": e.source, "cause": writer.run.shown(e.cause)} for e in skipped]
+        found = {"sides": sides, "segments": segments, "skipped": passed}
         return writer.finish(
             totals.pool.summary(),
             failed=(Failure(source, writer.run.shown(error)) for source, error in failed),
             gates=gates,
-            details=totals.details() | {"sides": sides, "segments": segments, "skipped": passed},
+            details=totals.details() | found | scored,
             language=settings.language,
         )
 

@@ -38,6 +38,7 @@ class Totals:
     """The pooled metrics of a run, and the details beside them.
 
     Args:
+        blank: The metrics to report even where no call has them.
         removed: The ids of the calls whose files are no longer there.
 
     Attributes:
@@ -48,11 +49,11 @@ class Totals:
     FIELDS = (
         *("id", "source", "metrics", "sides", "has_audio", "separate_sides", "duration_s"),
         *("precision_s", "faults", "speech", "signals", "notes", "verdicts"),
-        *("excluded", "excluded_cause", "timed", "transfer_s"),
+        *("excluded", "excluded_cause", "timed", "transfer_s", "scoring"),
     )
 
-    def __init__(self, removed: Collection[str] = ()) -> None:
-        self.pool = Pool(BLANK)
+    def __init__(self, blank: Metrics, removed: Collection[str] = ()) -> None:
+        self.pool = Pool(blank)
         self.inferred: set[str] = set()
         self._removed = removed
         self._exclusions: dict[str, dict[str, Any]] = {}
@@ -93,9 +94,9 @@ class Totals:
         self._clearest.add(record)
         self._duration_s += record["duration_s"]
         self._precision_s = max(self._precision_s, record["precision_s"] or 0.0)
-        if record["faults"]:
+        if faults := [*record["faults"], *record.get("scoring", {}).get("faults", ())]:
             self.faults[record["source"]] = msg(
-                "{faults}; its timing was measured", faults=joined("; ", record["faults"])
+                "{faults}; its timing was measured", faults=joined("; ", faults)
             )
         if record["transfer_s"] is not None:
             self._transferred["calls"] += 1
