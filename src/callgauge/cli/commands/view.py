@@ -1,0 +1,86 @@
+"""`callgauge view`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from callgauge import locales
+from callgauge.language.catalogue import for_terminal, warn
+from callgauge.messages import msg
+
+if TYPE_CHECKING:
+    from callgauge.api.view import Server
+
+app = typer.Typer()
+
+
+@app.command()
+def view(
+    paths: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="[PATH]...", help="Run folders, or folders of them. Default: callgauge-runs."
+        ),
+    ] = None,
+    language: Annotated[
+        locales.Language | None, Option(help="The language in which the page opens.")
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Do not open the page.")] = False,
+    port: Annotated[
+        int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
+    ] = 8760,
+    host: Annotated[
+        str,
+        Option(
+            metavar="ADDRESS",
+            help="Where to listen. 0.0.0.0 serves a team, behind a token: CALLGAUGE_TOKEN, or else "
+            "a new one.",
+        ),
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A name by which the team reaches the server. Can repeat."),
+    ] = None,
+    certificate: Annotated[
+        Path | None, Option(metavar="FILE", help="A PEM certificate, to serve HTTPS.")
+    ] = None,
+    key: Annotated[
+        Path | None, Option(metavar="FILE", help="Its private key, if in a file of its own.")
+    ] = None,
+    webhook: Annotated[
+        str | None,
+        Option(
+            metavar="URL",
+            help="Post here when a run finishes with a failed gate or a regression. Default: "
+            "CALLGAUGE_WEBHOOK.",
+        ),
+    ] = None,
+    raw_audio: Annotated[
+        bool,
+        Option("--raw-audio", help="Play recordings as they are, with personal details audible."),
+    ] = False,
+) -> None:
+    """Open any call, correct the findings, and watch the trend, in a browser."""
+    from callgauge.api import view as api
+
+    api.view(
+        *paths or (),
+        address=api.Address(host, port, tuple(allow_host or ()), certificate, key),
+        language=language,
+        token=os.environ.get("CALLGAUGE_TOKEN") or None,
+        webhook=webhook or os.environ.get("CALLGAUGE_WEBHOOK"),
+        raw_audio=raw_audio,
+        on_ready=lambda server: _announce(server, not no_browser),
+    )
+
+
+def _announce(server: "Server", may_open: bool) -> None:
+    print(for_terminal(msg("Open {url} (Ctrl-C stops the server)", url=server.url)), flush=True)
+    if not server.is_private:
+        warn(msg("Without --certificate, the calls and the token cross the network unencrypted."))
+    if may_open and sys.stdout.isatty():
+        typer.launch(server.url)

@@ -1,0 +1,158 @@
+"""What people say of a run's findings: `labels.jsonl`, beside the records, which never change.
+
+The file is only ever added to. A later line with the same `id` replaces an earlier one.
+"""
+
+import json
+import os
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from callgauge.errors import InputError
+from callgauge.runs.run import Record
+from callgauge.view.findings import FAIL, MOMENTS, PASS, Finding
+
+LABELS_FILE = "labels.jsonl"
+# Two measurements of one recording agree on a moment, and on its length, to within this.
+SAME_S = 0.3
+
+Mark = Literal["right", "wrong", "missed", "note", "removed"]
+
+_writing = threading.Lock()
+
+
+class Label(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One line of the file.
+
+    Attributes:
+        call, duration_s: The call's id, and its length, which tells if another has taken the id.
+        facet, value, start_s, turn: The finding as it was then, or the one that was missed.
+        made: When, as ISO 8601.
+    """
+
+    id: str
+    call: str
+    mark: Mark
+    made: str
+    duration_s: float | None = None
+    facet: str = ""
+    value: str = ""
+    start_s: float | None = None
+    turn: int | None = None
+    text: str = ""
+
+
+class Stored(NamedTuple):
+    """A run's labels by their call's id, and how many lines could not be read."""
+
+    by_call: dict[str, list[Label]]
+    damaged: int = 0
+
+    def of(self, record: Record) -> list[Label]:
+        labels = [
+            x for name in ("replaces", "id") for x in self.by_call.get(record.get(name, ""), ())
+        ]
+        length_s = record.get("duration_s") or 0
+        return [x for x in labels if x.duration_s is None or abs(x.duration_s - length_s) <= SAME_S]
+
+
+class Judged(NamedTuple):
+    """A call's labels, laid on its findings as they are now.
+
+    Attributes:
+        marks: Whether each labelled finding is right, and the label that says so, by its place.
+        loose: Notes, missed events, and labels of findings that a rerun no longer makes.
+    """
+
+    marks: dict[int, tuple[bool, Label]]
+    loose: list[Label]
+
+
+def read_labels(folder: Path) -> Stored:
+    try:
+        status = (folder / LABELS_FILE).stat()
+        return _read(folder / LABELS_FILE, (status.st_ino, status.st_size, status.st_mtime_ns))
+    except FileNotFoundError:
+        return Stored({})
+    except OSError:
+        return Stored({}, 1)
+
+
+@lru_cache(1024)
+def _read(path: Path, _version: object) -> Stored:
+    latest, damaged = {}, 0
+    for line in filter(bytes.strip, path.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines()):
+        try:
+            label = msgspec.convert(json.loads(line), Label)
+            latest[label.id] = label
+        except (ValueError, RecursionError):
+            damaged += 1
+    by_call: dict[str, list[Label]] = {}
+    for label in latest.values():
+        if label.mark != "removed":
+            by_call.setdefault(label.call, []).append(label)
+    return Stored(by_call, damaged)
+
+
+def append(folder: Path, label: Label) -> None:
+    """Add a line in one write, and have it on the disk before saying so.
+
+    Raises:
+        InputError: The file cannot be written.
+    """
+    line = json.dumps(msgspec.to_builtins(label), separators=(",", ":")).encode() + b"\n"
+    try:
+        with _writing, (folder / LABELS_FILE).open("ab+") as file:
+            # A line that a full disk tore must not take this one with it.
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            file.write(line if file.read(1) in (b"", b"\n") else b"\n" + line)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise InputError.unwritable(LABELS_FILE, error) from error
+
+
+def judge(found: Sequence[Finding], labels: Sequence[Label]) -> Judged:
+    """Match labels to findings by their kind and moment, since a rerun numbers them anew."""
+    marks, loose = {}, []
+    for label in sorted(labels, key=lambda each: each.made):
+        place = None if label.mark == "note" else place_of(found, label)
+        is_right = None if place is None else _is_right(found[place], label)
+        if place is None or is_right is None:
+            loose.append(label)
+        else:
+            marks[place] = is_right, label
+    return Judged(marks, loose)
+
+
+def place_of(found: Sequence[Finding], label: Label) -> int | None:
+    """Which finding a label is of, if any."""
+    near = []
+    for place, finding in enumerate(found):
+        if (finding.facet, finding.turn) != (label.facet, label.turn):
+            continue
+        if label.facet not in MOMENTS:
+            return place
+        apart_s = abs((finding.start_s or 0) - (label.start_s or 0))
+        # A person marks a missed event as they hear it, anywhere within it.
+        within = (finding.start_s or 0) <= (label.start_s or 0) <= (finding.end_s or 0)
+        if finding.value == label.value and (
+            apart_s <= SAME_S or (within and label.mark == "missed")
+        ):
+            near.append((apart_s, place))
+    return min(near)[1] if near else None
+
+
+def _is_right(finding: Finding, label: Label) -> bool | None:
+    """None where a rerun has changed a wrong answer to another, of which nobody has said."""
+    was_right = label.mark != "wrong"
+    if finding.value == label.value:
+        return was_right
+    if was_right or {finding.value, label.value} == {PASS, FAIL}:
+        return not was_right
+    return None

@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from tests.view.serving import CHECK, checked, running, store, until, varied
+
+
+def findings(client, call):
+    return client.ask("call", run="r", call=call)["findings"]
+
+
+def test_labels_leave_the_records_alone_and_survive_a_rerun(record, tmp_path):
+    folder = tmp_path / "r"
+    store(folder, [varied(record, "a", None, [2500, 3000, 900], **checked(True))])
+    records = (folder / "calls.jsonl").read_bytes()
+    with running(folder) as client:
+        check, first, second, *_ = findings(client, "a")
+        for finding, mark in [
+            (check, "wrong"),
+            (first, "wrong"),
+            (first, "right"),
+            (second, "wrong"),
+        ]:
+            assert client.label("r", "a", mark, finding).is_success
+        with (folder / "labels.jsonl").open("ab") as file:
+            file.write(b'{"id":"torn by a full d')
+        client.label("r", "a", "missed", facet="fault", value="stall", start_s=20.5)
+        client.label("r", "a", "note", text="gave the card 4111 1111 1111 1111")
+        assert client.label("r", "a", "right", first | {"start_s": 17.0}).status_code == 409
+        assert (folder / "calls.jsonl").read_bytes() == records
+        assert "4111" not in (folder / "labels.jsonl").read_text("ascii")
+        assert client.ask("runs")["runs"][0]["damaged_labels"] == 1
+
+        # Measured again under a new name: one fault has moved, one has gone, and a stall is found.
+        again = varied(record, "b", None, [2500], replaces="a", **checked(False))
+        again["events"][0]["start_s"] += 0.1
+        again["events"].append({"kind": "stall", "start_s": 20.0, "end_s": 22.0})
+        store(folder, [again])
+        until(lambda: client.names() == ["b"])
+        call = client.ask("call", run="r", call="b")
+        marks = {each["value"]: each.get("mark") for each in call["findings"]}
+        assert [marks[value] for value in ("fail", "slow_response", "stall")] == ["right"] * 3
+        assert [label["mark"] for label in call["loose"]] == ["wrong", "note"]
+        assert client.names(label="note") == ["b"]
+        client.label("r", "b", "removed", id=call["loose"][1]["id"])
+        assert client.names(label="note") == []
+
+        store(folder, [varied(record, "a", "another call", [2500], duration_s=99.0)])
+        until(lambda: client.names() == ["a"])
+        assert not any("mark" in each for each in findings(client, "a"))
+
+
+def test_precision_is_of_the_random_sample_and_labels_go_to_calibrate(record, tmp_path):
+    calls = [varied(record, f"c{n}", None, [2500], **checked(True, sure=n > 2)) for n in range(12)]
+    store(
+        tmp_path / "r",
+        [call | {"signals": [], "verdicts": []} for call in calls],
+        details={"scorecard": {"checks": [CHECK]}},
+    )
+    slow = {"facet": "fault", "value": "slow_response"}
+    with running(tmp_path / "r") as client:
+        assert client.ask("review", size=4)["left"] == {"unsure": 3, "sample": 8}
+        drawn = client.ask("queue", queue="sample", size=4, **slow)["next"]
+        for each, mark in zip(drawn, ["right", "right", "right", "wrong"], strict=True):
+            client.label("r", each["call"], mark, findings(client, each["call"])[each["at"]])
+        picked = next(c["id"] for c in calls if c["id"] not in [each["call"] for each in drawn])
+        client.label("r", picked, "wrong", findings(client, picked)[1])
+        assert client.ask("queue", queue="sample", size=4, **slow) == {"left": 0, "next": []}
+        row = client.ask("review", size=4)["kinds"][0]
+        assert (row["found"], row["sampled"]["rate"], row["labelled"]["rate"]) == (12, 0.75, 0.6)
+        assert row["sampled"]["ci"] == pytest.approx([0.301, 0.954], abs=0.001)
+        assert len(client.names(label="wrong", **slow)) == 2
+
+        unsure = client.ask("queue", queue="unsure")["next"][0]
+        client.label("r", unsure["call"], "wrong", findings(client, unsure["call"])[unsure["at"]])
+        assert client.ask("queue", queue="unsure")["left"] == 2
+        (label,) = map(json.loads, client.get("/api/calibration").text.splitlines())
+    assert (label["check"], label["hit"]) == (CHECK["ask"], False)
+    assert label["conversation"][0]["text"].startswith("Thanks for calling")
+
+
+def test_a_label_that_cannot_be_written_is_said_so(record, tmp_path):
+    store(tmp_path / "r", [record])
+    (tmp_path / "r" / "labels.jsonl").mkdir()
+    with running(tmp_path / "r") as client:
+        reply = client.label("r", "call", "note", text="hello")
+        assert (reply.status_code, reply.json()["code"]) == (403, "unwritable")
+        assert client.names() == ["call"]
