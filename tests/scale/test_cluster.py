@@ -11,10 +11,12 @@ import pytest
 
 from callgauge.api.analyze import Settings, analyze
 from callgauge.errors import MissingExtraError, UsageError
+from callgauge.models.endpoint import Endpoint
 from callgauge.runs.executor import execute
 from tests.cli.command import callgauge
 from tests.endpoint import serve
 from tests.scale import rig
+from tests.suites import scorecards
 from tests.suites.sweep import planted
 from tests.suites.test_full_duplex import mark, sample, sound
 from tests.suites.test_voicebench import make_data
@@ -47,6 +49,19 @@ def test_a_cluster_gives_the_same_bytes_and_outlives_a_crash(cluster, tmp_path, 
     here = analyze("calls", Settings("left"), out="here", report=False)
     assert rig.lines(tmp_path / "there") == rig.lines(here.folder)
     assert there.json["summary"] == here.summary
+
+
+def test_a_scorecard_on_a_cluster(cluster, tmp_path):
+    for name, lines in (("a", scorecards.RESOLVED), ("b", scorecards.REFUSED)):
+        scorecards.write_chat(tmp_path / "calls" / f"{name}.json", lines)
+    (card := tmp_path / "card.yaml").write_text(scorecards.CARD, "utf-8")
+    with serve(scorecards.scripted_endpoint) as server:
+        options = {"scorecard": card, "cluster": cluster[0], "out": tmp_path / "run"}
+        run = analyze(tmp_path / "calls", Settings(judge=Endpoint(server.url)), **options)
+    assert [(call["outcome"], call["reason"]) for call in run.calls()] == [
+        ("resolved", "report a lost card"),
+        ("unresolved", "query a bill"),
+    ]
 
 
 def test_inputs_in_s3_on_a_cluster(cluster, s3_port, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 
 from callgauge.api.analyze import Settings, analyze
 from callgauge.api.compare import compare
+from callgauge.call import Call, Track, Word
 from callgauge.errors import InputError
 from callgauge.grading import JudgeSpec
 from callgauge.runs.run import Run
@@ -15,6 +16,7 @@ from callgauge.sample import RECORDING
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.suites.analysis import measuring
 from callgauge.suites.analysis.scoring import stage
+from callgauge.suites.analysis.scoring.words import with_texts_of
 from tests.cli.command import callgauge
 from tests.endpoint import Raw, serve
 from tests.suites.scorecards import (
@@ -218,6 +220,16 @@ def test_the_local_judge_reads_what_is_stored_only_masked(score, judge, tmp_path
     assert judge.read[0][0] == SECRET
     assert "date of birth" in stored_text(run)
     assert not any(secret in stored_text(run) for secret in ("4111", "Quimby", "1980"))
+
+
+def test_a_transcript_is_read_again_though_its_recording_dropped_some_words():
+    def call(*texts):
+        return Call("a", 9, agent=Track(words=tuple(Word(0, 1, text) for text in texts)))
+
+    stored = call("Hello.", "It is at ** * *.")
+    restored = with_texts_of(stored, call("Hello.", "[baby]", "It is at 12 Mill Lane."))
+    assert restored == call("Hello.", "It is at 12 Mill Lane.")
+    assert with_texts_of(stored, call("Goodbye.", "It is at 12 Mill Lane.")) is None
 
 
 def test_orders_to_the_judge_are_not_read(score, judge):

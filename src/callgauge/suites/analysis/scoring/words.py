@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from callgauge.call import SIDES, Call, Word
+from callgauge.call import SIDES, Call, Word, other
 from callgauge.errors import CallgaugeError, InputError
 from callgauge.language.text import compose
 from callgauge.messages import joined
@@ -67,22 +67,28 @@ def unmasked(stored: Call, source: CallSource | None, customer: str | None) -> C
 def with_texts_of(stored: Call, plain: Call) -> Call | None:
     """`stored` with the words that were masked to make it, if `plain` has them."""
     tracks = []
-    for track in map(stored.track, SIDES):
-        fitting = (plain.track(s).words for s in SIDES if _fits(track.words, plain.track(s).words))
-        if (said := next(fitting, None)) is None:
+    for side in SIDES:
+        track = stored.track(side)
+        # Its words may have shown that the sides were the other way round.
+        found = (_restored(track.words, plain.track(each).words) for each in (side, other(side)))
+        if (words := next((each for each in found if each is not None), None)) is None:
             return None
-        words = (word._replace(text=own.text) for word, own in zip(track.words, said, strict=True))
-        tracks.append(replace(track, words=tuple(words)))
+        tracks.append(replace(track, words=words))
     return replace(stored, customer=tracks[0], agent=tracks[1])
 
 
-def _fits(masked: Sequence[Word], plain: Sequence[Word]) -> bool:
-    if len(masked) != len(plain):
-        return False
-    for pair in zip(masked, plain, strict=True):
-        shown, said = (compose(word.text).split() for word in pair)
-        if len(shown) != len(said):
-            return False
-        if any(a != b and MASK not in a for a, b in zip(shown, said, strict=True)):
-            return False
-    return True
+def _restored(masked: Sequence[Word], plain: Sequence[Word]) -> tuple[Word, ...] | None:
+    """A transcript may hold more words than were stored: those that its recording lacks."""
+    words, rest = [], (word.text for word in plain)
+    for word in masked:
+        if (text := next((text for text in rest if _fits(word.text, text)), None)) is None:
+            return None
+        words.append(word._replace(text=text))
+    return tuple(words)
+
+
+def _fits(masked: str, plain: str) -> bool:
+    shown, said = compose(masked).split(), compose(plain).split()
+    return len(shown) == len(said) and all(
+        one == its or MASK in one for one, its in zip(shown, said, strict=True)
+    )
