@@ -47,6 +47,7 @@ SHOWN = """(selector) => new Promise((resolve) => {
     ? () => resolve(performance.now()) : look);
   look();
 })"""
+GO = "(hash) => { location.hash = hash; return performance.now(); }"
 PLAYING = """async (seconds) => {
   const audio = document.querySelector("audio"), began = performance.now();
   audio.currentTime = seconds;
@@ -115,6 +116,11 @@ def cpu_s(process) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def page_cpu_s(tools) -> float:
+    metrics = tools.send("Performance.getMetrics")["metrics"]
+    return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+
 def peak_mb(process) -> int:
     status = Path(f"/proc/{process.pid}/status").read_text("ascii")
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
@@ -143,14 +149,19 @@ def measure(folder: Path, browser) -> None:
             ms = [1000 * reply.elapsed.total_seconds() for reply in replies]
             total = json.loads(replies[0].content).get("total", "")
             print(f"{name}: {median(ms):.0f} ms (worst {max(ms):.0f}) {total}")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
         for suffix in FORMATS:
-            page.goto("about:blank")
-            page.goto(f"{url}#/call?run=hour&call={suffix[1:]}", wait_until="commit")
-            opened = page.evaluate(SHOWN, ".clock:not(:empty)")
+            page.goto(f"{url}#/runs")
+            page.wait_for_selector("section.card")
+            busy_s = cpu_s(process) + page_cpu_s(tools)
+            began = page.evaluate(GO, f"#/call?run=hour&call={suffix[1:]}")
+            opened = page.evaluate(SHOWN, ".clock:not(:empty)") - began
+            busy_s = cpu_s(process) + page_cpu_s(tools) - busy_s
             seeks = [round(page.evaluate(PLAYING, at)) for at in (3400, 1700, 2600)]
-            peaks = page.evaluate(SHOWN, "[data-peaks]")
-            print(f"an hour of {suffix}: opens in {opened:.0f} ms; seeks and plays in {seeks} ms;")
-            print(f"  its waveforms are there by {peaks:.0f} ms")
+            peaks = page.evaluate(SHOWN, "[data-peaks]") - began
+            print(f"an hour of {suffix}: opens in {opened:.0f} ms ({1000 * busy_s:.0f} of CPU);")
+            print(f"  seeks and plays in {seeks} ms; its waveforms are there by {peaks:.0f} ms")
         print(f"the server's peak memory: {peak_mb(process)} MB")
 
 

@@ -36,7 +36,8 @@ async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const { page, query } = here();
-  const focused = document.activeElement?.id;
+  // A control keeps the focus as the page is redrawn. A finding does not, since the call is another.
+  const focused = !document.activeElement?.closest(".findings") && document.activeElement?.id;
   frame(page, query);
   main.setAttribute("aria-busy", "true");
   let content;
@@ -56,7 +57,7 @@ async function show() {
   document.title = `${main.querySelector("h1")?.textContent ?? t("tab.calls")} · callgauge`;
   const place = `${page} ${query.get("page")} ${query.get("call")}`;
   if (shown !== place) scrollTo(0, 0);
-  (document.getElementById(focused) ?? main).focus({ preventScroll: true });
+  ((focused && document.getElementById(focused)) || main).focus({ preventScroll: true });
   shown = place;
   main.dispatchEvent(new Event("shown"));
 }

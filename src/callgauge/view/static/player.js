@@ -3,7 +3,6 @@
 import { button, h } from "./dom.js";
 import { notice } from "./parts.js";
 import { url } from "./server.js";
-import Regions from "./vendor/regions.esm.js";
 import Timeline from "./vendor/timeline.esm.js";
 import WaveSurfer from "./vendor/wavesurfer.esm.js";
 import { clock, isRaw, t } from "./wording.js";
@@ -65,19 +64,17 @@ export class Player {
     const { call, audio } = this;
     const style = getComputedStyle(this.element), colour = (name) => style.getPropertyValue(`--${name}`);
     const height = matchMedia("(min-width: 60rem)").matches ? 60 : 40;
-    this.regions = Regions.create();
     const surfer = (this.surfer = WaveSurfer.create({
       container: this.waves, media: audio, peaks: blocks(call), duration: call.duration, height,
       splitChannels: SIDES.map((side) => ({ waveColor: colour(side), progressColor: colour(side) })),
       cursorColor: colour("ink"), cursorWidth: 2, barMinHeight: 1,
-      plugins: [this.regions],
     }));
     surfer.on("timeupdate", (time) => audio.readyState && this.moved(time));
     surfer.on("interaction", (time) => this.seek(time));
     surfer.on("play", () => { this.playButton.textContent = t("call.pause"); });
     surfer.on("pause", () => { this.playButton.textContent = t("call.play"); this.onRest(this.time); });
     audio.addEventListener("error", () => this.problem.replaceChildren(notice(t("sound.unreadable"))), { signal: this.signal });
-    this.regions.on("region-clicked", (region) => region.number != null && this.onPick(region.number));
+    this.bands = surfer.getWrapper().appendChild(h("div", {}));
     await new Promise((ready) => surfer.once("ready", ready));
     this.isDrawn = true;
     this.drawClock();
@@ -110,23 +107,23 @@ export class Player {
   /** Shade the findings, given as pairs of a number and a finding; `chosen` is outlined. */
   mark(numbered, chosen) {
     if (!this.isDrawn) return;
-    const shape = JSON.stringify(numbered.map(([number]) => number));
-    if (shape !== this.shape) {
-      this.shape = shape;
-      this.regions.clearRegions();
-      const add = (start, end, title) => {
-        const region = this.regions.addRegion({ start, end: Math.max(end, start + 0.05), drag: false, resize: false });
-        region.element.title = title;
-        return region;
-      };
-      for (const [start, end] of this.call.sound.silenced ?? []) add(start, end, t("sound.silenced")).element.part = "silenced";
-      for (const [number, { start_s, end_s, label, bad }] of numbered.filter(([, each]) => each.start_s != null)) {
-        Object.assign(add(start_s, end_s ?? start_s, label), { number, tone: bad ? "bad" : "plain" });
-      }
-    }
-    for (const region of this.regions.getRegions().filter(({ tone }) => tone)) {
-      region.element.part = `${region.tone} ${region.number === chosen ? "chosen" : ""}`;
-    }
+    const share = (seconds) => `${(100 * seconds) / this.call.duration}%`;
+    // They lie in the waveform's own element, so they zoom and scroll with it, and are styled as its parts.
+    const band = (start, end, part, title, onclick) => {
+      const element = h("div", { part: `band ${part}`, title, onclick });
+      Object.assign(element.style, { left: share(start), width: share(end - start) });
+      return element;
+    };
+    const pick = (number) => (event) => {
+      if (number === chosen) return; // A second click moves the playhead.
+      event.stopPropagation();
+      this.onPick(number);
+    };
+    this.bands.replaceChildren(
+      ...(this.call.sound.silenced ?? []).map(([start, end]) =>
+        band(start, Math.min(end, this.call.duration), "silenced", t("sound.silenced"), null)),
+      ...numbered.filter(([, each]) => each.start_s != null).map(([number, { start_s, end_s, label, bad }]) =>
+        band(start_s, end_s ?? start_s, `${bad ? "bad" : "plain"} ${number === chosen ? "chosen" : ""}`, label, pick(number))));
   }
 
   moved(time) {

@@ -155,6 +155,7 @@ class CallPage {
     note({ at: number, t: null });
     this.redraw();
     const row = this.findings.querySelector("[aria-current]"), list = row.parentElement;
+    if (list.contains(document.activeElement)) row.firstChild.focus({ preventScroll: true });
     list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight), row.offsetTop);
     this.player?.visit(finding, isHeard);
     if (finding.start_s == null) this.words.point(finding);

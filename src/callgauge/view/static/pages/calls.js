@@ -41,6 +41,15 @@ function counts({ facet, label, values }, query, total) {
   return h("details", { id: `facet ${facet}`, open }, h("summary", {}, label), values.map(line));
 }
 
+/** What was found in a call, briefly. A score stands for its result, and many failed checks are counted. */
+function chips({ tags, score }) {
+  const checks = tags.filter(({ facet, bad }) => bad && facet.includes("."));
+  const rest = tags.filter((tag) => !(tag.facet === "result" && score != null) && !(checks.length > 2 && checks.includes(tag)));
+  const text = ({ facet, name, label, count: n }) =>
+    (["outcome", "reason", "cause"].includes(facet) ? name : label) + (n > 1 ? ` ×${n}` : "");
+  return [rest.map((tag) => chip(tag, text(tag))), checks.length > 2 && chip(checks[0], t("calls.failed_checks", { n: checks.length }))];
+}
+
 function rows(found, query, withRun) {
   const has = (name) => found.some((call) => call[name] != null);
   const columns = [
@@ -48,7 +57,7 @@ function rows(found, query, withRun) {
       h("a.name", { href: link("call", { run: call.run, call: call.key }, { list: String(changed(query, { page: null })) }) }, call.name),
       h("small", {}, withRun && `${call.run} · `, h("time", {}, call.time.slice(0, 16)))]],
     [t("calls.found"), (call) => [
-      h("div.row", {}, call.tags.map((tag) => chip(tag, tag.count > 1 ? `${tag.label} ×${tag.count}` : tag.label))),
+      h("div.row", {}, chips(call)),
       call.snippet && h("p.snippet", {}, "…", call.snippet[0], h("mark", {}, call.snippet[1]), call.snippet[2], "…")]],
     has("score") && [`>${t("score")}`, (call) => call.score != null && figure(Math.round(call.score))],
     has("slowest") && [`>${t("calls.slowest")}`, (call) => call.slowest != null && figure(1000 * call.slowest, "ms")],
