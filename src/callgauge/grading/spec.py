@@ -91,6 +91,5 @@ class JudgeSpec:
 @cache
 def _local_judge(threads: int, light: bool) -> LocalJudge:
     from callgauge.grading.local.cascade import LocalJudge
-    from callgauge.grading.local.networks import load_networks
 
-    return LocalJudge(load_networks(), threads, light=light)
+    return LocalJudge(threads, light=light)

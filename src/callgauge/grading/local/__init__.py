@@ -41,10 +41,10 @@ ENTAILMENT = Model(
     0.6,
 )
 EMBEDDING = Model(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "ibm-granite/granite-embedding-107m-multilingual",
+    "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
     "CALLGAUGE_EMBEDDING_MODEL",
-    0.5,
+    0.2,
 )
 LANGUAGE_MODEL = Model(
     "ibm-granite/granite-3.3-2b-instruct",

@@ -7,10 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from callgauge.errors import InputError
+from callgauge.grading.local import EMBEDDING
 from callgauge.grading.local.graph import Graph, Weights
+from callgauge.messages import msg
 
 _HEADS = 12
-_LAYERS = 12
+_DEBERTA_LAYERS, _ROBERTA_LAYERS, _ROBERTA_PLACES = 12, 6, 514
 # Letters of scripts other than Latin and Hangul, from Greek to Chinese.
 _OTHER_SCRIPT = re.compile("[\u0370-\u10ff\u1200-\u1cff\u3040-\u30ff\u4e00-\u9fff]")
 
@@ -45,18 +48,21 @@ class _Encoder(Graph):
         return self.norm(total, f"{name}.LayerNorm")
 
 
-def build_bert(weights: Path, adapter: Mapping[str, Weights], path: Path) -> None:
-    """Write a graph from `words` and their `places` to a vector for each token."""
+def build_roberta(weights: Path, adapter: Mapping[str, Weights], path: Path) -> None:
+    """Write a graph from `words` and their `places` to the text's vector."""
     g = _Encoder(weights, adapter)
     places = g.tensor("embeddings.position_embeddings.weight")
-    places = places + g.tensor("embeddings.token_type_embeddings.weight")[0]
+    if len(places) != _ROBERTA_PLACES:
+        raise InputError(weights, msg("these are not the weights of {name}", EMBEDDING.name))
+    # RoBERTa counts its places from 2.
+    places = places[2:] + g.tensor("embeddings.token_type_embeddings.weight")[0]
     x = g.norm(g.op("Add", "words", g.op("Gather", places, "places")), "embeddings.LayerNorm")
     scale = (places.shape[1] / _HEADS) ** -0.5
-    for layer in (f"encoder.layer.{n}" for n in range(_LAYERS)):
+    for layer in (f"encoder.layer.{n}" for n in range(_ROBERTA_LAYERS)):
         names = [f"{layer}.attention.self.{role}" for role in ("query", "key", "value")]
         query, key, value = g.projections(x, names)
         x = g.attend(x, g.op("MatMul", query, g.swapped(key)), scale, value, layer)
-    g.save(path, {"words": float, "places": int}, x)
+    g.save(path, {"words": float, "places": int}, g.op("LpNormalization", g.op("Gather", x, [0])))
 
 
 def build_deberta(weights: Path, adapter: Mapping[str, Weights], path: Path) -> None:
@@ -82,7 +88,7 @@ def build_deberta(weights: Path, adapter: Mapping[str, Weights], path: Path) -> 
 
     x = g.norm("words", "deberta.embeddings.LayerNorm")
     scale = (3 * distances.shape[1] / _HEADS) ** -0.5
-    for layer in (f"deberta.encoder.layer.{n}" for n in range(_LAYERS)):
+    for layer in (f"deberta.encoder.layer.{n}" for n in range(_DEBERTA_LAYERS)):
         names = [f"{layer}.attention.self.{role}_proj" for role in ("query", "key", "value")]
         query, key, value = g.projections(x, names)
         scores = g.op("MatMul", query, g.swapped(key))

@@ -1,19 +1,19 @@
-"""The local judge's two models: one for entailment, one for likeness of meaning."""
+"""The local judge's two small models: one for entailment, one for likeness of meaning."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
+import ml_dtypes  # noqa: F401  # It lets NumPy read bfloat16.
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from callgauge.grading.local import EMBEDDING, ENTAILMENT, Model
+from callgauge.grading.local import ADAPTER, EMBEDDING, ENTAILMENT, Model
 from callgauge.models.cache import cache_dir
 from callgauge.models.onnx import session
 from callgauge.models.weights import derive, stamp
@@ -24,6 +24,11 @@ Vectors = NDArray[np.float32]
 GRAPH_VERSION = 5
 _MAX_TOKENS = 512
 _BUCKETS = 256
+# Each model's builder in `encoder_graphs`, its table of word vectors, and its adapters.
+_PARTS: dict[Model, tuple[str, str, list[Path]]] = {
+    ENTAILMENT: ("build_deberta", "deberta.embeddings.word_embeddings.weight", [ADAPTER]),
+    EMBEDDING: ("build_roberta", "embeddings.word_embeddings.weight", []),
+}
 
 
 class Entailment(NamedTuple):
@@ -33,22 +38,11 @@ class Entailment(NamedTuple):
     contradicts: float
 
 
-class Embedding(NamedTuple):
-    """A text's meaning, as vectors of length 1.
-
-    Attributes:
-        whole: The text's.
-        tokens: Each token's, in its context.
-        shares: How much each token says: the model gives longer vectors to those that say more.
-    """
-
-    whole: Vectors
-    tokens: Vectors
-    shares: Vectors
-
-
 class _Network:
-    def __init__(self, model: Model, builder: str, words: str, *adapters: Path) -> None:
+    """It keeps nothing of the texts that it reads, and any thread may call it."""
+
+    def __init__(self, model: Model) -> None:
+        builder, words, adapters = _PARTS[model]
         weights, tokenizer = model.paths()
 
         def build(target: Path) -> None:
@@ -71,42 +65,38 @@ class _Network:
         self.tokenizer.enable_truncation(_MAX_TOKENS)
 
     def run(self, ids: Sequence[int], **inputs: Any) -> Vectors:
-        words = np.concatenate([self._words[n : n + 1] for n in ids], dtype=np.float32)
-        output: Vectors = self._session.run(None, {"words": words, **inputs})[0]
+        words = np.concatenate([self._words[n : n + 1] for n in ids]).astype(np.float32)
+        output: Vectors = self._session.run(None, {"words": words, **inputs})[0][0]
         return output
 
 
-class Networks:
-    """Both models. They keep nothing of the texts that they read, and any thread may call them."""
-
-    def __init__(self) -> None:
-        with ThreadPoolExecutor() as pool:
-            words = "embeddings.word_embeddings.weight"
-            entailment = pool.submit(_Network, ENTAILMENT, "build_deberta", f"deberta.{words}")
-            self._embedding = _Network(EMBEDDING, "build_bert", words)
-            self._entailment = entailment.result()
-
-    def entail(self, text: str, statement: str) -> Entailment:
-        ids = self._entailment.tokenizer.encode(text, statement).ids
-        implies, neutral, contradicts = self._entailment.run(
-            ids, buckets=distance_buckets(len(ids))
-        )[0]
-        return Entailment(
-            float(implies - np.logaddexp(neutral, contradicts)),
-            float(contradicts - np.logaddexp(neutral, implies)),
-        )
-
-    def embed(self, text: str) -> Embedding:
-        encoding = self._embedding.tokenizer.encode(text)
-        vectors = self._embedding.run(encoding.ids, places=np.arange(len(encoding), dtype=np.int64))
-        is_word = [any(map(str.isalnum, token)) for token in encoding.tokens[1:-1]]
-        shares = np.square(vectors[1:-1]).sum(axis=1) * is_word
-        return Embedding(unit(vectors.mean(axis=0)), unit(vectors[1:-1]), shares)
+_loading = {model: Lock() for model in _PARTS}
+_loaded = cache(_Network)
 
 
-def unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return scaled
+def network(model: Model) -> _Network:
+    """A small model, which is downloaded and converted once, and loaded once in a process."""
+    with _loading[model]:
+        return _loaded(model)
+
+
+def entail(text: str, statement: str) -> Entailment:
+    deberta = network(ENTAILMENT)
+    ids = deberta.tokenizer.encode(text, statement).ids
+    implies, neutral, contradicts = deberta.run(ids, buckets=distance_buckets(len(ids)))
+    return Entailment(
+        float(implies - np.logaddexp(neutral, contradicts)),
+        float(contradicts - np.logaddexp(neutral, implies)),
+    )
+
+
+def sentence_vectors(texts: Sequence[str]) -> Vectors:
+    """A vector of length 1 for each text. Texts that mean much the same have a product near 1."""
+    roberta = network(EMBEDDING)
+    encoded = (roberta.tokenizer.encode(text).ids for text in texts)
+    return np.stack(
+        [roberta.run(ids, places=np.arange(len(ids), dtype=np.int64)) for ids in encoded]
+    )
 
 
 def distance_buckets(length: int) -> NDArray[np.int64]:
@@ -117,18 +107,3 @@ def distance_buckets(length: int) -> NDArray[np.int64]:
     far = np.sign(distances) * (np.ceil(spread * (near - 1)) + near)
     buckets = np.where(np.abs(distances) <= near, distances, far) + _BUCKETS
     return buckets.clip(0, 2 * _BUCKETS - 1).astype(np.int64)
-
-
-_loading = Lock()
-_networks: Callable[[], Networks] = cache(Networks)
-
-
-def load_networks() -> Networks:
-    """The models, which are downloaded and converted once, and loaded once in a process."""
-    with _loading:
-        return _networks()
-
-
-def sentence_vectors(texts: Sequence[str]) -> Vectors:
-    """A vector of length 1 for each text. Texts that mean much the same have a product near 1."""
-    return np.stack([load_networks().embed(text).whole for text in texts])

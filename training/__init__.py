@@ -1,0 +1,1 @@
+"""Scripts that train the weights which ship with the local judge."""

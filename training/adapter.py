@@ -1,0 +1,212 @@
+"""Train the entailment model's low-rank adapter (LoRA). It needs PyTorch, and CALLGAUGE_DATA.
+
+    python -m training.adapter
+
+The frozen weights are multiplied in 8 bits, as in the judge, which halves the time on a CPU.
+"""
+
+import argparse
+import random
+import tempfile
+import time
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from tokenizers import Tokenizer
+from torch.nn import functional
+
+from callgauge.grading.local import ADAPTER, ENTAILMENT
+from callgauge.grading.local.graph import Graph
+from callgauge.grading.local.networks import distance_buckets
+from callgauge.grading.local.prompts import premise
+from callgauge.models.onnx import session
+from training import examples
+
+RANK, SCALE, RATE, BATCH = 16, 2.0, 5e-4, 16
+HEADS, LAYERS, FROZEN_LAYERS, MOST_TOKENS = 12, 12, 2, 224
+PUBLIC_ROWS = {"argkp": 700, "klue_nli": 450, "realsumm": 500, "scientsbank": 700}
+# The model's classes are entailment, neutral and contradiction. Each label allows some of them.
+ALLOWED = {"+": (1, 0, 0), "-": (0, 1, 0), "x": (0, 0, 1), "0": (0, 1, 1)}
+
+
+def in_eight_bits(weights: Path, matrix):
+    graph = Graph(weights)
+    with tempfile.TemporaryDirectory() as folder:
+        graph.save(path := Path(folder, "g.onnx"), {"x": float}, *graph.products("x", matrix))
+        network = session(path.read_bytes(), keeps_memory=False)
+
+    def multiply(x):
+        flat = x.detach().reshape(-1, x.shape[-1]).contiguous().numpy()
+        return torch.from_numpy(network.run(None, {"x": flat})[0]).view(*x.shape[:-1], -1)
+
+    return multiply
+
+
+class FrozenProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(context, x, forward, backward):
+        context.multiply = backward
+        return forward(x).clone()
+
+    @staticmethod
+    def backward(context, gradient):
+        return context.multiply(gradient), None, None
+
+
+class Deberta:
+    def __init__(self, weights: Path):
+        self.weights, self.stored = weights, Graph(weights)
+        self.fixed, self.products, self.learnt = {}, {}, {}
+
+    def tensor(self, name):
+        if name not in self.fixed:
+            self.fixed[name] = torch.from_numpy(self.stored.tensor(name))
+        return self.fixed[name]
+
+    def learn(self, name, make):
+        if name not in self.learnt:
+            self.learnt[name] = make().requires_grad_()
+        return self.learnt[name]
+
+    def norm(self, x, name):
+        gain, shift = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
+        return functional.layer_norm(x, gain.shape, gain, shift, 1e-7)
+
+    def dense(self, x, name, adapted):
+        if name not in self.products:
+            matrix = self.stored.tensor(f"{name}.weight")
+            self.products[name] = [in_eight_bits(self.weights, m) for m in (matrix, matrix.T)]
+        y = FrozenProduct.apply(x, *self.products[name]).add_(self.tensor(f"{name}.bias"))
+        if not adapted:
+            return y
+        size = x.shape[-1]
+        down = self.learn(f"{name}.down", lambda: torch.randn(RANK, size) / (3 * size) ** 0.5)
+        up = self.learn(f"{name}.up", lambda: torch.zeros(y.shape[-1], RANK))
+        return y + (x @ down.T * SCALE) @ up.T
+
+    def layer(self, x, distances, buckets, mask, number):
+        name, adapted = f"deberta.encoder.layer.{number}", number >= FROZEN_LAYERS
+
+        def heads(source, role):
+            projected = self.dense(source, f"{name}.attention.self.{role}_proj", adapted)
+            return projected.unflatten(-1, (HEADS, -1)).transpose(-2, -3)
+
+        query, key, value = (heads(x, role) for role in ("query", "key", "value"))
+        places = buckets.expand(len(x), HEADS, -1, -1)
+        scores = query @ key.mT + (query @ heads(distances, "key").mT).gather(3, places)
+        scores = scores + (key @ heads(distances, "query").mT).gather(3, places.mT).mT
+        shares = (scores * (3 * query.shape[-1]) ** -0.5 + mask).softmax(-1)
+        mixed = (shares @ value).transpose(1, 2).flatten(2)
+        if number == LAYERS - 1:  # Only the first token is read.
+            x, mixed = x[:, :1], mixed[:, :1]
+        x = x + self.dense(mixed, f"{name}.attention.output.dense", adapted)
+        x = self.norm(x, f"{name}.attention.output.LayerNorm")
+        inner = functional.gelu(self.dense(x, f"{name}.intermediate.dense", adapted))
+        x = x + self.dense(inner, f"{name}.output.dense", adapted)
+        return self.norm(x, f"{name}.output.LayerNorm")
+
+    def __call__(self, batch):
+        ids = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, batch)), batch_first=True)
+        mask = (ids == 0)[:, None, None] * -1e4
+        buckets = torch.from_numpy(distance_buckets(ids.shape[1]))
+        reached = slice(buckets.min(), buckets.max() + 1)
+        distances = self.tensor("deberta.encoder.rel_embeddings.weight")[reached]
+        distances = self.norm(distances, "deberta.encoder.LayerNorm")
+        x = self.tensor("deberta.embeddings.word_embeddings.weight")[ids]
+        x = self.norm(x, "deberta.embeddings.LayerNorm")
+        for number in range(LAYERS):
+            x = self.layer(x, distances, buckets - buckets.min(), mask, number)
+        pooler = self.tensor("pooler.dense.weight"), self.tensor("pooler.dense.bias")
+        names = "classifier.weight", "classifier.bias"
+        classifier = (self.learn(name, self.tensor(name).clone) for name in names)
+        return functional.linear(functional.gelu(functional.linear(x[:, 0], *pooler)), *classifier)
+
+    def save(self, path):
+        scaled = {
+            name: (value * SCALE if name.endswith(".up") else value).detach().half()
+            for name, value in self.learnt.items()
+        }
+        save_file(scaled, path)
+
+
+def pairs(chosen, tokenizer):
+    """The token ids and label of each statement. A call gives those that one line proves."""
+    for example in chosen:
+        if example.is_call:
+            yield from pairs(lines_of(example), tokenizer)
+            continue
+        text = premise(**example.turn())
+        for statement, label in zip(example.statements, example.labels, strict=True):
+            if len(ids := tokenizer.encode(text, statement).ids) <= MOST_TOKENS:
+                yield ids, label
+
+
+def lines_of(call):
+    """Each line that proves an answer, with that question and one to which the answer is no."""
+    noes = [s for s, label in zip(call.statements[:6], call.labels, strict=False) if label == "-"]
+    proved = [(s, n) for s, n in zip(call.statements[:6], call.proofs, strict=False) if n]
+    for (question, line), no in zip(proved, noes, strict=False):
+        lines = call.lines[line - 1 : line + 1]
+        yield examples.Example("line", call.topic, lines, (question, no), "+0")
+
+
+def batches(rows, chance):
+    """Batches of one length and little padding, in a seeded order."""
+    rows = sorted(rows, key=lambda row: len(row[0]) + chance.uniform(0, 4))
+    found = [rows[start : start + BATCH] for start in range(0, len(rows), BATCH)]
+    return chance.sample(found, len(found))
+
+
+def loss_of(logits, labels):
+    allowed = torch.tensor([ALLOWED[label] for label in labels], dtype=torch.bool)
+    logs = logits.log_softmax(-1)
+    # Absent and denied shade into each other, so telling them apart counts for less.
+    same_side = allowed[:, :1] == torch.tensor([True, False, False])
+    exact, coarse = (logs.masked_fill(~these, -1e4).logsumexp(-1) for these in (allowed, same_side))
+    return -(0.4 * exact + 0.6 * coarse).mean()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=ADAPTER)
+    options = parser.parse_args()
+    torch.manual_seed(0)
+    weights, tokens = ENTAILMENT.paths()
+    model, tokenizer = Deberta(weights), Tokenizer.from_file(str(tokens))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+
+    ours = list(pairs((one for one in examples.written() if one.part == "train"), tokenizer))
+    chance, plan = random.Random(0), []
+    for epoch in range(2):
+        theirs = []
+        for name, count in PUBLIC_ROWS.items():
+            chosen = [one for one in examples.public(name) if one.part == "train"]
+            theirs += examples.first(chosen[epoch::2], count // 2)
+        plan += batches([*ours, *pairs(theirs, tokenizer)], chance)
+    print(len(plan), "steps,", sum(len(ids) for batch in plan for ids, _ in batch), "tokens")
+
+    model([ours[0][0]])
+    optimizer = torch.optim.AdamW(model.learnt.values(), RATE, weight_decay=0.05, foreach=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / 30, 1 - step / len(plan))
+    )
+    losses = []
+    for step, batch in enumerate(plan, 1):
+        ids, labels = zip(*batch, strict=True)
+        loss = loss_of(model(ids), labels)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.learnt.values(), 1.0)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        if step % 25 == 0 or step == len(plan):
+            mean = sum(losses[-25:]) / 25
+            print(f"step {step}: loss {mean:.3f}, {time.process_time():.0f} CPU s", flush=True)
+            model.save(options.out)
+
+
+if __name__ == "__main__":
+    main()
