@@ -12,11 +12,11 @@ REPLY = {
 YIELDED = [{"kind": "barge_in", "start_s": 6.5, "end_s": 7, "yielded": True}]
 
 
-def reply(words, speech, customer=(), events=(), duration_s=20, language="en"):
+def reply(words, speech, customer=(), events=(), duration_s=20, language="en", live=True):
     """The agent's lines after a greeting of 2 s, each with what was never spoken of it."""
     agent = Track((Span(0, 2), *speech), (Word(0, 2, GREETING[language]), *words))
     call = Call("a", duration_s, Track(tuple(customer)), agent)
-    _, *lines = timeline(call, [], events=events).lines
+    _, *lines = timeline(call, [], events=events, live=live).lines
     return [(line.text, line.cut and line.cut.unspoken) for line in lines]
 
 
@@ -38,6 +38,13 @@ def test_a_reply_that_was_heard_out_is_whole():
     assert heard_out == [(text, None)]
     # It is quick, but nothing stopped it.
     assert reply([Word(5, 7, text)], [Span(5, 7)]) == [(text, None)]
+    # A person may speak as quickly as that.
+    assert reply([Word(5, 7, text)], [Span(5, 7)], [Span(6.9, 8)], live=False) == [(text, None)]
+
+
+def test_a_transcript_that_ends_at_the_stop_loses_no_word():
+    said = "Your card was posted on Monday and it"
+    assert reply([Word(5, 7, said)], [Span(5, 7)], events=YIELDED) == [(said, "")]
 
 
 def test_words_with_their_own_times_were_all_spoken():

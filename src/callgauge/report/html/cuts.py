@@ -16,8 +16,8 @@ from callgauge.call import Call, Span, Word, spans
 USUAL_PACE, SLOWEST_PACE, FASTEST_PACE = 14.0, 8.0, 30.0
 # A digit or a Korean syllable, masked or not, takes as long to say as this many letters.
 SYLLABLE_LETTERS = 2.5
-# A text that is this many times too long for its sound cannot have been spoken whole.
-TOO_LONG = 1.4
+# A text was not spoken whole if it needs this many times as long as its sound, and this much more.
+TOO_LONG, MISSING_S = 1.3, 1.0
 # Speech that ends this near to a stop, or to the call's end, ends because of it.
 NEAR_S = 0.3
 # An agent that stops for the customer does so within this of their last sound.
@@ -38,26 +38,32 @@ class _Utterance(NamedTuple):
     letters: float
 
 
-def find_cuts(call: Call, events: Iterable[Mapping[str, Any]]) -> dict[Word, Cut]:
-    """The agent's words or utterances that were cut off, given the call's stored events."""
+def find_cuts(call: Call, events: Iterable[Mapping[str, Any]], live: bool) -> dict[Word, Cut]:
+    """The agent's words or utterances that were cut off, given the call's stored events.
+
+    Args:
+        live: Whether we made the call. Its events then need not hold every stop, as a probe keeps
+            only those that it set up; but a bot's pace is even enough to tell the others by.
+    """
     stops = spans.merge(
         (event["end_s"] - NEAR_S, event["end_s"] + NEAR_S)
         for event in events
         if event["kind"] == "false_barge_in" or event.get("yielded") or event.get("edge") == "end"
     )
-    # A probe keeps only the events that it set up, and a caller may hang up in mid-reply.
     heard = (sound[:2] for sound in (*call.customer.speech, *call.customer.sounds))
     hang_up = (call.duration_s - NEAR_S, call.duration_s + NEAR_S)
-    disturbed = spans.merge([*stops, *((start, end + REACTION_S) for start, end in heard), hang_up])
+    reactions = [(start, end + REACTION_S) for start, end in heard] if live else []
+    disturbed = spans.merge([*stops, *reactions, hang_up])
     utterances = list(_utterances(call))
     pace = _pace([each for each in utterances if not _within(disturbed, each.end_s)])
     next_starts = [*(each.word.start for each in utterances[1:]), inf]
     cuts = {}
     for (word, end_s, speech_s, letters), next_s in zip(utterances, next_starts, strict=False):
         is_stopped = _within(stops, end_s) and next_s - end_s > NEAR_S
-        is_too_long = " " in word.text and letters > TOO_LONG * pace * speech_s
+        most_s = max(TOO_LONG * speech_s, speech_s + MISSING_S)
+        is_too_long = " " in word.text and letters > pace * most_s
         if is_stopped or (is_too_long and _within(disturbed, end_s)):
-            cuts[word] = _parted(word.text, pace * speech_s)
+            cuts[word] = _parted(word.text, pace * speech_s) if is_too_long else Cut(word.text, "")
     return cuts
 
 

@@ -124,16 +124,18 @@ def timeline(
     silenced: Sequence[Span] = (),
     playback: Playback | None = None,
     events: Iterable[Mapping[str, Any]] = (),
+    live: bool = False,
 ) -> Timeline:
     """The part of `call` that lies in `window`, which is all of it by default.
 
     Args:
         events: The call's stored events, which tell where the agent was stopped.
+        live: Whether we made the call.
     """
     window = window or Span(0, call.duration_s)
     lines = [
         *_lines("customer", call.customer.words, window, {}),
-        *_lines("agent", call.agent.words, window, find_cuts(call, events)),
+        *_lines("agent", call.agent.words, window, find_cuts(call, events, live)),
     ]
     inside = [mark for mark in marks if mark.start < window.end and mark.end >= window.start]
     faults_first = sorted(inside, key=lambda mark: mark.tone != "bad")

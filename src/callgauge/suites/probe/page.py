@@ -84,6 +84,13 @@ def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
     playback = tapes.of_files([run.folder / record["source"]], window, silenced)
     if playback and run.settings["mask"] and not record["words"]["agent"]:
         playback = playback._replace(blurred=True)
-    events = record["events"]
-    view = timeline(call, marks, window, silenced=silenced, playback=playback, events=events)
+    view = timeline(
+        call,
+        marks,
+        window,
+        silenced=silenced,
+        playback=playback,
+        events=record["events"],
+        live=True,
+    )
     return Card(record["id"], probe["name"], finding, view)

@@ -100,5 +100,11 @@ def _view(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Timeline |
     window, silenced = Span(0, call.duration_s), secrets(record["masked"])
     playback = tapes.of_files([run.folder / record["source"]], window, silenced)
     return timeline(
-        call, marks, window, silenced=silenced, playback=playback, events=record["events"]
+        call,
+        marks,
+        window,
+        silenced=silenced,
+        playback=playback,
+        events=record["events"],
+        live=True,
     )
