@@ -219,6 +219,13 @@ def test_a_run_folder_is_masked_and_its_page_escaped(home):
     assert "&lt;b&gt;Call" in page
 
 
+def test_a_question_that_never_came_up_is_shown_in_its_own_words(home):
+    with serve(GOOD) as server:
+        result = callgauge("grade", "s.json", "c.json", "--judge", server.url, "-o", "r")
+    asked = scenario().question("speed").ask
+    assert asked in result.out and asked in (home / "r/report.html").read_text(encoding="utf-8")
+
+
 def stored(folder):
     records = map(json.loads, (folder / "calls.jsonl").read_text(encoding="utf-8").splitlines())
     texts = [json.dumps(record | {"stamp": ""}, ensure_ascii=False) for record in records]

@@ -21,11 +21,16 @@ from callgauge.suites.choices import check_choice
 
 @dataclass(frozen=True)
 class Graded(Outcome):
-    """A conversation's review, the judge's name, and notes on how the input was read."""
+    """A conversation's review, the judge's name, and notes on how the input was read.
+
+    Attributes:
+        not_asked: The wording of each question that never came up.
+    """
 
     review: Review
     judge: str
     notes: Sequence[str]
+    not_asked: Sequence[str]
 
     def document(self) -> dict[str, Any]:
         """The result as JSON."""
@@ -88,7 +93,8 @@ def grade(
         store.tell(1, 1)
         failures = [turn.explanation for turn in result.turns if turn.score is None]
         outcome = store.finish(_summary(result), failures, scenario.language)
-    return Graded(*outcome, result, judge.name, read.notes)
+    not_asked = [question.ask for question in scenario.questions if question.id in result.not_asked]
+    return Graded(*outcome, result, judge.name, read.notes, not_asked)
 
 
 def _summary(result: Review) -> dict[str, Any]:

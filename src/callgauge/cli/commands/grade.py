@@ -47,5 +47,5 @@ def grade(
     )
     graded = output.call(work, language)
     if not output.as_json:
-        print_review(graded.review)
+        print_review(graded.review, graded.not_asked)
     output.finish_judged(graded, graded.review.language, graded.notes)

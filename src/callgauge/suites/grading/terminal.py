@@ -1,5 +1,7 @@
 """Grades, calibrations and scenarios in the terminal."""
 
+from collections.abc import Sequence
+
 from callgauge.call import Language
 from callgauge.grading import Review, TurnGrade
 from callgauge.grading.calibration import Calibration
@@ -12,8 +14,8 @@ _MOST_LISTED = 20
 _QUOTE_CHARS = 200
 
 
-def print_review(review: Review) -> None:
-    """Print the breaches, then each turn, then the whole conversation."""
+def print_review(review: Review, not_asked: Sequence[str]) -> None:
+    """Print the breaches, then each turn, then the whole, with the questions `not_asked`."""
     t = Wording("grading", review.language)
     for breach in review.breaches:
         close = f" ({t('close')})" if breach.sure is False else ""
@@ -29,9 +31,11 @@ def print_review(review: Review) -> None:
         for remark in remarks:
             turns = t("turns", n=len(remark.turns), numbers=", ".join(map(str, remark.turns)))
             _print(f"{remark.comment} ({turns})", 1)
+    if not_asked:
+        print(f"\n{t('not_asked')}")
+    for question in not_asked:
+        _print(_short(question), 1)
     print()
-    if review.not_asked:
-        _print(t("not_asked", ids=", ".join(review.not_asked)))
     grade = t("grade", grade=review.grade, score=review.score) if review.grade else t("no_grade")
     _print(f"{grade} ({review.explanation})")
 
