@@ -12,18 +12,16 @@ REPLY = {
 YIELDED = [{"kind": "barge_in", "start_s": 6.5, "end_s": 7, "yielded": True}]
 
 
-def reply(words, speech, customer=(), events=(), duration_s=20, language="en", live=True):
+def reply(words, speech, events=(), duration_s=20, language="en", live=False):
     """The agent's lines after a greeting of 2 s, each with what was never spoken of it."""
     agent = Track((Span(0, 2), *speech), (Word(0, 2, GREETING[language]), *words))
-    call = Call("a", duration_s, Track(tuple(customer)), agent)
+    call = Call("a", duration_s, Track(), agent)
     _, *lines = timeline(call, [], events=events, live=live).lines
     return [(line.text, line.cut and line.cut.unspoken) for line in lines]
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])
-@pytest.mark.parametrize(
-    "cause", [{"events": YIELDED}, {"customer": [Span(6.5, 8)]}, {"duration_s": 7}]
-)
+@pytest.mark.parametrize("cause", [{"events": YIELDED}, {"live": True}, {"duration_s": 7}])
 def test_a_reply_is_parted_where_it_was_stopped_or_the_call_ended(language, cause):
     text = REPLY[language]
     ((spoken, unspoken),) = reply([Word(5, 7, text)], [Span(5, 7)], language=language, **cause)
@@ -31,15 +29,14 @@ def test_a_reply_is_parted_where_it_was_stopped_or_the_call_ended(language, caus
     assert len(spoken.split()) == pytest.approx(len(text.split(".")[0].split()), abs=1)
 
 
-def test_a_reply_that_was_heard_out_is_whole():
-    text = REPLY["en"]
-    # Its text is timed by its first sentence, and the customer comes in at its end.
-    heard_out = reply([Word(5, 7, text)], [Span(5, 7), Span(7.5, 10)], [Span(9.9, 11)])
-    assert heard_out == [(text, None)]
-    # It is quick, but nothing stopped it.
-    assert reply([Word(5, 7, text)], [Span(5, 7)]) == [(text, None)]
-    # A person may speak as quickly as that.
-    assert reply([Word(5, 7, text)], [Span(5, 7)], [Span(6.9, 8)], live=False) == [(text, None)]
+@pytest.mark.parametrize("timed_by", [Span(5, 7), Span(7.5, 10)])
+def test_a_reply_that_was_heard_out_is_whole(timed_by):
+    lines = reply([Word(*timed_by, REPLY["en"])], [Span(5, 7), Span(7.5, 10)], live=True)
+    assert lines == [(REPLY["en"], None)]
+
+
+def test_a_person_who_speaks_quickly_was_not_cut_off():
+    assert reply([Word(5, 7, REPLY["en"])], [Span(5, 7)]) == [(REPLY["en"], None)]
 
 
 def test_a_transcript_that_ends_at_the_stop_loses_no_word():

@@ -20,8 +20,8 @@ SYLLABLE_LETTERS = 2.5
 TOO_LONG, MISSING_S = 1.3, 1.0
 # Speech that ends this near to a stop, or to the call's end, ends because of it.
 NEAR_S = 0.3
-# An agent that stops for the customer does so within this of their last sound.
-REACTION_S = 1.0
+# One reply runs on through pauses this long.
+PAUSE_S = 1.5
 
 
 class Cut(NamedTuple):
@@ -42,39 +42,38 @@ def find_cuts(call: Call, events: Iterable[Mapping[str, Any]], live: bool) -> di
     """The agent's words or utterances that were cut off, given the call's stored events.
 
     Args:
-        live: Whether we made the call. Its events then need not hold every stop, as a probe keeps
-            only those that it set up; but a bot's pace is even enough to tell the others by.
+        live: Whether we made the call. Its events need not hold every stop, as a probe keeps only
+            those that it set up; but a bot's pace is even enough to tell the others by.
     """
     stops = spans.merge(
         (event["end_s"] - NEAR_S, event["end_s"] + NEAR_S)
         for event in events
         if event["kind"] == "false_barge_in" or event.get("yielded") or event.get("edge") == "end"
     )
-    heard = (sound[:2] for sound in (*call.customer.speech, *call.customer.sounds))
-    hang_up = (call.duration_s - NEAR_S, call.duration_s + NEAR_S)
-    reactions = [(start, end + REACTION_S) for start, end in heard] if live else []
-    disturbed = spans.merge([*stops, *reactions, hang_up])
+    ends = spans.merge([*stops, (call.duration_s - NEAR_S, call.duration_s + NEAR_S)])
     utterances = list(_utterances(call))
-    pace = _pace([each for each in utterances if not _within(disturbed, each.end_s)])
     next_starts = [*(each.word.start for each in utterances[1:]), inf]
     cuts = {}
-    for (word, end_s, speech_s, letters), next_s in zip(utterances, next_starts, strict=False):
+    for each, pace, next_s in zip(utterances, _paces(utterances, ends), next_starts, strict=False):
+        word, end_s, speech_s, letters = each
         is_stopped = _within(stops, end_s) and next_s - end_s > NEAR_S
         most_s = max(TOO_LONG * speech_s, speech_s + MISSING_S)
         is_too_long = " " in word.text and letters > pace * most_s
-        if is_stopped or (is_too_long and _within(disturbed, end_s)):
+        if is_stopped or (is_too_long and (live or _within(ends, end_s))):
             cuts[word] = _parted(word.text, pace * speech_s) if is_too_long else Cut(word.text, "")
     return cuts
 
 
 def _utterances(call: Call) -> Iterator[_Utterance]:
-    """A live agent's text is timed by its first stretch of speech, and runs on to the next text."""
+    """A live agent's text is timed by only one stretch of its reply, the first or the last."""
     words = call.agent.words
+    starts = [0.0, *(word.end for word in words)]
     ends = [*(word.start for word in words[1:]), call.duration_s]
-    for word, until_s in zip(words, ends, strict=False):
-        within = Span(word.start, until_s)
-        speech = spans.intersect(spans.touching(call.agent.speech, *within), [within])
-        if speech:
+    for word, start_s, end_s in zip(words, starts, ends, strict=False):
+        free = spans.merge([(min(start_s, word.start), max(end_s, word.end))])
+        speech = spans.intersect(free, call.agent.speech)
+        reply = spans.touching(spans.merge(speech, PAUSE_S), word.start, word.end)
+        if speech := spans.intersect(reply, speech):
             yield _Utterance(word, speech[-1].end, spans.total(speech), _letters(word.text))
 
 
@@ -82,10 +81,21 @@ def _within(stretches: tuple[Span, ...], at_s: float) -> bool:
     return bool(spans.touching(stretches, at_s - spans.EPSILON_S, at_s))
 
 
-def _pace(whole: list[_Utterance]) -> float:
-    seconds = sum(each.speech_s for each in whole)
-    pace = sum(each.letters for each in whole) / seconds if seconds else USUAL_PACE
-    return min(max(pace, SLOWEST_PACE), FASTEST_PACE)
+def _paces(utterances: list[_Utterance], ends: tuple[Span, ...]) -> Iterator[float]:
+    """For each utterance, the pace of those others that could have been spoken whole."""
+    whole = {
+        each
+        for each in utterances
+        if each.letters <= FASTEST_PACE * each.speech_s and not _within(ends, each.end_s)
+    }
+    letters, seconds = sum(each.letters for each in whole), sum(each.speech_s for each in whole)
+    for each in utterances:
+        own = each in whole
+        if len(whole) > own:
+            pace = (letters - own * each.letters) / (seconds - own * each.speech_s)
+            yield max(pace, SLOWEST_PACE)
+        else:
+            yield USUAL_PACE
 
 
 def _letters(text: str) -> float:
