@@ -40,7 +40,7 @@ def recorded(call, folder, **fields):
     return record(call, has_audio=True, origin=origin, **fields)
 
 
-def store(folder, records, *, mask=True, by=(), require=(), failed=()):
+def store(folder, records, *, mask=True, by=(), require=(), failed=(), **more):
     with open_run(folder, "analyze", Settings(mask=mask).to_json()) as writer:
         writer.resume(None)
         totals = Totals()
@@ -53,5 +53,7 @@ def store(folder, records, *, mask=True, by=(), require=(), failed=()):
             "sides": {"customer": "left", "assumed": True},
             "segments": {column: segment(writer.calls, column, BLANK) for column in by},
         }
-        writer.finish(summary, failed=failed, gates=parse_gates(require, summary), details=details)
+        writer.finish(
+            summary, failed=failed, gates=parse_gates(require, summary), details=details | more
+        )
     return folder

@@ -16,7 +16,7 @@ function labelCells(table) {
       const spanned = headings.slice(column, (column += cell.colSpan));
       const labels = spanned.map((heading) => heading.textContent).filter(Boolean);
       const isWholeRow = cell.colSpan > 1 && row.cells.length === 2;
-      if (labels.length && !isWholeRow) cell.dataset.label = labels.join(", ");
+      if (labels.length && cell.textContent.trim() && !isWholeRow) cell.dataset.label = labels.join(", ");
     }
   }
 }

@@ -9,10 +9,13 @@ from callgauge.report.html.clips import AudioChoice
 from callgauge.report.html.frame import write_page
 from callgauge.report.terminal import left_out
 from callgauge.report.wording import Wording
+from callgauge.runs.folder import SCORECARD
 from callgauge.runs.run import Run
+from callgauge.suites.analysis.faults import SLOW_REPLY_S
 from callgauge.suites.analysis.page import sections
 from callgauge.suites.analysis.page.listening import Listening
-from callgauge.suites.analysis.page.stats import BIN_S, SLOW_REPLY_S, CallStats
+from callgauge.suites.analysis.page.outcomes import Outcomes, example_ids
+from callgauge.suites.analysis.page.stats import BIN_S, CallStats
 from callgauge.timing.human import HUMAN, HUMAN_FLOOR_TAKING_RATE
 from callgauge.timing.thresholds import Thresholds
 
@@ -34,7 +37,9 @@ def write(
     """
     run = Run.read(folder)
     wording = Wording("analysis", language)
-    stats = CallStats(run)
+    card = run.details.get(SCORECARD)
+    stats = CallStats(run, example_ids(card) if card else ())
+    outcomes = Outcomes(card, stats.records) if card else None
     findings = stats.findings()
     return write_page(
         run.folder,
@@ -43,7 +48,11 @@ def write(
         run=run,
         stats=stats,
         findings=findings,
-        heard=Listening(run, stats, findings, wording, audio),
+        card=card,
+        outcomes=outcomes,
+        heard=Listening(
+            run, stats, findings, wording, audio, outcomes.quoted() if outcomes else ()
+        ),
         left_out=left_out(run, wording),
         thresholds=asdict(Thresholds()) | run.settings["thresholds"],
         sections=sections,

@@ -1,14 +1,15 @@
-"""What the report plays: the worst moments, the worst calls, and a sample of each side."""
+"""What the report plays: the worst moments and calls, a scorecard's evidence, and each side."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from callgauge.call import SIDES, Call, Event, Side, Signal, Span, other, spans
+from callgauge.call.scoring import Quote
 from callgauge.errors import CallgaugeError
 from callgauge.privacy.coverage import screened_speech
 from callgauge.report.html.clips import AudioChoice, AudioClip, ClipWriter, secrets
@@ -24,7 +25,8 @@ from callgauge.report.html.timeline import (
 from callgauge.report.wording import Wording, clock
 from callgauge.runs.run import Record, Run
 from callgauge.suites.analysis import reopen_audio
-from callgauge.suites.analysis.page.stats import CallStats, Finding, fault_of
+from callgauge.suites.analysis.faults import fault_of
+from callgauge.suites.analysis.page.stats import CallStats, Finding
 
 # A moment is shown with this much before and after it, which holds the turn that led to it.
 BEFORE_S, AFTER_S = 3.5, 3.0
@@ -36,6 +38,8 @@ SAMPLE_S, SAMPLE_PAUSE_S = 6.0, 0.6
 PHRASE_S, WORD_S = 1.5, 0.2
 # An echo that begins within this of a silenced stretch may be that stretch's.
 LATE_ECHO_S = 1.0
+# A quoted turn is played with this much around it, as the times of words are loose.
+QUOTE_MARGIN_S = 0.3
 
 
 class Card(NamedTuple):
@@ -101,6 +105,7 @@ class Listening:
         findings: Sequence[Finding],
         t: Wording,
         audio: AudioChoice,
+        quoted: Iterable[tuple[Record, Quote]] = (),
     ) -> None:
         self._run, self._t, self._folder = run, t, ClipWriter(run.folder, audio)
         self.choice = audio
@@ -119,6 +124,7 @@ class Listening:
         elif audio == "worst":
             shown = [(record, _call_window(record)) for record in worst]
             shown += [(m.record, _moment_window(*m)) for moments in ranked for m in moments]
+            shown += [(one, span) for one, said in quoted if (span := _quote_window(one, said))]
             self._keep_windows(shown)
 
         self.moments = [self._moment(*moments[0], 1) for moments in ranked]
@@ -129,6 +135,12 @@ class Listening:
         ]
         self.calls = {one["id"]: self._call(one, rank) for rank, one in enumerate(worst, 1)}
         self.samples = [sample for record in stats.specimen for sample in self._samples(record)]
+
+    def evidence(self, record: Record, said: Quote) -> tuple[Span, Playback] | None:
+        """Where one of the `quoted` turns can be heard, if it can."""
+        window = _quote_window(record, said)
+        playback = window and self._playback(record, window, self._shown(record))
+        return (window, playback) if window and playback else None
 
     def _keep_windows(self, shown: Sequence[tuple[Record, Span]]) -> None:
         windows = defaultdict(list)
@@ -199,20 +211,22 @@ class Listening:
         return Card(self._view(record, window), title, " · ".join(facts), f"call-{rank}")
 
     def _view(self, record: Record, window: Span, focus: Span | None = None) -> Timeline:
-        tape, shown = self.tapes.get(record["id"]), self._shown(record)
-        playback = None
-        if tape:
-            playback = self._with_original(record, tape.playback(window))
-            playback = playback._replace(blurred=shown.is_blurred(window))
+        shown = self._shown(record)
         return timeline(
             shown.call,
             _marks(record, self._t),
             window,
             focus=focus,
             silenced=shown.silenced,
-            playback=playback,
+            playback=self._playback(record, window, shown),
             events=record["events"],
         )
+
+    def _playback(self, record: Record, window: Span, shown: _Shown) -> Playback | None:
+        if not (tape := self.tapes.get(record["id"])):
+            return None
+        playback = self._with_original(record, tape.playback(window))
+        return playback._replace(blurred=shown.is_blurred(window))
 
     def _with_original(self, record: Record, clip: Playback, shift_s: float = 0.0) -> Playback:
         url = self._originals.get(record["id"])
@@ -253,6 +267,14 @@ def _moment_window(record: Record, event: Mapping[str, Any]) -> Span:
     start = max(event["start_s"] - BEFORE_S, 0)
     end = event["end_s"] + event.get("dead_air_s", 0) + AFTER_S
     return Span(start, min(end, start + MOMENT_S, record["duration_s"]))
+
+
+def _quote_window(record: Record, said: Quote) -> Span | None:
+    if said["start_s"] is None or said["end_s"] is None:
+        return None
+    start = max(said["start_s"] - QUOTE_MARGIN_S, 0)
+    end = min(said["end_s"] + QUOTE_MARGIN_S, start + CALL_S, record["duration_s"])
+    return Span(start, end) if start < end else None
 
 
 def _call_window(record: Record) -> Span:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 from callgauge.call import SignalKind
 from callgauge.report.html.charts import Point
 from callgauge.report.summary import shaped
-from callgauge.runs.summary import Percentiles, Rate, Summary, rate
+from callgauge.runs.summary import Percentiles, Rate, Summary, rate, without_scorecard
 from callgauge.suites.grouping import UNKNOWN
 from callgauge.timing.judge.metrics import VERDICT_RATES
 from callgauge.timing.stages import BARGE_IN_STAGES, RESPONSE_STAGES
@@ -35,7 +35,7 @@ class Trouble(NamedTuple):
 
 def unshown(summary: Summary, key: str) -> list[str]:
     """The names of the metrics of one shape that no other section shows."""
-    return [name for name in shaped(summary, key) if name not in _SHOWN_APART]
+    return [name for name in shaped(without_scorecard(summary), key) if name not in _SHOWN_APART]
 
 
 def stages(summary: Summary) -> dict[str, dict[str, Percentiles]]:

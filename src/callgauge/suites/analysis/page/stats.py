@@ -7,14 +7,11 @@ from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from callgauge.call import SIDES
-from callgauge.call.events import DELIVERY_KINDS
 from callgauge.call.spans import EPSILON_S
 from callgauge.runs.run import Record, Run
 from callgauge.runs.summary import Rate, rate
-from callgauge.timing.thresholds import Thresholds
+from callgauge.suites.analysis.faults import CHANCES, fault_of, length_s, unseen_faults
 
-# A reply that takes this long is listed as a fault, as it is among the causes of trouble signals.
-SLOW_REPLY_S = Thresholds().late_s
 # The latency histogram's bins are this wide. There are at least enough to show the slow ones'
 # start, and the last of at most 41 holds all from 8 s up.
 BIN_S = 0.2
@@ -24,22 +21,12 @@ MOMENTS_OF_A_FAULT = 3
 WORST_CALLS = 5
 TABLE_ROWS = 100
 
-# Each fault but the slow reply, and the rate in the summary that counts its chances.
-CHANCES: dict[str, str] = {
-    "ignored_barge_in": "barge_in_yield_rate",
-    "early_endpoint": "early_endpoint_rate",
-    "false_barge_in": "false_barge_in_rate",
-    "no_response": "no_response_rate",
-    "talk_over": "talk_over_rate",
-    **{kind: f"{kind}_rate" for kind in DELIVERY_KINDS},
-}
-_SEEN_ON_TWO_CHANNELS = CHANCES.keys() - set(DELIVERY_KINDS)
-
 # What the stats, and the timelines of the calls that it keeps, read of a record.
 _FIELDS = (
     *("id", "duration_s", "origin", "has_audio", "separate_sides", "precision_s", "transfer_s"),
     *("speech", "words", "sounds", "masked", "events", "signals", "stages"),
     *("excluded", "excluded_cause", "timed", "metrics"),
+    *("checks", "outcome", "outcome_sure", "request", "went_wrong"),
 )
 
 T = TypeVar("T")
@@ -63,6 +50,7 @@ class Row(NamedTuple):
 
     Attributes:
         unseen: The faults that could not have been found, for want of audio, words or channels.
+        outcome: What a scorecard found, if anything; `sure` goes with it.
     """
 
     id: str
@@ -70,6 +58,8 @@ class Row(NamedTuple):
     faults: Counter[str]
     slowest_s: float | None
     unseen: Collection[str]
+    outcome: str | None
+    sure: bool
 
 
 class Excluded(NamedTuple):
@@ -100,26 +90,11 @@ class Top(Generic[T]):
         return (item for _, _, item in sorted(self._heap, reverse=True))
 
 
-def fault_of(event: Mapping[str, Any]) -> str | None:
-    """The kind of fault that a stored event is, if it is one."""
-    kind: str = event["kind"]
-    if kind == "response":
-        return "slow_response" if _length_s(event) >= SLOW_REPLY_S else None
-    if kind == "barge_in":
-        return "ignored_barge_in" if event.get("yielded") is False else None
-    return kind if kind in CHANCES else None
-
-
-def _length_s(event: Mapping[str, Any]) -> float:
-    """To the millisecond. Rounding to a whole number is several times faster than to places."""
-    return float(round((event["end_s"] - event["start_s"]) * 1000) / 1000)
-
-
 def _harm(event: Mapping[str, Any]) -> float:
     """How bad an event is among its kind: the longer the worse, but the hastier a cut-in."""
     if event["kind"] == "early_endpoint":
-        return -_length_s(event)
-    return float(event.get("dead_air_s", 0)) + _length_s(event)
+        return -length_s(event)
+    return float(event.get("dead_air_s", 0)) + length_s(event)
 
 
 class CallStats:
@@ -128,13 +103,14 @@ class CallStats:
     Attributes:
         specimen: The call whose two sides are played as samples.
         coarsest_s: The most that an edge may be off, in the calls timed by a transcript.
-        counted: How many calls are `faulty`, `coarse` or `mixed` in one channel, and how many
-            events were `uninterruptible`.
+        counted: How many calls are `faulty`, `coarse`, `mixed` in one channel or of an `unsure`
+            outcome, and how many events were `uninterruptible`.
         uncertain: How many of each fault could be told only with words.
         excluded: The first of the calls that count in no metric.
+        records: The calls that were `wanted`, by id.
     """
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, wanted: Collection[str] = ()) -> None:
         self._summary = run.summary
         self._latencies: Counter[int] = Counter()
         self._faults: Counter[str] = Counter()
@@ -147,7 +123,10 @@ class CallStats:
         self.coarsest_s = 0.0
         self.uncertain: Counter[str] = Counter()
         self.excluded: list[Excluded] = []
+        self.records: dict[str, Record] = {}
         for record in run.calls(*_FIELDS):
+            if record["id"] in wanted:
+                self.records[record["id"]] = record
             if not record.get("excluded"):
                 self._add(record)
                 self._note(record)
@@ -159,7 +138,7 @@ class CallStats:
         waits, found, timed = [], [], record.get("timed", True)
         for event in record["events"]:
             if event["kind"] == "response":
-                waits.append(wait := _length_s(event))
+                waits.append(wait := length_s(event))
                 self._latencies[min(int(max(wait, 0) / BIN_S + EPSILON_S), MOST_BINS - 1)] += 1
             if fault := fault_of(event):
                 found.append((_harm(event), fault, event))
@@ -178,11 +157,11 @@ class CallStats:
 
         slowest_s = max(waits, default=None)
         score = (len(found), slowest_s or 0)
-        counts = record["metrics"]["counts"]
-        unseen = {fault for fault, name in CHANCES.items() if not counts.get(name, (0, 0))[1]}
-        unseen -= _SEEN_ON_TWO_CHANNELS if timed and record["separate_sides"] else set()
-        unseen |= set() if timed else {"slow_response"}
-        self.rows.offer(Row(record["id"], record["duration_s"], faults, slowest_s, unseen), *score)
+        outcome, sure = record.get("outcome"), bool(record.get("outcome_sure"))
+        self.counted["unsure"] += bool(outcome and not sure)
+        unseen = unseen_faults(record)
+        row = Row(record["id"], record["duration_s"], faults, slowest_s, unseen, outcome, sure)
+        self.rows.offer(row, outcome in ("unresolved", "abandoned"), *score)
         if not timed:
             return
         self.worst.offer(record, *score)
