@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from callgauge.audio.blur import blur
-from callgauge.call import SIDES, Call, Samples, Side, Span, spans
+from callgauge.call import SIDES, Call, Side, Span, spans
 from callgauge.privacy.coverage import screened_speech
 from callgauge.report.html.clips import secrets
 from callgauge.report.html.timeline import drawn
@@ -46,7 +45,7 @@ class Shown(NamedTuple):
 
 def is_old(record: Record) -> bool:
     """Whether version 0.2.0 stored a call, and so masked only its numbers."""
-    return "silences" in record and "excluded" not in record
+    return "signals" in record and "excluded" not in record
 
 
 def masked_call(record: Record, mask: bool) -> tuple[Call, list[Sequence[float]]]:
@@ -73,15 +72,3 @@ def shown(record: Record, mask: bool) -> Shown:
     )
     silenced = spans.merge([*found, *echoes])
     return Shown(call, silenced, screened_speech(call, silenced) if mask else None)
-
-
-def screen(samples: Samples, rate: int, start_s: float, what: Shown) -> None:
-    """Blur and silence, in place, a piece of both sides that begins `start_s` into the call."""
-    end_s = start_s + samples.shape[-1] / rate
-    if what.clear is not None:
-        for row, side in zip(samples, SIDES, strict=True):
-            found = spans.touching(what.clear[side], start_s, end_s)
-            blur(row, rate, side, [(a - start_s, b - start_s) for a, b in found])
-    for hole in spans.touching(what.silenced, start_s, end_s):
-        first, last = (max(round((edge - start_s) * rate), 0) for edge in hole)
-        samples[..., first:last] = 0

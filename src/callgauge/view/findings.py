@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from callgauge.runs.run import Record
-from callgauge.suites.analysis.page.stats import fault_of
+from callgauge.suites.analysis.faults import fault_of
 
 # A call can have many findings under these facets, each at a moment. Under any other it has one.
 MOMENTS = ("fault", "signal", "event", "timing")

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from callgauge.call import Span
 from callgauge.privacy.masking import mask_text
-from callgauge.suites.analysis.page.stats import CHANCES
+from callgauge.suites.analysis.faults import CHANCES
 from callgauge.view import labels, times
 from callgauge.view.entries import masks, shown_details
 from callgauge.view.findings import Finding, exclusion, findings

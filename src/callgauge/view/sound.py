@@ -13,8 +13,8 @@ from callgauge.audio import Channel, FileAudio, clips, open_audio, pcm
 from callgauge.audio.seeking import audio_from
 from callgauge.call import SIDES, Samples, Span
 from callgauge.errors import CallgaugeError
-from callgauge.report.html.clips import RATE
-from callgauge.report.screening import Shown, screen, shown
+from callgauge.report.html.clips import RATE, screen
+from callgauge.report.screening import Shown, shown
 from callgauge.runs.run import CALLS_FILE, Record, Run
 from callgauge.suites.analysis import reopen_audio
 from callgauge.suites.full_duplex.layout import INPUT, OUTPUT
@@ -83,7 +83,7 @@ class Sound:
         offsets = range(0, math.ceil(self.duration_s) + PIECE_S - start_s, PIECE_S)
         spans = ((lead_s + offset, lead_s + offset + PIECE_S) for offset in offsets)
         for offset, samples in zip(offsets, clips(audio, None, spans, RATE), strict=True):
-            screen(samples, RATE, start_s + offset, self.shown)
+            screen(samples, start_s + offset, self.shown.silenced, self.shown.clear)
             yield np.pad(samples, ((0, 0), (0, PIECE_S * RATE - samples.shape[1])))
 
     def _header(self) -> bytes:

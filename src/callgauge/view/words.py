@@ -9,7 +9,7 @@ from typing import Any
 from callgauge.language.catalogue import languages, look_up, read_strings
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record
-from callgauge.suites.analysis.page.stats import SLOW_REPLY_S
+from callgauge.suites.analysis.faults import SLOW_REPLY_S
 from callgauge.timing.thresholds import Thresholds
 from callgauge.view.entries import Tag
 from callgauge.view.findings import Finding

@@ -43,7 +43,7 @@ def recorded(call, folder, **fields):
 def store(folder, records, *, mask=True, by=(), require=(), failed=(), **more):
     with open_run(folder, "analyze", Settings(mask=mask).to_json()) as writer:
         writer.resume(None)
-        totals = Totals()
+        totals = Totals(BLANK)
         for one in records:
             writer.append(one)
         for one in writer.calls():

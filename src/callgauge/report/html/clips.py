@@ -123,14 +123,26 @@ def _blocks(
 ) -> Iterator[Samples]:
     pieces = [piece for span in kept for piece in _pieces(span)]
     for piece, samples in zip(pieces, clips(audio, side, pieces, RATE), strict=True):
-        if clear is not None:
-            for row, whose in [(samples, side)] if side else zip(samples, SIDES, strict=True):
-                found = spans.touching(clear[whose], *piece)
-                blur(row, RATE, whose, [(a - piece[0], b - piece[0]) for a, b in found])
-        for hole in spans.touching(silenced, *piece):
-            first, last = (max(round((edge - piece[0]) * RATE), 0) for edge in hole)
-            samples[..., first:last] = 0
+        screen(samples, piece[0], silenced, clear, side)
         yield samples
+
+
+def screen(
+    samples: Samples,
+    start_s: float,
+    silenced: Sequence[Span],
+    clear: Mapping[Side, Sequence[Span]] | None,
+    side: Side | None = None,
+) -> None:
+    """Blur and silence, in place, a piece of both sides or of one, which begins at `start_s`."""
+    end_s = start_s + samples.shape[-1] / RATE
+    if clear is not None:
+        for row, whose in [(samples, side)] if side else zip(samples, SIDES, strict=True):
+            found = spans.touching(clear[whose], start_s, end_s)
+            blur(row, RATE, whose, [(a - start_s, b - start_s) for a, b in found])
+    for hole in spans.touching(silenced, start_s, end_s):
+        first, last = (max(round((edge - start_s) * RATE), 0) for edge in hole)
+        samples[..., first:last] = 0
 
 
 def _pieces(span: Span) -> Iterator[tuple[float, float]]:

@@ -3,21 +3,19 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from operator import itemgetter
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from callgauge.call import SIDES, Call, Event, Side, Signal, Span, other, spans
+from callgauge.call import SIDES, Event, Side, Signal, Span, other, spans
 from callgauge.call.scoring import Quote
 from callgauge.errors import CallgaugeError
-from callgauge.privacy.coverage import screened_speech
-from callgauge.report.html.clips import AudioChoice, AudioClip, ClipWriter, secrets
+from callgauge.report import screening
+from callgauge.report.html.clips import AudioChoice, AudioClip, ClipWriter
 from callgauge.report.html.timeline import (
     Mark,
     Playback,
     Timeline,
-    drawn,
     event_mark,
     signal_mark,
     timeline,
@@ -34,10 +32,8 @@ BEFORE_S, AFTER_S = 3.5, 3.0
 MOMENT_S, CALL_S = 45.0, 300.0
 # A side's sample is about this long, enough to know a voice, and runs on through pauses this short.
 SAMPLE_S, SAMPLE_PAUSE_S = 6.0, 0.6
-# A sample this long is enough to choose it over a later one; less than a word is not missed.
-PHRASE_S, WORD_S = 1.5, 0.2
-# An echo that begins within this of a silenced stretch may be that stretch's.
-LATE_ECHO_S = 1.0
+# A sample this long is enough to choose it over a later one.
+PHRASE_S = 1.5
 # A quoted turn is played with this much around it, as the times of words are loose.
 QUOTE_MARGIN_S = 0.3
 
@@ -58,33 +54,6 @@ class Sample(NamedTuple):
     text: str
     length_s: float
     playback: Playback | None
-
-
-class _Shown(NamedTuple):
-    """What may be read and heard of a call.
-
-    Attributes:
-        clear: When each side may be understood; None where masking is off.
-    """
-
-    call: Call
-    silenced: tuple[Span, ...]
-    clear: Mapping[Side, Sequence[Span]] | None
-
-    @property
-    def is_unscreened(self) -> bool:
-        return self.clear is not None and not any(self.clear.values())
-
-    def is_blurred(self, window: Span) -> bool:
-        """Whether a word's worth of speech in `window` is neither clear nor silenced."""
-        if self.clear is None:
-            return False
-        for side in SIDES:
-            speech = spans.intersect(self.call.track(side).speech, [window])
-            rest = spans.subtract(spans.subtract(speech, self.clear[side]), self.silenced)
-            if spans.total(rest) > WORD_S:
-                return True
-        return False
 
 
 class Listening:
@@ -153,19 +122,8 @@ class Listening:
         if tape := self._record(record, windows):
             self.tapes[record["id"]] = tape
 
-    def _shown(self, record: Record) -> _Shown:
-        call = replace(drawn(record), separate_sides=record["separate_sides"])
-        masked = record["masked"]
-        if not self._run.settings.get("mask", True):
-            return _Shown(call, _silenced(record, masked), None)
-        if "excluded" not in record and (call.customer.words or call.agent.words):
-            # Version 0.2.0 stored it, and masked only numbers.
-            from callgauge.privacy.masking import mask_call
-
-            call, more = mask_call(call)
-            masked = [*masked, *more]
-        silenced = _silenced(record, masked)
-        return _Shown(call, silenced, screened_speech(call, silenced))
+    def _shown(self, record: Record) -> screening.Shown:
+        return screening.shown(record, self._run.settings.get("mask", True))
 
     def _record(
         self, record: Record, windows: Sequence[Span], side: Side | None = None
@@ -222,7 +180,7 @@ class Listening:
             events=record["events"],
         )
 
-    def _playback(self, record: Record, window: Span, shown: _Shown) -> Playback | None:
+    def _playback(self, record: Record, window: Span, shown: screening.Shown) -> Playback | None:
         if not (tape := self.tapes.get(record["id"])):
             return None
         playback = self._with_original(record, tape.playback(window))
@@ -252,17 +210,6 @@ def _marks(record: Record, t: Wording) -> Iterator[Mark]:
         yield Mark(transfer_s, transfer_s, t("calls.transfer"), "good")
 
 
-def _silenced(record: Record, masked: Sequence[Sequence[float]]) -> tuple[Span, ...]:
-    sounds = [sound for side in SIDES for sound in record["sounds"][side]]
-    found = secrets([*masked, *(sound[:2] for sound in sounds if sound[2] == "dtmf")])
-    echoes = (
-        (start, end)
-        for start, end, kind in sounds
-        if kind == "echo" and spans.touching(found, start - LATE_ECHO_S, start)
-    )
-    return spans.merge([*found, *echoes])
-
-
 def _moment_window(record: Record, event: Mapping[str, Any]) -> Span:
     start = max(event["start_s"] - BEFORE_S, 0)
     end = event["end_s"] + event.get("dead_air_s", 0) + AFTER_S
@@ -284,7 +231,7 @@ def _call_window(record: Record) -> Span:
     return Span(start, min(start + CALL_S, record["duration_s"]))
 
 
-def _phrase(shown: _Shown, side: Side) -> Span | None:
+def _phrase(shown: screening.Shown, side: Side) -> Span | None:
     """A side's first long phrase, with a breath after it: if it can be, clear and alone."""
     speech = spans.merge(shown.call.track(side).speech, SAMPLE_PAUSE_S)
     audible = spans.subtract(speech, shown.silenced)
