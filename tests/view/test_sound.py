@@ -34,9 +34,10 @@ def test_sound_is_masked_as_the_run_was(record, tmp_path):
     wordless = varied(record, "wordless", masked=[], words={"customer": [], "agent": []})
     old = varied(record, "old", "I was born on 4 May 1980 in the north", masked=[])
     del old["excluded"]
-    store(tmp_path / "r", [record, wordless, old])
+    store(tmp_path / "r", [record, wordless, old, varied(record, "untimed", timed=False)])
     with running(tmp_path / "r") as client:
         sound, hum, older = (samples(heard(client, n).content) for n in ("call", "wordless", "old"))
+        assert client.ask("call", run="r", call="untimed")["sound"]["blurred"] == "all"
         peaks = client.get("/api/peaks", params={"run": "r", "call": "call"}).content
         assert "1980" not in str(client.ask("call", run="r", call="old"))
         assert client.names(q="1980") == client.names(q="4111") == []

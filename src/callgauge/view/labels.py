@@ -14,10 +14,10 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from callgauge.errors import InputError
+from callgauge.runs.contents import LABELS_FILE
 from callgauge.runs.run import Record
 from callgauge.view.findings import FAIL, MOMENTS, PASS, Finding
 
-LABELS_FILE = "labels.jsonl"
 # Two measurements of one recording agree on a moment, and on its length, to within this.
 SAME_S = 0.3
 

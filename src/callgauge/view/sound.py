@@ -99,7 +99,7 @@ def open_sound(run: Run, record: Record, raw: bool = False) -> Sound:
         NoSoundError: There is none, or it is not the sound for which the masks were made.
     """
     try:
-        if record.get("origin", {}).get("audio"):
+        if run.command == "analyze":
             audio, duration_s = _original(run, record), record["duration_s"]
         else:
             audio, duration_s = _kept(run, record)
@@ -118,6 +118,9 @@ def _screening(run: Run, record: Record, duration_s: float, raw: bool) -> Shown:
     what = shown(record, masks(run) and run.command != "sweep" and "subset" not in record)
     if raw:
         return Shown(what.call, (), None)
+    # Words without times cannot say which of the sound is harmless.
+    if what.clear is not None and not record.get("timed", True):
+        return what._replace(clear=dict.fromkeys(SIDES, ()))
     if run.command in _SCRIPTED and what.clear is not None:
         whole = (Span(0, duration_s),)
         known = what.call.agent.words or any(turn["agent"] for turn in record.get("turns", ()))
@@ -128,6 +131,8 @@ def _screening(run: Run, record: Record, duration_s: float, raw: bool) -> Shown:
 def _original(run: Run, record: Record) -> FileAudio:
     """The user's own recording, if it is still the one that was measured."""
     origin = record["origin"]
+    if not origin["audio"]:
+        raise NoSoundError("none")
     found = [as_path(file).stat() for file in origin["audio"]]
     if "stamps" in origin:
         same = [[each.st_size, each.st_mtime_ns] for each in found] == origin["stamps"]
@@ -150,7 +155,7 @@ def _kept(run: Run, record: Record) -> tuple[FileAudio, float]:
         paths = [Path(record["source"], name) for name in (INPUT, OUTPUT)]
     else:
         name = (record.get("audio") or {}).get("file") or record.get("source")
-        if not name or "origin" in record:
+        if not name:
             raise NoSoundError("none")
         paths = [(run.folder / name).resolve()]
         if not paths[0].is_relative_to(run.folder.resolve()):

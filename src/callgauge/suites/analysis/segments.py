@@ -1,19 +1,18 @@
 """A run's metrics for each group of calls: by a manifest column, or by what was measured."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Callable, Collection, Iterable, Iterator
+from datetime import timedelta
 from difflib import get_close_matches
 from typing import Any
 
 from callgauge.call import Metrics
 from callgauge.errors import UsageError
-from callgauge.locales import any_of, regex
 from callgauge.messages import N_, joined, msg
 from callgauge.runs.run import Record
 from callgauge.runs.summary import Pool
 from callgauge.sources.table import column_name
+from callgauge.suites.dates import read_times
 from callgauge.suites.grouping import MOST_GROUPS, UNKNOWN, group_names
 
 # A group of fewer calls than this is marked as small: one odd call moves its metrics.
@@ -32,12 +31,6 @@ MEASURED: dict[str, tuple[str, tuple[float, ...]]] = {
     # The customer's speech over their background: noisy, ordinary, and quiet lines.
     "line_noise": (N_("{band} dB SNR"), (15.0, 30.0)),
 }
-_DATE = re.compile(
-    r"(\d{4}|\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d?)\.?"
-    rf"(?:[T ]+({any_of('numbers', 'calendar.before')})? ?(\d\d?):\d\d.*?([AP]M)?)?"
-)
-# Where the year, the month and the day stand. Excel saves a date in its own country's order.
-_DATE_ORDERS = ((0, 1, 2), (2, 0, 1), (2, 1, 0))
 
 
 def check_columns(
@@ -106,31 +99,11 @@ def _parts(call: Record, column: str) -> Iterable[tuple[str, Any]]:
 
 def _periods(values: Collection[str]) -> dict[str, str]:
     """Each value's hour, day or month, in time order, if all are times that read one way only."""
-    readings = [{value: _time(value, order) for value in values} for order in _DATE_ORDERS]
-    whole = [reading for reading in readings if all(reading.values())]
-    if not (values and whole) or whole[0] != whole[-1]:
+    if not (times := read_times(values)):
         return {}
-    times = {value: time for value, time in whole[0].items() if time}
     span = max(times.values()) - min(times.values())
     if span <= HOURLY_UP_TO and any(":" in value for value in values):
         period = "%Y-%m-%d %H:00"
     else:
         period = "%Y-%m-%d" if span <= DAILY_UP_TO else "%Y-%m"
     return {value: f"{times[value]:{period}}" for value in sorted(times, key=times.__getitem__)}
-
-
-def _time(value: str, order: Sequence[int]) -> datetime | None:
-    """The hour as it is written: a centre's day runs by its own clock."""
-    if not (match := _DATE.fullmatch(value)):
-        return None
-    *date, half_before, hour, half_after = match.groups()
-    year, month, day = (date[place] for place in order)
-    if len(year) < 4:
-        return None
-    hour = int(hour or 0)
-    if half := half_before or half_after:
-        hour = hour % 12 + 12 * bool(regex("numbers", "calendar.late").match(half.lower()))
-    try:
-        return datetime(int(year), int(month), int(day), hour)
-    except ValueError:
-        return None
