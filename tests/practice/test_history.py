@@ -1,6 +1,7 @@
 """What the history shows, and that it stays with its questions, in Chromium."""
 
 import json
+import re
 from pathlib import Path
 
 from tests.practice.serving import SCENARIO
@@ -44,6 +45,10 @@ def test_history_of_0_2_0_stays_whole_and_with_its_questions(page, url, folder, 
     (folder / "sheet.csv").write_text(sheet, "utf-8")
     page.goto(f"{url}icon.svg")
     page.evaluate(STORE_AS_0_2_0, stored)
+    refused = []
+    page.on(
+        "response", lambda reply: "/api/" in reply.url and not reply.ok and refused.append(reply)
+    )
 
     page.goto(f"{url}#/progress")
     missed = [
@@ -73,7 +78,7 @@ def test_history_of_0_2_0_stays_whole_and_with_its_questions(page, url, folder, 
     answer(page, "I am sorry. It comes on Friday. It comes by noon.")
     expect(page.locator(".turn-score")).to_have_text("100 points")
     expect(lines(page).last).to_contain_text("What does it cost?")
-    assert page.errors == []
+    assert refused == []
 
 
 def test_most_missed_has_every_scenario_and_only_points_that_are_left(page, url, folder):
@@ -127,4 +132,26 @@ def test_a_review_of_part_of_a_call_with_retries_and_disputes(page, url, tmp_pat
     expect(page.locator(".breach [aria-pressed=true]")).to_have_count(2)
     label = json.loads(downloaded(page, "Save as a file", tmp_path / "labels.jsonl").read_bytes())
     assert (label["checkpoint"], label["hit"]) == ("Do not say “calm down”", True)
+
+    page.click("#language")
+    for feedback in (".breach span span", ".points p", ".score span", ".remarks li span"):
+        expect(page.locator(feedback).first).to_contain_text(re.compile("[가-힣]"))
     assert page.errors == []
+
+
+def test_a_close_verdict_and_a_wrong_statement_are_shown_as_such(page, url):
+    def doubtful(route):
+        grade = route.fetch().json()
+        day, text = grade["checkpoints"]
+        day |= {"wrong": True, "evidence": "Monday"}
+        text |= {"sure": False}
+        route.fulfill(json=grade)
+
+    page.route("**/api/grade", doubtful)
+    start(page, url)
+    answer(page, "It comes on Monday. We will text you.")
+    chips = ["! The day", "✓ A text · close call"]
+    expect(page.locator(".chip")).to_have_text(chips)
+    page.click("#end")
+    expect(page.locator("mark.bad")).to_have_text("Monday")
+    expect(page.locator(".chip")).to_have_text(chips)

@@ -81,6 +81,7 @@ def test_text_stays_as_typed(tmp_path, typed):
         ("    ask: Is it", "     ask: Is it", 5, "not indented like the others"),
         ("fast enough?", "fast\n    enough?", 6, "has no key"),
         ("0.8 seconds}", "0.8 seconds", 7, "a bracket that opens on this line"),
+        ("id: callbot", "```yaml", 1, "delete the lines that start with"),
         ("language: en", "---", 2, "a file holds one scenario"),
         ("language: en", "grades: {A: 120}", 2, "'A' must be 100"),
         ("language: en", "grades: {A: top}", 2, "'A' must be a plain number"),

@@ -13,6 +13,7 @@ _CAUSES = {
         "this line is not indented like the others of its list or group. Add or remove spaces at "
         "its start"
     ),
+    "fence": N_("delete the lines that start with ```, which came along when this was copied"),
     "tab": N_("this line has a tab. Type spaces in its place"),
     "key_space": N_("type a plain colon and a space after the key, as in 'title: Late parcel'"),
     "no_key": N_(

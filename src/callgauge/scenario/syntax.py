@@ -8,6 +8,7 @@ import yaml
 _START = r"\s*(?:- +)?(?:[\w-]+: +)?"
 # The cause in `faults`, by the look of the line at fault. The first that fits is told.
 _SLIPS = {
+    "fence": "```",
     "tab": r" *\t|\s*(?:-|[\w-]+:) *\t",
     "dash": r"\s*-[^\s-]",
     "key_space": r"\s*(?:- +)?[a-z_]+(?::[^\s]|：)",

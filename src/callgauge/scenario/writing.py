@@ -74,7 +74,8 @@ def _marked(value: Any, is_rule: bool = False, is_item: bool = False) -> Any:
 
 def _comments(text: str) -> Iterator[tuple[int, str]]:
     """Each comment with its line. They are what lies between YAML's tokens."""
-    for before, after in pairwise(yaml.scan(text, Loader)):
+    tokens: Iterator[Any] = yaml.scan(text, Loader)
+    for before, after in pairwise(tokens):
         between = text[before.end_mark.index : after.start_mark.index].split("\n")
         for line, part in enumerate(between, before.end_mark.line + 1):
             if "#" in part:

@@ -104,7 +104,8 @@ def merged(data: dict[str, Any], before: BaseModel, after: BaseModel) -> dict[st
             plain = merged(data.get(key, {}), old, new)
         elif key in ("questions", "checkpoints"):
             held = {item.id: (raw, item) for raw, item in zip(data.get(key, ()), old, strict=True)}
-            plain = [merged(*held.get(item.id, ({}, type(item)())), item) for item in new]
+            bases = (held.get(item.id, ({}, type(item)())) for item in new)
+            plain = [merged(raw, was, item) for (raw, was), item in zip(bases, new, strict=True)]
         elif isinstance(after, ComplianceForm):
             plain = [rule if rule["why"] else rule["text"] for rule in plain]
         data[key] = plain
