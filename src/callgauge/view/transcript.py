@@ -46,9 +46,10 @@ def lines(record: Record, mask: bool) -> list[Line]:
 def _heard(record: Record, mask: bool) -> list[Line]:
     (call, _), events = masked_call(record, mask), record.get("events", ())
     if record.get("timed", True):
+        live = "probe" in record or "turns" in record
         return [
             Line(side, text, start, end, unspoken=cut and cut.unspoken)
-            for start, end, side, text, cut in timeline(call, (), events=events).lines
+            for start, end, side, text, cut in timeline(call, (), events=events, live=live).lines
         ]
     words = sorted((word, side) for side in SIDES for word in call.track(side).words)
     turns = groupby(words, key=lambda pair: pair[1])
