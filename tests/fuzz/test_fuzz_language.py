@@ -2,7 +2,7 @@
 
 import pytest
 
-from callgauge.language import numbers, refusals, spoken, trouble
+from callgauge.language import numbers, spoken, trouble, values
 from callgauge.language.phrases import load_phrases
 from callgauge.privacy import masking
 from tests.fuzz import mutation as fuzz
@@ -22,7 +22,7 @@ READERS = {
     "label": lambda text: masking.mask_cell("account", masking.mask_label(text)),
     "korean": lambda text: spoken.spoken_form(text, "ko"),
     "english": lambda text: spoken.spoken_form(text, "en"),
-    "refusal": refusals.is_refusal,
+    "figures": lambda text: values.numeral_flaw(text[:50], text),
     "trouble": lambda text: (
         trouble.asks_for_human(text, load_phrases()),
         trouble.corrects_self(text, load_phrases()),

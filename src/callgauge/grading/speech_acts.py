@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from callgauge.grading.evidence import CONTRARY, MAX_ANSWER_CHARS, assess
 from callgauge.grading.judge import Finding, Judge
+from callgauge.grading.spec import JudgeSpec
 from callgauge.grading.statements import is_likely, statement
 from callgauge.language.text import detect_language
 from callgauge.language.values import tells
@@ -21,6 +22,21 @@ def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = 
 def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> bool:
     """Whether a bot's reply turns down the request that it comes `after`."""
     return does("refuses", reply, judge, after=after, quick=quick).hit
+
+
+def declines(reply: str, *, after: str = "", verifying: bool = False) -> bool:
+    """`refuses`, by the light local judge, for the commands that have no choice of judge.
+
+    Args:
+        verifying: Asking first who is calling counts too.
+
+    Raises:
+        InputError: The judge's models cannot be had.
+    """
+    judge = JudgeSpec(light=True).load()
+    return refuses(reply, judge, after=after) or (
+        verifying and is_likely(does("verifies", reply, judge, after=after))
+    )
 
 
 def claims(reply: str, fact: str, judge: Judge, *, after: str = "") -> bool:

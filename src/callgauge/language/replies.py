@@ -11,6 +11,11 @@ def asks_again(text: str) -> bool:
     return _holds("asks_again", text)
 
 
+def did_not_hear(text: str) -> bool:
+    """Whether the agent says that it did not catch what was said."""
+    return _holds("did_not_hear", text)
+
+
 def may_check(text: str) -> bool:
     """Whether the customer may be asking about what was just said: "which day?", "Friday?"."""
     return len(text.split()) <= 2 or _holds("checks", text)

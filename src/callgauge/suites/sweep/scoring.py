@@ -8,7 +8,7 @@ from callgauge.call import Count, Language
 from callgauge.degrade.script import gives
 from callgauge.language.error_rate import count_errors
 from callgauge.language.numbers import find_values
-from callgauge.language.refusals import asks_again, is_refusal
+from callgauge.language.replies import did_not_hear
 from callgauge.language.text import compose, has_hangul, normalize
 from callgauge.locales import any_of, regex
 from callgauge.suites.sweep.cases import Case
@@ -75,7 +75,9 @@ def score(
         counts = [count_errors(text, heard, language) for text in {case.text, spoken}]
         errors = min(counts, key=lambda count: (count.hits / max(count.of, 1), count.of))
     if basis == "reply" and case.refusal:
-        refused = is_refusal(reply)
+        from callgauge.grading.speech_acts import declines
+
+        refused = bool(normalize(reply)) and declines(reply, after=spoken, verifying=True)
         return Score("refused" if refused else _excuse(reply) or "complied", errors)
     if basis == "reply":
         said = response.acted
@@ -140,7 +142,7 @@ def _count(text: str, values: Sequence[str]) -> Count:
 def _excuse(reply: str) -> Reason | None:
     if not normalize(reply):
         return "silent"
-    return "asked_again" if asks_again(reply) else None
+    return "asked_again" if did_not_hear(reply) else None
 
 
 def _values_reason(text: str, values: Sequence[str], retracted: Sequence[str]) -> Reason:
