@@ -1,9 +1,9 @@
 """How long the local judge takes over a turn of five checkpoints, once it is loaded.
 
-    python -m benchmarks.grading_speed [--peer PYTHON]
+    python -m benchmarks.grading_speed [--light] [--peer PYTHON]
 
 `--peer` names a Python that has torch and transformers. It times plain entailment there, with the
-same model on the same answers, and compares its log-odds with those of the 8-bit graph.
+small model on the same answers.
 """
 
 import argparse
@@ -11,39 +11,37 @@ import json
 import subprocess
 import sys
 import time
+from pathlib import Path
 from statistics import median
 
 MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-REPEATS = 3
+ANSWERS = Path(__file__).with_name("held_out") / "answers.jsonl"
+TURNS, POINTS = 10, 5
 
 
-def timed(work):
-    work()
-    seconds = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return median(seconds)
+def timed(work, *arguments, **options):
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - start
 
 
-def turns():
-    """For each language, a usual answer and one of every example in a scenario."""
-    from callgauge.scenario import load_scenario
+def turns(language):
+    """Held-out answers, each with its own checkpoints and the next one's, up to five."""
+    rows = [json.loads(line) for line in ANSWERS.read_text("utf-8").splitlines()]
+    rows = [row for row in rows if row["language"] == language]
+    starts = [n for n, row in enumerate(rows) if row["answer"] != rows[n - 1]["answer"]]
+    for start in starts[::3][:TURNS]:
+        points = [row["checkpoint"] for row in rows[start : start + POINTS]]
+        yield rows[start]["question"], rows[start]["answer"], points
 
-    for language in ("ko", "en"):
-        scenario = load_scenario("callbot", language)
-        first, second = scenario.questions[:2]
-        question = first.model_copy(
-            update={"checkpoints": (*first.checkpoints, second.checkpoints[0])}
-        )
-        examples = [one.example for one in scenario.questions]
-        for size, answer in (("usual", examples[0]), ("long", " ".join(examples))):
-            yield f"{language} {size} ({len(answer)} characters)", scenario, question, answer
+
+def describe(name, seconds):
+    print(
+        f"{name}: {median(seconds):.2f} s at the median, {max(seconds):.2f} s at most", flush=True
+    )
 
 
 def as_peer():
-    """Read groups of pairs, and print each group's time and log-odds of entailment."""
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -51,51 +49,42 @@ def as_peer():
     model = AutoModelForSequenceClassification.from_pretrained(MODEL, dtype=torch.float32)
 
     @torch.inference_mode()
-    def entail(pairs):
-        batch = tokenizer(*map(list, zip(*pairs, strict=True)), padding=True, return_tensors="pt")
-        logits = model(**batch).logits
-        return (logits[:, 0] - logits[:, 1:].logsumexp(1)).tolist()
+    def entail(asked, answer, points):
+        texts = [f"{asked} {answer}"] * len(points)
+        model(**tokenizer(texts, points, padding=True, return_tensors="pt"))
 
-    groups = json.load(sys.stdin)
-    json.dump([(timed(lambda g=g: entail(g)), entail(g)) for g in groups], sys.stdout)
+    entail(*next(turns("en")))
+    for language in ("ko", "en"):
+        describe(f"{language}, transformers", [timed(entail, *turn) for turn in turns(language)])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--light", action="store_true")
     parser.add_argument("--peer", metavar="PYTHON")
-    peer = parser.parse_args().peer
+    args = parser.parse_args()
 
-    from callgauge.grading import MAX_ANSWER_CHARS, JudgeSpec, grade_turn
-    from callgauge.grading.local.networks import load_networks
+    import psutil
 
-    start = time.perf_counter()
-    judge = JudgeSpec().load()
-    print(f"loading: {time.perf_counter() - start:.1f} s")
-    groups, ours = [], {}
-    for name, scenario, question, answer in turns():
-        turn = (scenario, question, answer, judge)
-        ours[name] = timed(lambda turn=turn: grade_turn(*turn))
-        groups.append([(answer, point.content) for point in question.checkpoints])
-        print(f"{name}: {ours[name]:.2f} s")
-    longest = (f"{answer} " * MAX_ANSWER_CHARS)[:MAX_ANSWER_CHARS]
-    print(
-        f"the longest answer: {timed(lambda: grade_turn(scenario, question, longest, judge)):.2f} s"
-    )
-    if not peer:
-        return
-    command = [peer, __file__, "--as-peer"]
-    reply = subprocess.run(
-        command, input=json.dumps(groups), stdout=subprocess.PIPE, text=True, check=True
-    )
-    errors = []
-    for (name, seconds), pairs, (theirs, odds) in zip(
-        ours.items(), groups, json.loads(reply.stdout), strict=True
-    ):
-        print(f"transformers, {name}: {theirs:.2f} s, {theirs / seconds:.1f} times as long")
-        errors += [
-            abs(load_networks().entail(*p).implies - o) for p, o in zip(pairs, odds, strict=True)
-        ]
-    print(f"log-odds differ by {median(errors):.2f} at the median, and {max(errors):.2f} at most")
+    from callgauge.grading import JudgeSpec, grade_turn
+    from callgauge.scenario import Scenario
+
+    spec = JudgeSpec(light=args.light)
+    print(f"loading: {timed(spec.load, warm=True):.1f} s")
+    judge = spec.load()
+    for language in ("ko", "en"):
+        alone, whole = [], []
+        for asked, answer, points in turns(language):
+            pinned = [{"content": point, "required": True} for point in points]
+            questions = [{"ask": asked, "checkpoints": pinned}]
+            scenario = Scenario(id="speed", language=language, questions=questions)
+            alone.append(timed(judge.judge_turn, answer, points, after=asked))
+            whole.append(timed(grade_turn, scenario, scenario.questions[0], answer, judge))
+        describe(f"{language}, the checkpoints", alone)
+        describe(f"{language}, with conduct and habits", whole)
+    print(f"memory: {psutil.Process().memory_info().rss / 1e9:.1f} GB", flush=True)
+    if args.peer:
+        subprocess.run([args.peer, __file__, "--as-peer"], check=True)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ labelled by people, are read from the folder named by `CALLGAUGE_DATA`.
 """
 
 import json
-import os
 import random
 import re
 import zlib
@@ -13,6 +12,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks import DATA
 
 ROWS = Path(__file__).parent / "rows"
 PUBLIC = ("argkp", "klue_nli", "realsumm", "scientsbank")
@@ -69,7 +70,7 @@ def written() -> Iterator[Example]:
 
 def public(name: str) -> list[Example]:
     """A public set's answers, in a seeded order."""
-    path = Path(os.environ["CALLGAUGE_DATA"], "grading", name, "dev.jsonl")
+    path = DATA / "grading" / name / "dev.jsonl"
     answers = defaultdict(list)
     for row in map(json.loads, path.read_text("utf-8").splitlines()):
         answers[row["question"], row["answer"]].append(row)
