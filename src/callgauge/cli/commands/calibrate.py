@@ -21,7 +21,8 @@ def calibrate(
         Path,
         typer.Argument(
             metavar="LABELS",
-            help="JSON Lines or CSV of id, language, question, answer, checkpoint, hit.",
+            help="JSON Lines or CSV of id, language, question, answer, checkpoint, hit; or of id, "
+            "conversation, check, hit.",
         ),
     ],
     language: options.Language = None,

@@ -59,13 +59,14 @@ def turns_of(stored: Call, plain: Call | None = None) -> list[Turn]:
         utterances(stored), utterances(plain or stored), strict=True
     ):
         times = (shown[0].start, max(w.end for w in shown)) if stored.timed else (None, None)
-        # With no line break left in it, a turn cannot pose as the next speaker's.
-        texts = (
-            " ".join(without_surrogates(compose(" ".join(w.text for w in words))).split())
-            for words in (said, shown)
-        )
+        texts = (one_line(" ".join(word.text for word in words)) for words in (said, shown))
         turns.append(Turn(side, *times, *texts))
     return turns
+
+
+def one_line(text: str) -> str:
+    """With no line break left in it, a turn cannot pose as the next speaker's."""
+    return " ".join(without_surrogates(compose(text)).split())
 
 
 def language_of(turns: Sequence[Turn]) -> Language | None:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from callgauge.call import Language
 from callgauge.grading import Review, TurnGrade
 from callgauge.grading.calibration import Calibration
-from callgauge.report.terminal import print_line
-from callgauge.report.wording import Wording
+from callgauge.report.terminal import print_line, print_table
+from callgauge.report.wording import Wording, brief
 from callgauge.scenario import Scenario
 
 # More disagreements than this would push the figures off the screen.
 _MOST_LISTED = 20
 _QUOTE_CHARS = 200
+_CHECK_COLUMNS = ("check", "judged", "agreement", "kappa", "threshold", "fitted_kappa")
 
 
 def print_review(review: Review, not_asked: Sequence[str]) -> None:
@@ -63,6 +64,11 @@ def print_calibration(calibration: Calibration, language: Language) -> None:
     disagreements, summary = calibration.disagreements, calibration.summary
     for label, finding in disagreements[:_MOST_LISTED]:
         close = "" if finding.sure else f" ({t('close')})"
+        if label.conversation:
+            _print(f"{label.id}: {t('judge_yes' if finding.hit else 'judge_no')}{close}")
+            for text in filter(None, (label.checkpoint, finding.evidence)):
+                _print(_short(text), 1)
+            continue
         _print(f"{label.id}: {t('too_lenient' if finding.hit else 'too_strict')}{close}")
         _print(f"{t('checkpoint')}: {_short(label.checkpoint)}", 1)
         _print(f"{t('answer')}: {_short(finding.evidence or label.answer)}", 1)
@@ -75,13 +81,26 @@ def print_calibration(calibration: Calibration, language: Language) -> None:
     if summary["sure_agreement"] is not None:
         share, right = t.percent(summary["sure_share"]), t.percent(summary["sure_agreement"])
         print(t("sure", share=share, agreement=right))
+    rows = (
+        [
+            _short(check["check"]),
+            *(t.number(check["judged"]), t.percent(check["agreement"])),
+            *(brief(check[name]) for name in ("kappa", "threshold", "fitted_kappa")),
+        ]
+        for check in summary["checks"]
+    )
+    print_table([t(f"checks.{name}") for name in _CHECK_COLUMNS], rows)
+    if any(check["threshold"] is not None for check in summary["checks"]):
+        print(t("checks.advice"))
 
 
 def print_scenario(source: str, scenario: Scenario) -> None:
     """Print one line on a sound scenario."""
     questions = scenario.questions
     counts = Wording("grading", scenario.language)(
-        "sound_tasks" if scenario.tasks else "sound",
+        "sound_tasks" if scenario.tasks else "sound" if questions else "sound_checks",
+        checks=len(scenario.checks),
+        reasons=len(scenario.reasons),
         tasks=len(scenario.tasks),
         tools=len(scenario.tools),
         questions=len(questions),
@@ -92,8 +111,12 @@ def print_scenario(source: str, scenario: Scenario) -> None:
 
 
 def print_reading(scenario: Scenario, unread_columns: tuple[str, ...]) -> None:
-    """Print each compliance rule as it was read, and the columns that were not read."""
+    """Print each check, reason and rule as it was read, and the columns that were not read."""
     say, rules = Wording("grading", scenario.language), scenario.compliance
+    for check in scenario.checks:
+        _print(say("expects_yes" if check.expect else "expects_no", id=check.id, ask=check.ask), 1)
+    for reason in scenario.reasons:
+        _print(say("reason", text=reason), 1)
     for rule in rules.never_say:
         _print(say("never_say_rule", text=rule.text), 1)
     for rule in rules.must_say:

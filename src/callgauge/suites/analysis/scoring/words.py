@@ -19,7 +19,7 @@ from callgauge.suites.analysis.one_call import names_in_source, screened
 def needs_words(record: Record) -> bool:
     """Whether a call has sound that was never transcribed, but for a few overlaps."""
     tried = record.get("scoring", {}).get("transcribed")
-    unheard = any(record["speech"][side] and not record["words"][side] for side in SIDES)
+    unheard = any(record["speech"].values()) and not record["words"]["agent"]
     return bool(record["has_audio"] and record["separate_sides"] and unheard and not tried)
 
 
