@@ -1,12 +1,18 @@
-import json
-
 import pytest
 
+from callgauge.grading.calibration import read_labels
+from callgauge.grading.results import CheckpointVerdict, TurnGrade
+from callgauge.runs.folder import open_run
 from tests.view.serving import CHECK, checked, running, store, until, varied
 
 
 def findings(client, call):
     return client.ask("call", run="r", call=call)["findings"]
+
+
+def for_calibrate(client, folder):
+    (folder / "calibration.jsonl").write_bytes(client.get("/api/calibration").content)
+    return read_labels(folder / "calibration.jsonl")
 
 
 def test_labels_leave_the_records_alone_and_survive_a_rerun(record, tmp_path):
@@ -74,9 +80,28 @@ def test_precision_is_of_the_random_sample_and_labels_go_to_calibrate(record, tm
         unsure = client.ask("queue", queue="unsure")["next"][0]
         client.label("r", unsure["call"], "wrong", findings(client, unsure["call"])[unsure["at"]])
         assert client.ask("queue", queue="unsure")["left"] == 2
-        (label,) = map(json.loads, client.get("/api/calibration").text.splitlines())
-    assert (label["check"], label["hit"]) == (CHECK["ask"], False)
-    assert label["conversation"][0]["text"].startswith("Thanks for calling")
+        (label,) = for_calibrate(client, tmp_path)
+    assert (label.checkpoint, label.hit) == (CHECK["ask"], False)
+    assert label.conversation[0][1].startswith("Thanks for calling")
+
+
+def test_labels_of_a_graded_conversation_go_to_calibrate(tmp_path):
+    point = CheckpointVerdict(id="day", label="The day", content="It comes on Friday", hit=False)
+    turn = TurnGrade(
+        question="when",
+        asked="When?",
+        answer="Friday.",
+        score=0,
+        explanation="",
+        checkpoints=[point],
+    )
+    with open_run(tmp_path / "r", "grade", {}) as writer:
+        writer.append({"id": "talk", "language": "en", "turns": [turn.model_dump(mode="json")]})
+        writer.finish({})
+    with running(tmp_path / "r") as client:
+        client.label("r", "talk", "wrong", *findings(client, "talk"))
+        (label,) = for_calibrate(client, tmp_path)
+    assert label[2:6] == ("When?", "Friday.", "It comes on Friday", True)
 
 
 def test_a_label_that_cannot_be_written_is_said_so(record, tmp_path):
