@@ -1,4 +1,4 @@
-"""The grader with the real small model. Its first use downloads about 1 GB."""
+"""The grader with the real small model. Its first use downloads 0.8 GB."""
 
 import json
 import unicodedata
