@@ -103,7 +103,7 @@ def test_notes_are_stored_in_english_and_shown_in_korean_even_when_resumed(calls
     for _ in ("measured in workers", "resumed"):
         _, printed = said(capsys, "analyze", calls, "-o", out, "--language", "ko", "--workers", 2)
         for shown in (printed, (out / "report.html").read_text("utf-8")):
-            assert "빈 파일입니다" in shown and "A 화자를 상담 측으로 보았습니다" in shown
+            assert "빈 파일입니다" in shown and "A 화자를 상담원으로 보았습니다" in shown
     run = Run.read(out)
     assert run.failed[0].error == "the file is empty"
     assert translate(run.failed[0].error, "ko") == "빈 파일입니다"
@@ -134,7 +134,7 @@ def test_a_folder_with_no_templates_or_wrong_ones_shows_its_english(calls, tmp_p
 @pytest.mark.parametrize(
     ("words", "status", "shown"),
     [
-        ("--help", 0, "녹음된 통화의"),
+        ("--help", 0, "녹음된 통화의 대화 타이밍을 측정합니다"),
         ("scenario -h", 0, "사용법: callgauge scenario"),
         ("analyze --help", 0, "[기본값: worst]"),
         ("analyze", 2, "값을 지정해야 합니다"),

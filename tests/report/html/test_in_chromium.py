@@ -123,6 +123,8 @@ def test_a_server_that_sends_only_whole_files_plays_the_moment_too(page, tmp_pat
             page.goto(f"http://127.0.0.1:{server.server_port}/report.html")
             card = page.locator("#slow_response-1")
             at = sum(float(card.get_attribute(f"data-{name}")) for name in ("start", "shift"))
+            # As on a second visit, the file is in the browser's cache.
+            card.locator("audio").evaluate("async (audio) => (await fetch(audio.src)).blob()")
             card.get_by_role("button", name="Play").click()
             heard = until(card.locator("audio"), "audio.played.length && !audio.seeking")
         finally:

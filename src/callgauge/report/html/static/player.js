@@ -8,10 +8,10 @@ const SAME_LENGTH_S = 0.25;
 const addresses = new Map();
 
 // A simple web server sends only whole files, and a browser cannot seek in those. Such a file is
-// played from memory.
+// played from memory. The cache is passed by, as it would answer for a part in the server's stead.
 function seekable(url) {
   async function ask() {
-    const response = await fetch(url, { headers: { Range: "bytes=0-0" } });
+    const response = await fetch(url, { headers: { Range: "bytes=0-0" }, cache: "no-store" });
     return response.status === 200 ? URL.createObjectURL(await response.blob()) : url;
   }
   if (!addresses.has(url)) addresses.set(url, ask().catch(() => url));
