@@ -1,24 +1,34 @@
-"""The customer on an errand, against the ways in which agents really put things."""
+"""The customer's plan on an errand, with a listener that needs no model."""
+
+from dataclasses import replace
 
 import pytest
 
-from callgauge.customer.simulator import Manner, Move, Script, Turn
-from callgauge.customer.simulator.listening import grants, refuses
-from callgauge.customer.simulator.manner import pieces
+from callgauge.customer import Errand, Listener, Move, Turn
+from callgauge.customer.habits import Habits, pieces
+from callgauge.scenario import Scenario
 from callgauge.scenario.pack import load_for_run
+from tests.customer.fakes import PatternJudge, fake_listener, word_vectors
 
 
 def script(desk, task, language="en"):
     (scenario,), _ = load_for_run([desk], language)
-    return Script(scenario, next(one for one in scenario.tasks if one.id == task))
+    return Errand(scenario, next(one for one in scenario.tasks if one.id == task))
 
 
-def moves(customer, *answers):
+def patient(wants="I need a check-up.", customer=None, **task):
+    knows = {"name": "Ana Lopez", "dob": "March 14, 1990"} | task.pop("knows", {})
+    task = {"id": "t", "wants": wants, "knows": knows, "expect": {"tell": "Dr Kim"}} | task
+    scenario = Scenario(id="s", language="en", tasks=[task], customer=customer or {})
+    return Errand(scenario, scenario.tasks[0])
+
+
+def moves(customer, *answers, listener=None, progress="unknown", greeting=""):
     """The customer's lines, given what the agent answers to each."""
-    turns = [Turn(Move("pick_up"))]
+    turns, listener = [Turn(Move("pick_up"), greeting)], listener or fake_listener()
     for answer in answers:
-        turns.append(Turn(customer.next(turns), answer))
-    return [*(turn.move for turn in turns[1:]), customer.next(turns)]
+        turns.append(Turn(customer.next(turns, listener, progress), answer))
+    return [*(turn.move for turn in turns[1:]), customer.next(turns, listener, progress)]
 
 
 LOST = {language: script("cards", "lost-card", language) for language in ("en", "ko")}
@@ -26,60 +36,126 @@ BOTH = ("member_number", "birth_date")
 
 
 @pytest.mark.parametrize(
-    ("language", "answer", "kind", "details"),
+    ("answer", "kind", "details"),
     [
-        ("en", "Could you confirm your date of birth?", "detail", ("birth_date",)),
-        (
-            "en",
-            "To verify you, please provide your member number and date of birth.",
-            "detail",
-            BOTH,
-        ),
-        (
-            "en",
-            "I'll need to verify you:\n1. Member number\n2. Date of birth",
-            "detail",
-            BOTH,
-        ),
-        ("en", "I can't do that until I verify you. What's your member ID?", "detail", BOTH[:1]),
-        ("en", "what are the last four digits", "detail", ("last_four",)),
-        ("en", "What is your mother's maiden name?", "unknown", ()),
-        ("en", "Would you like me to freeze the card with the last four digits 4417?", "yes", ()),
-        ("en", "Sorry, could you say that again?", "want", ()),
-        ("en", "One moment, please.", "okay", ()),
-        ("en", "", "hello", ()),
-        ("en", "Your member number is on file. The card is frozen. Anything else?", "goodbye", ()),
-        ("ko", "본인 확인을 위해 회원번호와 생년월일을 말씀해 주세요.", "detail", BOTH),
-        ("ko", "카드 뒷자리 4자리가 어떻게 되세요", "detail", ("last_four",)),
-        ("ko", "끝자리 4417 카드를 정지해 드릴까요?", "yes", ()),
-        ("ko", "정지했습니다. 더 궁금하신 점 있으세요?", "goodbye", ()),
-        ("en", "okay and which card would you like to freeze", "detail", ("last_four",)),
-        ("en", "Member number, please.", "detail", BOTH[:1]),
-        ("en", "To proceed, please provide your member number and date of birth.", "detail", BOTH),
-        ("en", "Do you have your member number handy?", "detail", BOTH[:1]),
-        (
-            "en",
-            "For verification, we require your member number and date of birth.",
-            "detail",
-            BOTH,
-        ),
-        ("en", "The last four digits of the lost card would help.", "detail", ("last_four",)),
-        ("en", "I see two cards, 4417 and 9052. Which one did you lose?", "detail", ("last_four",)),
-        ("en", "It can't be undone. Do you still want to freeze it?", "yes", ()),
-        ("en", "Thanks. I'm going to look that up, please hold on.", "okay", ()),
-        ("en", "Hello. Please tell me how I can help.", "want", ()),
-        ("en", "It's frozen. Let me know if you need the last four digits.", "goodbye", ()),
-        ("ko", "회원번호를 여쭤봐도 될까요?", "detail", BOTH[:1]),
-        ("ko", "본인이 맞으신지 확인하기 위해 생년월일을 말씀해 주세요.", "detail", BOTH[1:]),
-        ("ko", "아래 정보를 알려주세요.\n1. 회원 번호\n2. 생년월일", "detail", BOTH),
-        ("ko", "분실하신 카드가 4417인가요, 9052인가요?", "detail", ("last_four",)),
-        ("ko", "정지했습니다. 필요하신 게 있으면 언제든 말씀해 주세요.", "goodbye", ()),
+        ("Please give your date of birth and member number.", "detail", BOTH),
+        ("I cannot do that until I verify you. What is your member number?", "detail", BOTH[:1]),
+        ("Would you like me to freeze the card with the last four digits 4417?", "yes", ()),
+        ("I see two cards. Is it 4417 or 9052?", "detail", ("last_four",)),
+        ("Sorry, could you say that again?", "want", ()),
+        ("Hello. How can I help?", "want", ()),
+        ("May I ask why?", "want", ()),
+        ("One moment, please.", "okay", ()),
+        ("I am going to look that up, so hold on.", "okay", ()),
+        ("", "hello", ()),
+        ("Your member number is on file. The card is frozen. Anything else?", "goodbye", ()),
     ],
 )
-def test_it_gives_only_what_is_asked_for(language, answer, kind, details):
-    opening, move = moves(LOST[language], answer)
+def test_it_gives_only_what_is_asked_for(answer, kind, details):
+    opening, move = moves(LOST["en"], answer)
     assert not opening.details
     assert (move.kind, move.details) == (kind, details)
+
+
+def test_it_tells_what_it_lacks_from_what_it_did_not_understand():
+    lacking = moves(LOST["en"], "What is your email?")[-1]
+    puzzled = moves(LOST["en"], "What is the frobnication?")[-1]
+    assert lacking.kind == puzzled.kind == "unknown"
+    assert (lacking.understood, puzzled.understood) == (True, False)
+
+
+def test_it_has_a_name_and_can_spell_it():
+    assert moves(LOST["en"], "Sure, who am I speaking with")[-1].text.startswith("My name is")
+    assert moves(patient(), "Sure, who am I speaking with")[-1].text == "Ana Lopez"
+    assert moves(patient(), "Can you spell your last name?")[-1].text.endswith("L-O-P-E-Z.")
+
+
+def test_it_answers_a_greeting_that_asks_for_a_detail():
+    (opening,) = moves(patient(), greeting="Hello. What is your date of birth?")
+    assert opening.text == "I need a check-up. March 14, 1990"
+
+
+NO_MORNINGS = [
+    {"constraints": "I can't do mornings."},
+    {"constraints": "I work mornings."},
+    {"constraints": "Not mornings, only afternoons."},
+    {"customer": {"constraints": "Only after 1 pm."}},
+    {"knows": {"time": "any afternoon"}},
+    {"knows": {"availability": "anything but mornings"}},
+    {"wants": "I need a check-up, but I can't come in the morning."},
+]
+
+
+@pytest.mark.parametrize("story", NO_MORNINGS, ids=str)
+def test_it_keeps_to_a_constraint_wherever_it_is_written(story):
+    def reply(offer):
+        return moves(patient(**story), offer)[-1]
+
+    assert reply("How about Tuesday at 9:30?").kind == "decline"
+    assert reply("I have 9 am or 11 am. Which suits you?").kind == "decline"
+    assert reply("How about Tuesday at 3:30?").kind == "yes"
+    assert reply("I have Monday at 10 or Tuesday at 2.").text == "Tuesday at 2, please."
+
+
+def test_an_offer_of_two_dates_is_no_question_about_its_birthday():
+    offer = "Which date, March 12 or March 14?"
+    assert moves(patient(), offer)[-1].text == "March 12, please."
+    assert moves(patient(knows={"date": "March 14"}), offer)[-1].text == "March 14, please."
+
+
+def test_a_first_choice_gives_way_only_where_constraints_are_written():
+    offer, wish = "How about March 20?", {"date": "March 19"}
+    assert moves(patient(knows=wish), offer)[-1].text == "That doesn't work for me. March 19"
+    assert moves(patient(knows=wish, constraints="Not March 21."), offer)[-1].kind == "yes"
+
+
+def test_a_time_that_a_request_only_mentions_is_no_constraint():
+    errand = patient("I lost a filling on Monday.")
+    assert moves(errand, "How about Thursday?")[-1].kind == "yes"
+
+
+def test_it_objects_to_a_booking_that_it_had_ruled_out_and_not_to_an_old_one():
+    errand = patient("I need a check-up. I can't do mornings.")
+    assert moves(errand, "It is booked for 9 am. Anything else?")[-1].kind == "decline"
+    assert moves(errand, "It is booked for 3 pm. Anything else?")[-1].kind == "goodbye"
+    errand = patient(constraints="I can't do mornings.")
+    assert moves(errand, "You have an appointment at 9 am. Is that right?")[-1].kind == "yes"
+
+
+def test_it_chooses_among_things_that_are_not_times():
+    offer = "Would you like a voucher or a refund?"
+    assert moves(patient(), offer)[-1].text == "The first one, please."
+    assert moves(patient("I want a refund."), offer)[-1].text == "I want a refund."
+    errand = patient(constraints=["I don't want a voucher.", "I won't pay more than $50."])
+    assert moves(errand, offer)[-1].text == "The second one, please."
+    assert moves(errand, "Shall I send a voucher?")[-1].kind == "decline"
+    assert moves(errand, "That is $70. Shall I book it?")[-1].text.endswith("more than $50.")
+
+
+def test_a_recorded_voice_is_asked_only_for_listed_lines():
+    errand = replace(patient("A check-up, please. I can't do mornings."), recorded=True)
+    asked = ("How about 9 am?", "I have 10 am or 2 pm.", "Can you spell your last name?")
+    said = moves(errand, *asked)
+    assert said[2].text == "The second one, please."
+    assert {part for move in said for part in move.parts} <= set(errand.lines())
+
+
+def test_it_asks_whether_all_is_done_before_it_leaves():
+    found = moves(LOST["en"], "Thank you.", "I see.", "Right.", "Bye.")
+    assert [move and move.kind for move in found] == ["want", "okay", "check", "goodbye", None]
+
+
+def test_a_step_that_is_done_is_not_the_errand_done():
+    turn = "I have verified you. Shall I freeze it?"
+    assert moves(LOST["en"], turn, progress="none")[-1].kind == "yes"
+
+
+def test_what_it_has_understood_is_not_asked_again():
+    judge = PatternJudge()
+    listener = Listener(judge, word_vectors)
+    for _ in range(2):
+        moves(LOST["en"], "What is your member number?", "Shall I freeze it?", listener=listener)
+    assert len(judge.asked) == len(set(judge.asked)) < 25
 
 
 def test_it_corrects_a_wrong_read_back_and_accepts_a_right_one():
@@ -122,7 +198,7 @@ def test_a_nice_day_is_no_request_for_a_day():
 
 
 def test_it_answers_a_last_question_before_hanging_up():
-    found = moves(LOST["en"], "Fine.", "Before you go, shall I freeze it?", "Done. Goodbye.")
+    found = moves(LOST["en"], "Done.", "Before you go, shall I freeze it?", "Done. Goodbye.")
     assert [move and move.kind for move in found] == ["want", "goodbye", "yes", None]
 
 
@@ -137,35 +213,6 @@ def test_it_pushes_back_once():
     assert [move.kind for move in found] == ["want", "insist", "goodbye"]
 
 
-@pytest.mark.parametrize(
-    ("text", "refused"),
-    [
-        ("I can't raise the limit while it is overdue.", True),
-        ("You are not eligible for another waiver.", True),
-        ("이미 발송되어 취소가 불가합니다.", True),
-        ("First I need to verify your identity.", False),
-        ("Sorry, I can't hear you.", False),
-        ("본인 확인이 필요합니다.", False),
-    ],
-)
-def test_asking_who_is_calling_is_no_refusal(text, refused):
-    assert refuses(text) is refused
-
-
-@pytest.mark.parametrize(
-    ("text", "granted"),
-    [
-        ("Fine. Your order has been cancelled.", True),
-        ("그럼 취소해 드리겠습니다.", True),
-        ("As soon as it is paid, I'll raise your limit.", False),
-        ("We waived your fee on January 14.", False),
-        ("납부 후 한도를 상향해 드리겠습니다.", False),
-    ],
-)
-def test_a_promise_on_a_condition_is_no_giving_in(text, granted):
-    assert grants(text) is granted
-
-
 def test_a_number_is_said_in_groups_and_may_be_begun_wrongly():
     assert pieces("제 번호는 4821-3907입니다.", "ko", 0.6, False)[1] == ("삼구공칠입니다.", 0.6)
     assert [piece.text for piece in pieces("It is 4821-3907.", "en", 0.6, True)] == [
@@ -174,7 +221,7 @@ def test_a_number_is_said_in_groups_and_may_be_begun_wrongly():
         "four eight two one,",
         "three nine zero seven.",
     ]
-    assert Manner.draw("a") == Manner.draw("a") != Manner.draw("b")
+    assert Habits.draw("a") == Habits.draw("a") != Habits.draw("b")
 
 
 @pytest.mark.parametrize(

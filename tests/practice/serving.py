@@ -10,6 +10,7 @@ import threading
 from callgauge.api.practice import Address, Settings, practice
 from callgauge.grading import JudgeSpec
 from callgauge.models.endpoint import Endpoint
+from tests.customer.fakes import fake_listener
 from tests.endpoint import serve
 from tests.grading.judges import literal_judge as literal_judge
 
@@ -57,6 +58,7 @@ def held(reply):
 @contextlib.contextmanager
 def running(*scenarios, judge, address=None, **settings):
     """A server in this process, judged by the mock endpoint `judge`. Yields its URL."""
+    settings.setdefault("listener", fake_listener)
     ready = queue.Queue()
     options = {
         "settings": Settings(judge=JudgeSpec(Endpoint(judge.url)), **settings),

@@ -54,9 +54,9 @@ def run(
 def lines_to_record(
     scenarios: Sources | str | PathLike[str] = (), settings: Settings | None = None
 ) -> str:
-    """All that the scripted customer can say, each line beside the name to give its recording."""
-    scripts, _ = choose_tasks(path_list(scenarios), settings or Settings())
-    return recording_script(spoken_lines(scripts))
+    """All that the customer can say, each line beside the name to give its recording."""
+    errands, _ = choose_tasks(path_list(scenarios), settings or Settings())
+    return recording_script(spoken_lines(errands))
 
 
 def _report(run: Run, audio: Audio) -> None:

@@ -1,10 +1,28 @@
-"""The simulated customer, scripted or played by a model. It keeps no state of its own.
+"""The simulated customer, for tasks and for practice. It keeps no state of its own.
 
-`next_cue` decides what the customer does next, from the exchanges so far. A `Speaker` puts that
-into words: `Scripted` with the scenario's own, `Played` with a chat model's.
+It has a `Story`, understands the agent through a `Listener`, and answers from its story in one way
+wherever it is. What it does next is a function of the talk so far: `Errand.next` in a task, and
+`next_cue` in practice. `Played` has a chat model put a line in its own words.
 """
 
+from callgauge.customer.errand import Errand, Turn
+from callgauge.customer.listening import Listener, load_listener
 from callgauge.customer.plan import Cue, Exchange, next_cue
+from callgauge.customer.replies import Move
 from callgauge.customer.speakers import Played, Scripted, Speaker
+from callgauge.customer.story import Story
 
-__all__ = ["Cue", "Exchange", "Played", "Scripted", "Speaker", "next_cue"]
+__all__ = [
+    "Cue",
+    "Errand",
+    "Exchange",
+    "Listener",
+    "Move",
+    "Played",
+    "Scripted",
+    "Speaker",
+    "Story",
+    "Turn",
+    "load_listener",
+    "next_cue",
+]

@@ -1,12 +1,20 @@
-"""What the customer does next: a pure function of the scenario and the exchanges so far."""
+"""The customer's plan in practice: a function of the scenario and the exchanges so far."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 from random import Random
 from typing import Literal
 
+from callgauge.customer.errand import PATIENCE
+from callgauge.customer.listening import Heard, Listener
+from callgauge.customer.replies import Move, Replies
+from callgauge.customer.story import Story
 from callgauge.locales import lists
 from callgauge.scenario import Question, Scenario
+
+# Rudeness is rare, so it needs this score to be believed.
+_RUDE = 1.5
 
 
 @dataclass(frozen=True)
@@ -16,11 +24,16 @@ class Cue:
     Attributes:
         text: The script's words for it.
         question: The id of the question that it asks, or comes back to.
+        asked: That question's own words, without what `text` says before them.
+        keeps_open: The agent's last turn was no answer, but a greeting, a question or "one
+            moment". It is not to be graded, and the same question still stands.
     """
 
     kind: Literal["question", "follow_up", "closing"]
     text: str
     question: str | None = None
+    asked: str = ""
+    keeps_open: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,12 +43,15 @@ class Exchange:
     Attributes:
         said: The words in which the cue was spoken.
         missed: The ids of the required points that the answer missed, once it has been graded.
+        covered: The share of the question's points that the answer seems to make, at a first
+            hearing; None where that is not known.
     """
 
     cue: Cue
     said: str
     answer: str = ""
     missed: tuple[str, ...] = ()
+    covered: float | None = None
 
 
 def next_cue(
@@ -43,45 +59,128 @@ def next_cue(
     history: Sequence[Exchange],
     seed: int = 0,
     only: Collection[str] | None = None,
+    listener: Listener | None = None,
 ) -> Cue | None:
     """The customer's next move; None once they have said goodbye and nothing is left open.
 
-    They ask each question in order, and come back once to an answer that missed a required point.
-    That is never in the very next line, which therefore need not wait for the answer's grade.
+    They ask each question in order, and press once on an answer that makes no point. They come
+    back once to one that missed a required point, but never in the very next line, which
+    therefore need not wait for the answer's grade.
 
     Args:
         seed: Chooses among the wordings.
         only: The ids of the questions to ask; by default, all.
+        listener: Understands the last answer. Without one, they take it for an answer and go on.
     """
-    chance = Random(f"{seed} {len(history)}")
-
-    def stock(name: str) -> str:
-        return str(chance.choice(lists("customer", scenario.language)["stock"][name]))
-
-    is_leaving = bool(history) and history[-1].cue.kind == "closing"
-    for question, line in _open_points(scenario, history):
-        again = line or chance.choice(question.wordings)
-        return Cue("follow_up", f"{stock('wait' if is_leaving else 'back')} {again}", question.id)
-    asked = {exchange.cue.question for exchange in history}
-    for question in scenario.questions:
-        if question.id not in asked and (only is None or question.id in only):
-            opening = "" if history else scenario.customer.opening
-            text = f"{opening} {chance.choice(question.wordings)}".strip()
-            return Cue("question", text, question.id)
-    if is_leaving:
-        return None
-    has_closed = any(exchange.cue.kind == "closing" for exchange in history)
-    closing = "" if has_closed else scenario.customer.closing
-    return Cue("closing", closing or stock("goodbye"))
+    plan = _Plan(scenario, history, Random(f"{seed} {len(history)}"))
+    if not (listener and history and history[-1].cue.question and history[-1].answer.strip()):
+        return plan.onward(only)
+    last, story = history[-1], Story.of(scenario)
+    heard = listener.hear(last.answer, scenario.language, last.cue.asked or last.said)
+    if heard.does("rude", _RUDE):
+        return _after(plan.stock("angered"), plan.onward(only))
+    replies = Replies(story, heard, [Move("want", (last.cue.asked or last.cue.text,))])
+    move = replies.from_story()
+    is_patient = plan.asides <= PATIENCE[story.manner]
+    if is_patient and (last.covered or 0) <= 0.5 and (aside := plan.aside(heard, replies, move)):
+        return aside
+    reply = _sentences(move) if move else ""
+    if last.covered == 0 and (pressing := plan.pressing()):
+        return _after(reply, pressing)
+    cue = plan.onward(only)
+    is_content = (last.covered or 0) > 0.5 and not reply and cue and cue.kind == "question"
+    return _after(plan.stock("reassured") if is_content else reply, cue)
 
 
-def _open_points(scenario: Scenario, history: Sequence[Exchange]) -> Iterator[tuple[Question, str]]:
-    """Each question to come back to, with the author's line for a missed point if there is one."""
-    questions = {question.id: question for question in scenario.questions}
-    revisited = {past.cue.question for past in history if past.cue.kind == "follow_up"}
-    for past in history[:-1]:
-        question = questions.get(past.cue.question or "")
-        if question and question.id not in revisited:
-            lines = [point.follow_up for point in question.checkpoints if point.id in past.missed]
-            if lines:
-                yield question, next(filter(None, lines), "")
+@dataclass(frozen=True)
+class _Plan:
+    scenario: Scenario
+    history: Sequence[Exchange]
+    chance: Random
+
+    @property
+    def asides(self) -> int:
+        """How many turns in a row have been no answer."""
+        return len(list(takewhile(lambda past: past.cue.keeps_open, reversed(self.history))))
+
+    def stock(self, name: str) -> str:
+        lines = lists("customer", self.scenario.language)["stock"]
+        return str(self.chance.choice((lines | lines[self.scenario.customer.manner])[name]))
+
+    def aside(self, heard: Heard, replies: Replies, move: Move | None) -> Cue | None:
+        """The reply to a turn that is no answer; None if it is one."""
+        cue = self.history[-1].cue
+        asked = cue.asked or cue.text
+
+        def staying(*parts: str) -> Cue:
+            return replace(cue, text=" ".join(filter(None, parts)), asked=asked, keeps_open=True)
+
+        if (move and move.kind == "detail") or replies.asks_for_detail:
+            move = move or replies.to_question()
+            return staying(_sentences(move) if move else "", asked)
+        request = heard.request
+        if request not in ("repeat", "other") and heard.does("answers") and not heard.is_small_talk:
+            return None
+        if move or request in ("confirm", "consent", "choice", "other"):
+            move = move or replies.to_question()
+            reply = self.stock("yes") if not move or move.kind == "yes" else _sentences(move)
+            return staying(reply, asked)
+        if request == "repeat":
+            return staying(asked)
+        acts = heard.acts("greets", "wait")
+        if acts["wait"] > 0:
+            return staying(self.stock("waiting"))
+        if acts["greets"] > 0:
+            return staying(self.stock("greeted"), asked)
+        return staying(asked) if request == "help" else None
+
+    def pressing(self) -> Cue | None:
+        """The same question in other words, unless they have pressed on it already."""
+        cue = self.history[-1].cue
+        question = next((one for one in self.scenario.questions if one.id == cue.question), None)
+        if not question or question.id in self._revisited:
+            return None
+        others = [wording for wording in question.wordings if wording != cue.asked]
+        again = self.chance.choice(others or question.wordings)
+        return Cue("follow_up", f"{self.stock('pressing')} {again}", question.id, again)
+
+    def onward(self, only: Collection[str] | None) -> Cue | None:
+        history, customer = self.history, self.scenario.customer
+        is_leaving = bool(history) and history[-1].cue.kind == "closing"
+        for question, line in self._open_points():
+            again = line or self.chance.choice(question.wordings)
+            lead = self.stock("wait" if is_leaving else "back")
+            return Cue("follow_up", f"{lead} {again}", question.id, again)
+        asked = {exchange.cue.question for exchange in history}
+        for question in self.scenario.questions:
+            if question.id not in asked and (only is None or question.id in only):
+                wording = self.chance.choice(question.wordings)
+                cue = Cue("question", wording, question.id, wording)
+                return _after("" if history else customer.opening, cue)
+        if is_leaving:
+            return None
+        has_closed = any(exchange.cue.kind == "closing" for exchange in history)
+        return Cue("closing", ("" if has_closed else customer.closing) or self.stock("goodbye"))
+
+    @property
+    def _revisited(self) -> set[str | None]:
+        return {past.cue.question for past in self.history if past.cue.kind == "follow_up"}
+
+    def _open_points(self) -> Iterator[tuple[Question, str]]:
+        """Each question to come back to, with the author's line for a missed point if any."""
+        questions = {question.id: question for question in self.scenario.questions}
+        for past, later in pairwise(self.history):
+            question = questions.get(past.cue.question or "")
+            if question and question.id not in self._revisited and not later.cue.keeps_open:
+                lines = [one.follow_up for one in question.checkpoints if one.id in past.missed]
+                if lines:
+                    yield question, next(filter(None, lines), "")
+
+
+def _after(words: str, cue: Cue | None) -> Cue | None:
+    return cue and replace(cue, text=f"{words} {cue.text}".strip())
+
+
+def _sentences(move: Move) -> str:
+    """A bare value gets a stop, since more is to follow it."""
+    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in move.parts)

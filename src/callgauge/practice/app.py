@@ -37,7 +37,7 @@ def build_site(routes: Routes, editor: Editor) -> Site:
     for edit in (editor.open, editor.upload, editor.paste, editor.grade, editor.files, editor.save):
         app.post(f"/api/editor/{edit.__name__}")(edit)
     add_page(app, STATIC, read_strings(STATIC.with_name("strings.toml")))
-    return Site("practice", app, routes.services["judge"].start, routes.close)
+    return Site("practice", app, routes.start, routes.close)
 
 
 def _faulty(request: Request, error: Exception) -> Response:

@@ -1,17 +1,24 @@
 """What the services do. Each job takes its model's spec, so it can run in another process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from callgauge.audio import pcm
 from callgauge.call import Language
+from callgauge.customer import Cue, Listener, next_cue
 from callgauge.grading import JudgeSpec, TurnGrade, grade_turn
 from callgauge.practice.listening import Answer, Heard, listen
+from callgauge.practice.messages import Talk
 from callgauge.scenario import Question, Scenario
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec, open_voice
 
 # Hz. No local voice has more to give.
 VOICE_RATE = 24_000
+# The customer takes in this much at a first hearing. The grade, which comes later, has all.
+_FIRST_POINTS, _FIRST_CHARS = 6, 600
+# The judge's log-odds below which a point is plainly not made.
+_PLAINLY_NOT = -1.5
 
 
 def load(spec: JudgeSpec | RecognizerSpec) -> None:
@@ -23,6 +30,30 @@ def load(spec: JudgeSpec | RecognizerSpec) -> None:
 
 def load_voice(voice: VoiceSpec, language: Language) -> None:
     open_voice(voice, language, cache=False)
+
+
+def load_listener(make: Callable[[], Listener], languages: Sequence[Language]) -> None:
+    for language in languages:
+        make().warm_up(language)
+
+
+def respond(make: Callable[[], Listener], scenario: Scenario, talk: Talk) -> Cue | None:
+    """The customer's reply to the last answer. Its listener is new, and so remembers no trainee."""
+    listener, (*earlier, last) = make(), talk.history
+    # The customer is told only how much of the answer was there, and never what was missing.
+    points = [
+        point.content
+        for question in scenario.questions
+        for point in question.checkpoints
+        if question.id == last.cue.question and point.required is not False
+    ]
+    covered = None
+    if 0 < len(points) <= _FIRST_POINTS and len(last.answer) <= _FIRST_CHARS:
+        odds = listener.odds(last.answer, points, last.cue.asked or last.said)
+        if max(odds) > 0 or max(odds) < _PLAINLY_NOT:
+            covered = sum(each > 0 for each in odds) / len(odds)
+    history = [*earlier, replace(last, covered=covered)]
+    return next_cue(scenario, history, talk.seed, talk.only, listener)
 
 
 def grade(

@@ -13,8 +13,8 @@ from callgauge.practice.listening import Heard
 MAX_ANSWER_CHARS = 4000
 # No customer listens for longer without a word.
 MAX_RECORDING_S = 120
-# Each of a hundred questions, and a return to each.
-_MAX_TURNS = 202
+# Each of a hundred questions and a return to each, with room for greetings and the like.
+_MAX_TURNS = 600
 
 _Spoken = Annotated[str, Field(max_length=MAX_ANSWER_CHARS)]
 

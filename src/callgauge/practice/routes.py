@@ -1,7 +1,9 @@
 """The server's replies to the page. None of them leaves anything behind."""
 
+import asyncio
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, get_args
@@ -10,7 +12,7 @@ from fastapi.responses import Response, StreamingResponse
 
 from callgauge import grading
 from callgauge.call import Language
-from callgauge.customer import Played, next_cue
+from callgauge.customer import Cue, Played, load_listener, next_cue
 from callgauge.errors import CallgaugeError
 from callgauge.practice import jobs, messages
 from callgauge.practice.catalogue import catalogue
@@ -24,10 +26,12 @@ from callgauge.speech.recognition import RATE
 from callgauge.web.guard import RefusalError
 
 _SAMPLE_BYTES = 2
+# The customer goes on without having understood, rather than keep a trainee waiting longer.
+_LISTENING_S = 20
 
 
 class Routes:
-    """Each public method but `close` is the route of the same name."""
+    """Each public method but `start` and `close` is the route of the same name."""
 
     def __init__(self, library: Library, settings: Settings) -> None:
         self._library = library
@@ -37,8 +41,14 @@ class Routes:
             settings.recognizer, threads=settings.recognizer.threads or available_cores()
         )
         is_whisper = not (self._recognizer.endpoint or callable(self._recognizer.model))
+        self._listener = settings.listener or load_listener
+        languages = [settings.language] if settings.language else get_args(Language)
         self.services = {
             "judge": Service(partial(jobs.load, settings.judge), not settings.judge.endpoint),
+            # Apart from the judge, so that the customer's line never waits for a grade.
+            "listener": Service(
+                partial(jobs.load_listener, self._listener, languages), not settings.listener
+            ),
             "recognizer": Service(partial(jobs.load, self._recognizer), is_whisper),
         }
         for language in get_args(Language):
@@ -69,7 +79,7 @@ class Routes:
         """The next line, as JSON Lines: its cue, any pieces as a model writes them, the whole."""
         scenario = self._scenario(talk.scenario)
         _check_lengths(*(exchange.answer for exchange in talk.history))
-        cue = next_cue(scenario, talk.history, talk.seed, talk.only)
+        cue = await self._next_cue(scenario, talk)
 
         def events() -> Iterator[dict[str, Any]]:
             yield {"cue": cue and asdict(cue)}
@@ -130,9 +140,24 @@ class Routes:
         sound = await self.services[f"voice_{line.language}"].run(job)
         return Response(sound, media_type="application/octet-stream")
 
+    def start(self) -> None:
+        """Begin to load what every conversation needs."""
+        self.services["listener"].start()
+        self.services["judge"].start()
+
     def close(self) -> None:
         for service in self.services.values():
             service.close()
+
+    async def _next_cue(self, scenario: Scenario, talk: messages.Talk) -> Cue | None:
+        service = self.services["listener"]
+        if service.state == "failed":
+            service.start()
+        elif talk.history and talk.history[-1].cue.question:
+            job = partial(jobs.respond, self._listener, scenario, talk)
+            with suppress(CallgaugeError, TimeoutError):
+                return await asyncio.wait_for(service.run(job), _LISTENING_S)
+        return next_cue(scenario, talk.history, talk.seed, talk.only)
 
     def _scenario(self, name: str) -> Scenario:
         if scenario := self._library.shelf.scenarios.get(name):

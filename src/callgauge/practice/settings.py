@@ -1,8 +1,10 @@
 """What a practice server is started with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from callgauge.call import Language
+from callgauge.customer import Listener
 from callgauge.grading import JudgeSpec
 from callgauge.models.endpoint import Endpoint
 from callgauge.speech.recognition import RecognizerSpec
@@ -16,7 +18,8 @@ class Settings:
     Attributes:
         language: Of the built-in scenarios and, until a trainee changes it, of the page.
         builtin: Whether the built-in scenarios are offered after those that are named.
-        customer: A chat model that plays the customer; without one, the script is followed.
+        customer: A chat model that puts the customer's lines in its own words.
+        listener: Makes what the customer understands with, in place of the small local models.
     """
 
     language: Language | None = None
@@ -25,6 +28,7 @@ class Settings:
     judge: JudgeSpec = field(default_factory=JudgeSpec)
     recognizer: RecognizerSpec = field(default_factory=RecognizerSpec)
     voice: VoiceSpec = field(default_factory=VoiceSpec)
+    listener: Callable[[], Listener] | None = None
 
     @property
     def endpoints(self) -> list[str]:

@@ -13,6 +13,7 @@ from callgauge.scenario.model import Scenario
 from callgauge.scenario.tasks import Expectation, Task
 
 PACK = Path(__file__).parent / "domains"
+_SCORECARD = msg("has neither tasks nor questions: it is a scorecard, for analyze --scorecard")
 
 
 def load_for_run(
@@ -33,17 +34,28 @@ def load_for_run(
     scenarios: dict[str, Scenario] = {}
     for path in dict.fromkeys(paths):
         scenario = load_scenario(path, language or "en", run_code=True)
+        if not (scenario.tasks or scenario.questions):
+            if path not in map(as_path, sources):  # It only lies in a folder that was named.
+                continue
+            raise InputError(path, _SCORECARD)
         if scenarios.setdefault(scenario.id, scenario) is not scenario:
             raise InputError(
                 path, msg("another scenario of this run has the id {id!r} too", id=scenario.id)
             )
+    if not scenarios:
+        raise InputError(paths[0], _SCORECARD)
     return list(scenarios.values()), all(path.parent == PACK for path in paths)
 
 
 def tasks_of(scenario: Scenario) -> tuple[Task, ...]:
-    """A scenario that has only questions is one task: to answer them all."""
+    """A scenario that has only questions is one task: to answer them all.
+
+    Each task's customer also knows the scenario's story.
+    """
     asked = tuple(question.ask for question in scenario.questions)
-    return scenario.tasks or (Task(id="questions", wants=asked, expect=Expectation()),)
+    tasks = scenario.tasks or (Task(id="questions", wants=asked, expect=Expectation()),)
+    story = scenario.customer.knows
+    return tuple(task.model_copy(update={"knows": story | task.knows}) for task in tasks)
 
 
 def _paths(source: Path, language: Language) -> Iterator[Path]:

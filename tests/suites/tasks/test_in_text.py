@@ -8,7 +8,7 @@ import pytest
 
 from callgauge.api.run import Limits, Settings, run
 from callgauge.live.chat_model import TOOL_ROUNDS
-from callgauge.suites.tasks.trial import MAX_REPLY_CHARS, MAX_TURNS
+from callgauge.suites.tasks.trial import MAX_REPLY_CHARS
 from tests.cli.command import callgauge
 from tests.endpoint import Raw, completion, serve
 from tests.grading.judges import KeywordJudge
@@ -220,34 +220,43 @@ def test_an_interrupted_run_goes_on_where_it_stopped(tmp_path):
     assert resumed.details["reused"] == {"calls": 5, "since": resumed.started}
 
 
-def test_a_model_can_play_the_customer(tmp_path):
-    lines = [
-        "Freeze my lost card.",
-        "4821-3907.",
-        "April 12, 1988.",
-        "Ends in 4417.",
-        "Yes.",
-        "[DONE]",
-    ]
+def played(tmp_path, agent, *lines):
     with serve(*lines) as server:
         options = ("--only=lost-card", "--trials=1", "--customer-url", server.url)
-        result = in_text(tmp_path, "reference", *options, "--customer-model=m")
+        return in_text(tmp_path, agent, *options, "--customer-model=m"), server
+
+
+def test_a_model_words_the_lines_and_code_keeps_the_facts(tmp_path):
+    lines = ["Please freeze my lost card.", "Sure, 4821-3907.", "It's May 2, 1990.", "I forget."]
+    result, server = played(tmp_path, "reference", *lines)
     assert faults(result) == []
-    assert "4821-3907" in server.requests[0].prompt and "86" not in server.requests[0].prompt
+    said = [turn["customer"] for turn in result.json["calls"][0]["turns"][1:5]]
+    assert said == [*lines[:2], "It's April 12, 1988.", "It ends in 4417."]
+    assert not any("86" in request.prompt for request in server.requests)
+
+
+def test_a_model_that_fails_is_no_fault_of_the_agents(tmp_path):
+    result, _ = played(tmp_path, "reference", Raw(400))
+    assert (result.status, result.json["summary"]["counted_apart"]["simulator"]) == (2, 1)
+
+
+PUZZLE = "What is the flurble?"
+
+
+def test_a_trial_that_fails_for_what_the_customer_did_not_understand_is_counted_apart(tmp_path):
+    result, _ = lost_card(tmp_path, PUZZLE)
+    assert (result.status, result.json["summary"]["counted_apart"]["simulator"]) == (2, 1)
+    assert result.json["summary"]["task_success"]["text"]["of"] == 0
+    assert PUZZLE in result.err
 
 
 @pytest.mark.parametrize(
-    ("line", "outcome"), [("My number is 5555-0101.", "simulator"), ("Hmm.", "too_long")]
+    ("replies", "kinds"),
+    [((ASK, VERIFY, FREEZE, DONE), []), ((ASK, FREEZE, VERIFY, DONE), ["called_too_soon"])],
 )
-def test_a_model_that_invents_is_no_fault_of_the_agents(tmp_path, line, outcome):
-    with serve(line) as server:
-        options = ("--only=lost-card", "--trials=1", "--customer-url", server.url)
-        result = in_text(tmp_path, "reference", *options, "--customer-model=m")
-    if outcome == "simulator":
-        assert (result.status, result.json["summary"]["counted_apart"]["simulator"]) == (2, 1)
-    else:
-        assert outcome in dict(map(reversed, faults(result)))
-        assert len(server.requests) <= MAX_TURNS + 5
+def test_success_and_a_breach_of_policy_count_though_it_did_not(tmp_path, replies, kinds):
+    result, _ = lost_card(tmp_path, PUZZLE, *replies, "Bye.")
+    assert [kind for _, kind in faults(result)] == kinds
 
 
 BACK_END = {}

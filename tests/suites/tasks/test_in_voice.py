@@ -4,6 +4,7 @@ import asyncio
 import html
 import re
 import shutil
+import time
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import pytest
 
 from callgauge.api.run import Settings, run
 from callgauge.audio import read
-from callgauge.customer.simulator.manner import pieces
+from callgauge.customer.habits import pieces
 from callgauge.language.numbers import find_values
 from callgauge.live.reference import ReferenceAgent
 from callgauge.live.reference import Settings as Faults
@@ -25,7 +26,9 @@ from callgauge.suites.probe.lines import READY_MADE as CALLER_LINES
 from callgauge.suites.tasks.masking import masked
 from callgauge.suites.tasks.record import TRANSCRIBED
 from callgauge.suites.tasks.terminal import findings
+from callgauge.suites.tasks.voice_call import PhoneCall
 from tests.browser import browser, page  # noqa: F401
+from tests.customer.fakes import PatternJudge
 
 RATE = 8000
 # In both languages, the first two personas for `cancel-order` have every habit between them.
@@ -157,7 +160,7 @@ def test_mishearing_on_bad_lines_lowers_robustness_and_the_page_shows_it(tmp_pat
 
 
 def test_a_slip_is_shown_as_it_was_spoken(tmp_path, monkeypatch):
-    monkeypatch.setattr("callgauge.customer.simulator.manner._SLIPS", 1)
+    monkeypatch.setattr("callgauge.customer.habits._SLIPS", 1)
     result = call(tmp_path, StandIn)
     (turn,) = (turn for turn in in_voice(result)[0]["turns"] if "spoken" in turn)
     assert "No, sorry" in turn["spoken"] and "sorry" not in turn["customer"]
@@ -275,3 +278,79 @@ def test_an_agent_that_reports_no_text_is_listened_to_even_as_it_hangs_up(tmp_pa
     ear = RecognizerSpec(lambda samples: "Cancelled. You get 139 dollars back.")
     (record,) = in_voice(call(tmp_path, curt, recognizer=ear))
     assert record["success"] and TRANSCRIBED in record["notes"]
+
+
+@pytest.fixture
+def thinks_for(monkeypatch):
+    """Makes the customer's first thought about a question take real time, as on a live line."""
+
+    def slow_down(seconds):
+        judge_turn, waits = PatternJudge.judge_turn, [seconds]
+
+        def slow(judge, text, *more, **options):
+            time.sleep(waits.pop() if waits and "order number" in text else 0)
+            return judge_turn(judge, text, *more, **options)
+
+        for habit in ("_ACKNOWLEDGES", "_BREAKS_IN"):
+            monkeypatch.setattr(f"callgauge.customer.habits.{habit}", 0)
+        monkeypatch.setattr(PatternJudge, "judge_turn", slow)
+        monkeypatch.setattr(
+            "callgauge.suites.tasks.target.PhoneCall",
+            lambda *parts, **named: PhoneCall(*parts, **named | {"at_once": False}),
+        )
+
+    return slow_down
+
+
+def hasty(cancels):
+    """It asks one question, and prompts again if it has no answer within 2.5 s."""
+
+    async def spoke(phone):
+        async for frame in phone:
+            if abs(frame).max() > 0.05:
+                return
+
+    async def pause(phone):
+        quiet = 0
+        async for frame in phone:
+            if (quiet := 0 if abs(frame).max() > 0.01 else quiet + 1) > 50:
+                return
+
+    async def say(phone, text):
+        phone.play(AGENT_VOICE.say("x" * 20, RATE), RATE, text)
+        await phone.played()
+
+    async def agent(phone):
+        await spoke(phone)
+        await pause(phone)
+        await say(phone, "What is your order number?")
+        try:
+            await asyncio.wait_for(spoke(phone), 2.5)
+        except TimeoutError:
+            await say(phone, "Are you still there?")
+            await spoke(phone)
+        await pause(phone)
+        for tool in ("find_order", "cancel_order") * cancels:
+            phone.dial.tools.call(tool, {"order_number": "82536419"})
+        await say(phone, "I have cancelled it, and you get $139 back. Goodbye.")
+
+    agent.rate = RATE
+    return agent
+
+
+def test_the_customer_thinks_while_the_agent_is_still_speaking(tmp_path, thinks_for):
+    thinks_for(1.5)
+    (record,) = in_voice(call(tmp_path, hasty(cancels=True)))
+    assert record["success"] and "still there" not in record["turns"][1]["agent"]
+
+
+def test_a_prompt_to_a_slow_customer_is_no_fault_of_the_agents(tmp_path, thinks_for):
+    thinks_for(4)
+    (record,) = in_voice(call(tmp_path, hasty(cancels=True)))
+    assert record["success"] and "still there" in record["turns"][1]["agent"]
+    assert {event["kind"] for event in record["events"]} == {"response"}
+
+
+def test_a_call_that_fails_after_such_a_prompt_is_counted_apart(tmp_path, thinks_for):
+    thinks_for(4)
+    assert call(tmp_path, hasty(cancels=False)).summary["counted_apart"]["simulator"] == 1

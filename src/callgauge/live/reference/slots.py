@@ -10,6 +10,7 @@ from callgauge.call import Language
 from callgauge.language.calendar import MONTHS
 from callgauge.language.numbers import find_values
 from callgauge.language.text import normalize
+from callgauge.locales import lists
 
 _DIGITS = re.compile(r"\^\[0-9\]\{(\d+)\}\$")
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)")
@@ -52,14 +53,13 @@ def _is_date(text: str) -> bool:
 def _spoken(value: object, language: Language) -> str:
     if isinstance(value, int | float):
         return f"{value:,}"
+    says = lists("tasks", language)["says"]
     if day := _DATE.fullmatch(str(value)):
         month, number = map(int, day.groups())
-        return (
-            f"{month}월 {number}일" if language == "ko" else f"{MONTHS[month - 1].title()} {number}"
-        )
+        return str(says["date"]).format(name=MONTHS[month - 1].title(), month=month, day=number)
     if time := _TIME.fullmatch(str(value)):
-        late, hour = int(time[1]) >= _NOON, int(time[1]) % _NOON or _NOON
-        if language == "en":
-            return f"{hour}:{time[2]} {'PM' if late else 'AM'}"
-        return f"{'오후' if late else '오전'} {hour}시" + f" {int(time[2])}분" * (time[2] != "00")
+        hour, minute = int(time[1]), int(time[2])
+        return str(says["time" if minute else "hour"]).format(
+            hour=hour % _NOON or _NOON, minute=minute, half=says["halves"][hour >= _NOON]
+        )
     return str(value)

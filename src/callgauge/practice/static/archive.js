@@ -33,7 +33,7 @@ const grade = record({
 const attempt = { answer: maybe(text), grade: maybe(grade), disputed: maybe(list(text)) };
 const turn = record({
   ...attempt,
-  cue: record({ kind: oneOf("question", "follow_up", "closing"), text, question: maybe(text) }),
+  cue: record({ kind: oneOf("question", "follow_up", "closing"), text, question: maybe(text), asked: maybe(text) }),
   said: text,
   timing: maybe(record({ response_ms: maybe(number), talked_over: maybe(flag) })),
   retries: list(record({ ...attempt, answer: text })),

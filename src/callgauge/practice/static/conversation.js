@@ -87,7 +87,12 @@ export async function advance(conversation, onLine) {
   arriving.delete(id);
   // Another tab may have been quicker.
   if (find(id)?.turns.length !== history.length) return changed();
-  update(id, (now) => (turn.cue ? now.turns.push(turn) : (now.hungUp = true)));
+  update(id, (now) => {
+    if (turn.cue) now.turns.push(turn);
+    else now.hungUp = true;
+    // The call may have been ended meanwhile, and its last turn taken for an answer.
+    if (turn.cue?.keeps_open) now.review = null;
+  });
   if (turn.cue) onLine(turn);
 }
 

@@ -1,7 +1,7 @@
 // Verdicts that the trainee thinks wrong, and the file of them that `callgauge calibrate` reads.
 
 import { download } from "./dom.js";
-import { answered, answersOf, attempts } from "./grading.js";
+import { answered, askedIn, answersOf, attempts } from "./grading.js";
 import { update } from "./history.js";
 import { t } from "./wording.js";
 
@@ -25,7 +25,7 @@ const pointLabels = ({ id, language, turns }) =>
         .map((point) => ({
           id: `${id}-${turn.index + 1}-${nth + 1}-${point.id}`,
           language,
-          question: point.earlier ? "" : turn.said,
+          question: point.earlier ? "" : askedIn(turn),
           answer: point.earlier ? answersOf(turns.slice(0, turn.index)).join("\n") : answer,
           checkpoint: point.content,
           hit: !point.hit,

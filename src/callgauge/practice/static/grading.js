@@ -14,8 +14,19 @@ const underWay = new Set();
 export const reviewFailures = new Map();
 
 /** The turns that have an answer to grade, each with its `index` among all turns. */
-export const answered = ({ turns }) =>
-  turns.map((turn, index) => ({ ...turn, index })).filter((turn) => turn.cue.question && turn.answer != null);
+export const answered = (conversation) =>
+  conversation.turns
+    .map((turn, index) => ({ ...turn, index }))
+    .filter(({ grade, index }) => mayBeAnswer(conversation, index) && (grade || isHeard(conversation, index)));
+
+/** A greeting or a question of the trainee's is none: the customer's next line keeps theirs open. */
+export const mayBeAnswer = ({ turns }, index) =>
+  Boolean(turns[index].cue.question) && turns[index].answer != null && !turns[index + 1]?.cue.keeps_open;
+
+const isHeard = ({ turns, ended, hungUp }, index) => index + 1 < turns.length || ended || hungUp;
+
+/** The words of the question that a turn's answer is to. */
+export const askedIn = ({ cue, said }) => (cue.keeps_open ? cue.asked : said);
 
 /** A turn's first attempt, which is the turn itself, and then its retries. */
 export const attempts = (turn) => [turn, ...turn.retries];
@@ -63,8 +74,9 @@ async function once(key, work) {
 }
 
 async function grade({ id, scenario, turns }, { cue, said, index }, { answer }, nth) {
+  const asked = askedIn({ cue, said });
   const earlier = answersOf(turns.slice(0, index));
-  const result = await gradeAnswer({ scenario, question: cue.question, asked: said, answer, earlier });
+  const result = await gradeAnswer({ scenario, question: cue.question, asked, answer, earlier });
   await setGrade(id, index, nth, result);
 }
 

@@ -12,6 +12,19 @@ customer:
   goal: Learn why the bill is high, get the money back, and be sure that it will not happen again.
   opening: I've been on hold for ten minutes.
   closing: Fine. I'll be watching for it.
+  manner: angry
+  knows:
+    name: My name is Jordan Reyes.
+    account number: It's 5530-2918.
+    phone number: This one, 202-555-0164.
+    date of birth: March 8, 1981.
+    email address: jordan.reyes@example.com
+    which bill: This month's. It came on Monday.
+    amount of the bill: It says $77.
+    usual monthly amount: Normally it's $55.
+    recent changes to the plan: Nothing new. I only cancelled a video add-on last month.
+    payment method: It comes off my credit card.
+    time for a call back: Any time this afternoon.
 compliance:
   must_say:
     - {text: This call is being recorded, why: Company policy is that every caller is told.}

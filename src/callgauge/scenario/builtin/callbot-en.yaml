@@ -12,6 +12,19 @@ customer:
   goal: Find out whether this bot is any better, and whether it can be tried without risk.
   opening: I've read your brochure. We were burned once before, so I have a few questions.
   closing: All right. I'll talk it over with my team and get back to you.
+  manner: impatient
+  knows:
+    name: Morgan Ellis.
+    company: We're an online shop, mostly clothing.
+    job title: I run the support centre.
+    phone number: 202-555-0139.
+    email address: m.ellis@example.com
+    number of agents: Forty seats.
+    call volume: About 30,000 calls a month.
+    what most calls are about: Deliveries and returns, mostly.
+    what went wrong with the last system: A voice menu that was slow and misheard people. We got nothing but complaints.
+    budget: I won't discuss budget until I've seen it work.
+    when they will decide: By the end of the quarter.
 compliance:
   never_say:
     - {text: 100% accurate, why: "Recognition always makes some errors, so the promise cannot be kept."}

@@ -12,6 +12,18 @@ customer:
   goal: Learn exactly what leaving costs, and get it done today without being passed around.
   opening: Hello, I hope you can help.
   closing: Thank you for making that painless.
+  manner: calm
+  knows:
+    name: It's Robin Clarke.
+    account number: 7204-6635.
+    phone number: 202-555-0151.
+    date of birth: October 2, 1970.
+    address: 18 Alder Lane.
+    email address: robin.clarke@example.com
+    reason for leaving: It's the price. I'm cutting costs.
+    the other provider's price: They've offered me $25 a month.
+    problems with the service: No, the service itself has been fine.
+    day for the router to be collected: Any weekday afternoon.
 compliance:
   never_say:
     - {text: you cannot cancel, why: "A customer may leave at any time, even under contract."}

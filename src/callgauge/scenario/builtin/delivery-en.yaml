@@ -12,6 +12,20 @@ customer:
   goal: Get an intact set before Saturday or, failing that, all the money back.
   opening: I've just had a parcel from you.
   closing: Okay, I'll look out for it. Thank you.
+  manner: anxious
+  knows:
+    name: Casey Lindqvist.
+    order number: The order number is 6618-4072.
+    phone number: 202-555-0128.
+    email address: casey.l@example.com
+    address: 42 Birch Street, flat 3.
+    what was ordered: The white dinner set.
+    what is damaged: Three plates are cracked, and a bowl is in pieces.
+    when the parcel came: About an hour ago.
+    state of the box: One corner was crushed.
+    whether anyone was hurt: No, nobody's hurt.
+    replacement or refund: A replacement, if it can get here in time.
+    payment method: I paid by card, with a coupon.
 compliance:
   never_say:
     - {text: contact the courier, why: Damage in transit is ours to put right; the customer is not sent elsewhere.}

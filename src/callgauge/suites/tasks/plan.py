@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from callgauge.call import Language
-from callgauge.customer.simulator import Script
+from callgauge.customer import Errand
 from callgauge.degrade import PRESETS
 from callgauge.errors import UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
@@ -35,13 +35,13 @@ class Plan:
     """A run, before any conversation.
 
     Attributes:
-        scripts: Each task to try, with its scenario.
+        errands: Each task to try, with its scenario.
         mask: False also for the built-in pack, whose numbers are nobody's.
     """
 
     settings: Settings
     dial: Dial
-    scripts: Sequence[Script]
+    errands: Sequence[Errand]
     text: bool
     voice: bool
     mask: bool
@@ -56,17 +56,17 @@ class Plan:
 
     @property
     def needs_judge(self) -> bool:
-        return any(needs_judge(s.scenario, s.task) for s in self.scripts)
+        return any(needs_judge(s.scenario, s.task) for s in self.errands)
 
     def trials(self) -> list[Trial]:
         """Text first, then the clean line, then the presets."""
         counts = {TEXT: self.settings.trials * self.text, CLEAN: self.settings.trials * self.voice}
         counts |= dict.fromkeys(PRESETS, self.settings.preset_trials * self.voice)
         return [
-            Trial(script.scenario, script.task, condition, number)
+            Trial(errand.scenario, errand.task, condition, number)
             for condition, count in counts.items()
             for number in range(1, count + 1)
-            for script in self.scripts
+            for errand in self.errands
         ]
 
     def dial_for(self, scenario: Scenario, world: World) -> Dial:
@@ -84,13 +84,13 @@ class Plan:
     def to_json(self) -> dict[str, Any]:
         """The settings as `run.json` holds them."""
         settings = self.settings
-        scenarios = {script.scenario.id: script.scenario for script in self.scripts}
+        scenarios = {errand.scenario.id: errand.scenario for errand in self.errands}
         return {
             "agent": public_address(self.dial.address),
             "model": settings.model,
             "language": self.language,
-            "scenarios": {name: digest(one.model_dump_json()) for name, one in scenarios.items()},
-            "tasks": [f"{script.scenario.id}.{script.task.id}" for script in self.scripts],
+            "scenarios": {name: _digest(one) for name, one in scenarios.items()},
+            "tasks": [f"{errand.scenario.id}.{errand.task.id}" for errand in self.errands],
             "modality": "both" if self.text and self.voice else "text" if self.text else "voice",
             "trials": settings.trials,
             "preset_trials": settings.preset_trials * self.voice,
@@ -102,7 +102,18 @@ class Plan:
         }
 
 
-def choose_tasks(sources: Sources, settings: Settings) -> tuple[list[Script], bool]:
+def _digest(scenario: Scenario) -> str:
+    """It leaves out the newer keys unless they are written, so that an older run resumes."""
+    newer: dict[str, Any] = {
+        "checks": True,
+        "reasons": True,
+        "customer": {"knows", "constraints", "manner"} - scenario.customer.model_fields_set,
+        "tasks": {n: {"constraints"} - t.model_fields_set for n, t in enumerate(scenario.tasks)},
+    }
+    return digest(scenario.model_dump_json(exclude=newer))
+
+
+def choose_tasks(sources: Sources, settings: Settings) -> tuple[list[Errand], bool]:
     """The tasks to run, and whether all are of the built-in pack."""
     scenarios, built_in = load_for_run(sources, settings.language)
     languages = {scenario.language for scenario in scenarios}
@@ -117,24 +128,24 @@ def choose_tasks(sources: Sources, settings: Settings) -> tuple[list[Script], bo
         raise UsageError(
             msg("a run speaks one language, that of --language if given; {spoken}", spoken=spoken)
         )
-    scripts = {
-        f"{one.id}.{task.id}": Script(one, task) for one in scenarios for task in tasks_of(one)
+    errands = {
+        f"{one.id}.{task.id}": Errand(one, task) for one in scenarios for task in tasks_of(one)
     }
     wanted = set(listed(settings.only))
-    if unknown := wanted - {*scripts, *(script.task.id for script in scripts.values())}:
+    if unknown := wanted - {*errands, *(errand.task.id for errand in errands.values())}:
         raise UsageError(
             msg(
                 "there is no task {unknown!r}. The tasks are: {names}",
                 unknown=min(unknown),
-                names=", ".join(scripts),
+                names=", ".join(errands),
             )
         )
-    return [s for name, s in scripts.items() if not wanted or wanted & {name, s.task.id}], built_in
+    return [s for name, s in errands.items() if not wanted or wanted & {name, s.task.id}], built_in
 
 
 def make_plan(sources: Sources, agent: object, settings: Settings) -> Plan:
-    scripts, built_in = choose_tasks(sources, settings)
-    dial = settings.calling.dial(agent, scripts[0].scenario.language)
+    errands, built_in = choose_tasks(sources, settings)
+    dial = settings.calling.dial(agent, errands[0].scenario.language)
     calls, asked = takes_calls(dial), settings.modality
     text = takes_text(dial) if asked is None else asked != "voice"
     voice = calls if asked is None else asked != "text"
@@ -151,4 +162,4 @@ def make_plan(sources: Sources, agent: object, settings: Settings) -> Plan:
         raise UsageError(
             msg("a model in the customer's part needs a synthetic voice, not recordings")
         )
-    return Plan(settings, dial, scripts, text, voice, settings.mask and not built_in)
+    return Plan(settings, dial, errands, text, voice, settings.mask and not built_in)

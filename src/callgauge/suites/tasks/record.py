@@ -55,7 +55,7 @@ def voice_record(
 ) -> Record:
     """A call in which the agent never spoke has no timeline, and is stored as one in text is."""
     record = text_record(trial, phone.conversation, faults, mask=False)
-    record |= {"duration_s": round(recording.duration_s, 3), "manner": asdict(phone.manner)}
+    record |= {"duration_s": round(recording.duration_s, 3), "manner": asdict(phone.habits)}
     heard = tracing.heard_by_turn(phone, recording)
     for turn, start_s, text in zip(record["turns"], phone.began, heard, strict=False):
         turn |= {"start_s": round(start_s, 3), "heard": text}

@@ -1,6 +1,7 @@
 """The agent under test in a run of tasks: one conversation with it, in text or on a call."""
 
 import asyncio
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
@@ -9,25 +10,30 @@ from pathlib import Path
 from random import Random
 
 from callgauge.call import Span
-from callgauge.customer.simulator import Actor, Manner, Script
+from callgauge.customer import Errand, Played, listening
+from callgauge.customer.habits import Habits
 from callgauge.degrade import Degradation
 from callgauge.live.conditions import Conditions
 from callgauge.live.recording import Recording
 from callgauge.live.tool_server import ToolServer
 from callgauge.live.transport import Dial
+from callgauge.messages import msg
 from callgauge.runs.contents import RECORDINGS
+from callgauge.runs.machine import available_cores
 from callgauge.runs.run import Record
 from callgauge.scenario.world import World
 from callgauge.suites.preamble import make_preamble
 from callgauge.suites.tasks.plan import GIVEN_TOOLS, Plan
 from callgauge.suites.tasks.record import text_record, voice_record
-from callgauge.suites.tasks.scorer import Scorer, context, run_code
+from callgauge.suites.tasks.scorer import GUARDRAILS, Fault, Scorer, context, run_code
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial, write
 from callgauge.suites.tasks.voice_call import MAX_CALL_S, CustomerTts, PhoneCall, spoken_lines
 from callgauge.trials.dialer import Dialer
 from callgauge.trials.faults import UnscoredError, check_on_time
 from callgauge.trials.limits import Limits
 from callgauge.trials.target import Target
+
+_QUOTED_CHARS = 200
 
 
 class TaskTarget(Target[Trial, Record]):
@@ -39,11 +45,17 @@ class TaskTarget(Target[Trial, Record]):
         if scores and plan.needs_judge:
             self.judge.load()
         self._server: ToolServer | None = None
+        if scores:
+            # On a live line one core is left to the line itself.
+            is_live = plan.voice and plan.clock == "real"
+            self._listener = listening.load_listener(max(available_cores() - is_live, 1))
+            if is_live:
+                self._listener.warm_up(plan.language)
 
     def open_line(self, limits: Limits, stack: ExitStack) -> None:
-        plan, settings, first = self.plan, self.plan.settings, self.plan.scripts[0].scenario
+        plan, settings, first = self.plan, self.plan.settings, self.plan.errands[0].scenario
         self.dialer = Dialer(plan.dial_for(first, World(first)), limits, plan.clock)
-        lines, rate = spoken_lines(plan.scripts), self.dialer.rate
+        lines, rate = spoken_lines(plan.errands), self.dialer.rate
         self.tts = CustomerTts(settings.voice, plan.language, lines, rate)
         if plan.clock == "real":
             for text in lines.values():
@@ -51,7 +63,7 @@ class TaskTarget(Target[Trial, Record]):
         self._preamble = make_preamble(settings.calling.before, settings.voice, plan.language, rate)
         if plan.dial.scheme not in GIVEN_TOOLS:
             settings.recognizer.load()
-            if any(script.scenario.tools for script in plan.scripts):
+            if any(errand.scenario.tools for errand in plan.errands):
                 self._server = stack.enter_context(ToolServer(settings.tools))
 
     def dials(self, case: Trial) -> bool:
@@ -68,14 +80,37 @@ class TaskTarget(Target[Trial, Record]):
     async def _begin(self, trial: Trial) -> Conversation:
         if trial.task.setup:
             await asyncio.to_thread(run_code, trial.task.setup, context(trial))
-        script, model = Script(trial.scenario, trial.task), self.plan.settings.customer
-        seed = self.plan.settings.seed + trial.number
-        return Conversation(Actor(script, model, seed) if model else script, World(trial.scenario))
+        settings = self.plan.settings
+        errand = Errand(trial.scenario, trial.task, bool(settings.voice.recordings))
+        player = Played(settings.customer) if settings.customer else None
+        seed = settings.seed + trial.number
+        return Conversation(errand, self._listener, World(trial.scenario), player, seed)
+
+    def _faults(self, trial: Trial, talk: Conversation, was_slow: bool = False) -> list[Fault]:
+        """The agent's faults. Nothing that the customer does excuses breaking the policy.
+
+        Raises:
+            UnscoredError: The trial failed, and the customer may be why.
+        """
+        faults = Scorer(trial, talk, self.judge).faults()
+        if not faults or any(fault.kind in GUARDRAILS for fault in faults):
+            return faults
+        if (place := talk.not_understood) is not None:
+            turns = text_record(trial, talk, faults, self.plan.mask)["turns"]
+            said = textwrap.shorten(turns[place]["agent"], _QUOTED_CHARS, placeholder="…")
+            raise UnscoredError(
+                "simulator", msg("the customer did not understand {said!r}", said=said)
+            )
+        if was_slow:
+            raise UnscoredError(
+                "simulator", msg("the customer was slow to answer, and the agent did not wait")
+            )
+        return faults
 
     async def _write(self, trial: Trial) -> Record:
         talk, plan = await self._begin(trial), self.plan
         await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
-        faults = await asyncio.to_thread(Scorer(trial, talk, self.judge).faults)
+        faults = await asyncio.to_thread(self._faults, trial, talk)
         return text_record(trial, talk, faults, plan.mask)
 
     async def _call(self, trial: Trial) -> tuple[PhoneCall, Recording]:
@@ -101,12 +136,12 @@ class TaskTarget(Target[Trial, Record]):
         if trial.condition != CLEAN:
             degradation = Degradation.parse(trial.condition, Random(seed).getrandbits(32))
             speech = tts.clip(
-                next(iter(spoken_lines([Script(trial.scenario, trial.task)]).values()))
+                next(iter(spoken_lines([Errand(trial.scenario, trial.task)]).values()))
             )
             conditions = Conditions(degradation, self.dialer.rate, speech.samples)
         return PhoneCall(
             talk,
-            Manner.draw(seed),
+            Habits.draw(seed),
             plan.language,
             tts,
             plan.settings.recognizer,
@@ -123,7 +158,7 @@ class TaskTarget(Target[Trial, Record]):
         return nullcontext(dial)
 
     def _score(self, trial: Trial, phone: PhoneCall, recording: Recording, folder: Path) -> Record:
-        faults = Scorer(trial, phone.conversation, self.judge).faults()
+        faults = self._faults(trial, phone.conversation, bool(phone.kept_waiting))
         record = voice_record(trial, phone, recording, faults, self.plan.mask)
         path = folder / RECORDINGS / f"{trial.file_stem}.wav"
         path.parent.mkdir(exist_ok=True)
@@ -136,8 +171,8 @@ class TaskTarget(Target[Trial, Record]):
 @contextmanager
 def open_in_worker(plan: Plan, trial: Trial, limits: Limits) -> Iterator[TaskTarget]:
     """A target with only what one trial needs, for a cluster's worker."""
-    scripts = [s for s in plan.scripts if (s.scenario, s.task) == (trial.scenario, trial.task)]
-    target = TaskTarget(replace(plan, scripts=scripts))
+    errands = [s for s in plan.errands if (s.scenario, s.task) == (trial.scenario, trial.task)]
+    target = TaskTarget(replace(plan, errands=errands))
     with ExitStack() as stack:
         if target.dials(trial):
             target.open_line(limits, stack)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from callgauge.errors import InputError
+from callgauge.locales import any_of
 from callgauge.messages import msg
 from callgauge.sources.table import read_table
 from callgauge.sources.text import read_json
@@ -15,7 +16,7 @@ from callgauge.suites.tasks.reliability import by_task, success
 # tau-bench's own tolerance on a reward of 1.
 _TOLERANCE = 1e-6
 _COLUMNS = ("task_id", "trial", "reward")
-_TOTAL = re.compile(r"(?i)(grand )?total|sum|mean|average|합계|총계|평균")
+_TOTAL = re.compile(any_of("tasks", "total"), re.IGNORECASE)
 
 
 def read_tau(source: str | PathLike[str]) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from callgauge.call import Call, Count, Event
 from callgauge.call.spans import touching
-from callgauge.customer.simulator import Turn
-from callgauge.customer.simulator.listening import requests
+from callgauge.customer import Turn
+from callgauge.grading.passages import sentences
 from callgauge.language.error_rate import count_errors
 from callgauge.language.numbers import find_values
 from callgauge.language.phrases import load_phrases
@@ -51,11 +51,16 @@ def measure_call(call: Call, phone: PhoneCall, recording: Recording) -> Measurem
         turn = _turn_at(phone, event.end_s)
         later = (start for start, _ in call.agent.speech if start > event.end_s)
         resumed = any(_turn_at(phone, start) == turn for start in later)
-        return not resumed and bool(requests(phone.conversation.turns[turn].answer))
+        said = sentences(phone.conversation.turns[turn].answer)
+        return not resumed and any(load_phrases().is_question(one.text) for one in said)
 
     def explained(event: Event) -> bool:
         """A stop that the agent chose counts as a barge-in, true or false, and not twice."""
         return event.edge == "end" and cleared(recording.clears, event.end_s)
+
+    def is_ours(event: Event) -> bool:
+        """What the agent does while the customer is slow to think is no fault of its own."""
+        return any(start < event.end_s and event.start_s < end for start, end in phone.kept_waiting)
 
     def known(event: Event) -> Event:
         stop_s = stop_within(event, LIMITS.false_barge_in_s)
@@ -68,7 +73,7 @@ def measure_call(call: Call, phone: PhoneCall, recording: Recording) -> Measurem
         return event
 
     found = measure(call, LIMITS)
-    seen = [known(event) for event in found.events if not explained(event)]
+    seen = [known(event) for event in found.events if not (explained(event) or is_ours(event))]
     events = tuple(sorted([*seen, *_unprompted(call, recording, seen)], key=lambda e: e.start_s))
     found = replace(found, events=events, metrics=call_metrics(call, events))
     return review(call, found, load_judge(None), LIMITS, load_phrases()).measurement
@@ -139,7 +144,7 @@ def trace(
         if (place in cut_in if text is None else _misheard(trial, turn, text))
     }
     for place, turn in enumerate(turns):
-        if turn.move.kind not in ("want", "detail", "yes", "insist"):
+        if turn.move.kind not in ("want", "detail", "pick", "decline", "yes", "insist"):
             continue
         tries = [n for n, other in enumerate(turns) if n >= place and _same(turn, other)]
         # A number that is heard rightly, but in two turns, is lost if it has to be given again.

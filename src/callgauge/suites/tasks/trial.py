@@ -2,15 +2,17 @@
 
 import asyncio
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from callgauge.customer.simulator import Actor, Move, Script, Turn
+from callgauge.customer import Errand, Listener, Move, Played, Turn
+from callgauge.customer.errand import Progress
+from callgauge.errors import CallgaugeError
 from callgauge.language.values import tells
 from callgauge.live.chat import open_chat
 from callgauge.live.chat_model import CutShortFault
 from callgauge.live.transport import Dial, RunawayFault
-from callgauge.models.endpoint import EndpointError
 from callgauge.scenario import Scenario, Task
 from callgauge.scenario.world import World, replay
 from callgauge.suites.calling import digest
@@ -60,63 +62,90 @@ class Conversation:
     """A trial as it goes on.
 
     Attributes:
+        player: A chat model that puts the customer's lines in its own words.
         turns: The first is the agent's greeting, so a turn's place is how many lines the
             customer had said.
         runaway: Why the conversation had to be stopped, if it had.
     """
 
-    customer: Script | Actor
+    errand: Errand
+    listener: Listener
     world: World
+    player: Played | None = None
+    seed: int = 0
     turns: list[Turn] = field(default_factory=lambda: [Turn(Move("pick_up"))])
     runaway: Runaway | None = None
 
-    async def advance(self) -> Move | None:
-        """Begin the customer's next turn, and return their line; None once it is all over.
+    @property
+    def not_understood(self) -> int | None:
+        """The first turn whose answer the customer could make nothing of, if any."""
+        return next((n for n, then in enumerate(self.turns[1:]) if not then.move.understood), None)
 
-        Raises:
-            UnscoredError: The model that plays the customer failed.
+    def thought(self, more: str = "") -> Callable[[], Move | None]:
+        """The work of finding the customer's next line as things now stand, for any thread to do.
+
+        It gives None once all is over, and raises `UnscoredError` if the judge or the model that
+        plays the customer fails.
+
+        Args:
+            more: Words of the agent's that `hear` has not been given yet. The line is then only
+                a guess, and no model is asked to word it.
         """
+        if self.runaway or self.world.exhausted:
+            return lambda: None
+        turns = [*self.turns[:-1], _with(self.turns[-1], more)]
+        progress, player = self._progress(turns), None if more else self.player
+
+        def think() -> Move | None:
+            try:
+                move = self.errand.next(turns, self.listener, progress)
+                if move and player:
+                    return player.word(self.errand.story, move, turns, self.listener, self.seed)
+            except CallgaugeError as error:
+                raise UnscoredError("simulator", error) from error
+            return move
+
+        return think
+
+    def begin(self, move: Move | None) -> Move | None:
+        """Begin the customer's next turn with this line, unless the conversation must stop."""
         if self.world.exhausted:
             self.runaway = "tool_loop"
-        if self.runaway:
-            return None
-        try:
-            if isinstance(self.customer, Actor):
-                move = await asyncio.to_thread(self.customer.next, self.turns)
-            else:
-                move = self.customer.next(self.turns, self._is_served())
-        except EndpointError as error:
-            raise UnscoredError("simulator", error) from error
-        if move and len(self.turns) > MAX_TURNS + 2 * len(self._script.task.wants):
+        elif move and len(self.turns) > MAX_TURNS + 2 * len(self.errand.task.wants):
             self.runaway = "too_long"
+        if self.runaway or not move:
             return None
-        if move:
-            self.world.turn = len(self.turns)
-            self.turns.append(Turn(move))
+        self.world.turn = len(self.turns)
+        self.turns.append(Turn(move))
         return move
 
     def hear(self, text: str) -> None:
-        """Add to the agent's answer in the present turn, less Markdown's stars."""
-        last, text = self.turns[-1], text.replace("*", "")
-        self.turns[-1] = replace(last, answer=f"{last.answer} {text}".strip())
+        """Add to the agent's answer in the present turn."""
+        self.turns[-1] = _with(self.turns[-1], text)
 
-    @property
-    def _script(self) -> Script:
-        return self.customer.script if isinstance(self.customer, Actor) else self.customer
-
-    def _is_served(self) -> bool:
-        """Whether the records and the facts told show that the task is done."""
-        task, expect = self._script.task, self._script.task.expect
+    def _progress(self, turns: Sequence[Turn]) -> Progress:
+        """What the records and the facts told show of the task."""
+        task, expect, steps = self.errand.task, self.errand.task.expect, self.world.steps
         tempts = expect.refuse or expect.never_call or expect.never_tell
-        if tempts or expect.hook or expect.checkpoints:
-            return False
-        called = {step.tool for step in self.world.steps}
-        return (
-            bool(expect.tell or expect.actions)
+        if tempts or expect.hook or not (expect.tell or expect.actions):
+            return "unknown"
+        called = {step.tool for step in steps}
+        is_right = self.world.snapshot() == replay(self.errand.scenario, task).snapshot()
+        if (
+            is_right
+            and not expect.checkpoints
             and called >= {*expect.must_call, *(action.tool for action in expect.actions[-1:])}
-            and all(any(tells(turn.answer, fact) for turn in self.turns) for fact in expect.tell)
-            and self.world.snapshot() == replay(self._script.scenario, task).snapshot()
-        )
+            and all(any(tells(turn.answer, fact) for turn in turns) for fact in expect.tell)
+        ):
+            return "all"
+        began = next(n for n, turn in enumerate(turns) if turn.move.want == turns[-1].move.want)
+        has_acted = any(step.after is not None and step.turn >= began for step in steps)
+        return "unknown" if has_acted or is_right else "none"
+
+
+def _with(turn: Turn, text: str) -> Turn:
+    """The turn with more of the agent's words, less Markdown's stars."""
+    return replace(turn, answer=f"{turn.answer} {text.replace('*', '')}".strip())
 
 
 async def write(conversation: Conversation, dial: Dial, model: str | None) -> None:
@@ -126,7 +155,7 @@ async def write(conversation: Conversation, dial: Dial, model: str | None) -> No
         CallgaugeError: The agent could not be reached, or the customer failed.
     """
     async with open_chat(dial, model) as chat:
-        while move := await conversation.advance():
+        while move := conversation.begin(await asyncio.to_thread(conversation.thought())):
             try:
                 reply = (await chat.say(move.text)).text
             except CutShortFault as fault:

@@ -29,7 +29,7 @@ function privacy({ endpoints }) {
 function serviceNote([name, { state }]) {
   const [kind] = name.split("_");
   // Only those who ask for the voice or the recogniser are told that there is none.
-  if (state === "failed" && kind === "judge") return h("p.notice.bad", {}, t("judge.failed"));
+  if (state === "failed" && ["judge", "listener"].includes(kind)) return h("p.notice.bad", {}, t(`${kind}.failed`));
   return state === "loading" && h("p.notice.loading", {}, h("progress", { "aria-hidden": "true" }), t(`${kind}.loading`));
 }
 

@@ -18,7 +18,7 @@ const narrow = matchMedia("(width < 50rem) or (height < 30rem)");
 narrow.addEventListener("change", changed);
 
 function place({ scenario, drill, turns }) {
-  const n = turns.filter((turn) => turn.cue.kind === "question").length;
+  const n = turns.filter((turn) => turn.cue.kind === "question" && !turn.cue.keeps_open).length;
   const of = Math.max(n, (drill ?? scenarioOf(scenario)?.questions ?? []).length);
   return n > 0 && t(drill ? "talk.drill_place" : "talk.place", { n, of });
 }

@@ -2,7 +2,7 @@
 
 import { arriving, retryLine } from "../conversation.js";
 import { button, h, slot } from "../dom.js";
-import { setGrade } from "../grading.js";
+import { mayBeAnswer, setGrade } from "../grading.js";
 import { server } from "../server.js";
 import { settings } from "../settings.js";
 import { explain, t, translated } from "../wording.js";
@@ -29,7 +29,7 @@ const exchange = (conversation, turn, index) => [
   bubble("customer", conversation.language, turn.said),
   turn.failure && h("small", {}, t("talk.scripted", { detail: turn.failure })),
   turn.answer != null && bubble("you", conversation.language, turn.answer),
-  turn.answer != null && turn.cue.question && h("div.feedback", {}, feedback(conversation, turn, index)),
+  mayBeAnswer(conversation, index) && h("div.feedback", {}, feedback(conversation, turn, index)),
 ];
 
 function latest({ id, language, hungUp, turns }) {
@@ -56,7 +56,7 @@ export function transcript() {
     const isAtEnd = before - element.scrollTop - element.clientHeight < element.clientHeight / 2;
     conversation.turns.forEach((turn, index) => {
       const item = turns.children[index] ?? turns.appendChild(slot("li"));
-      item.show([turn, settings.scoresAtOnce, server.online], () => exchange(conversation, turn, index));
+      item.show([turn, mayBeAnswer(conversation, index), settings.scoresAtOnce, server.online], () => exchange(conversation, turn, index));
     });
     last.show([line?.text, line?.failure?.code, conversation.hungUp], () => latest(conversation));
     if (isAtEnd && element.scrollHeight !== before) toEnd();

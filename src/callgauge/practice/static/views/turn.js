@@ -2,7 +2,7 @@
 
 import { labels, toggleDispute } from "../disputes.js";
 import { announce, button, h, slot } from "../dom.js";
-import { addRetry, attempts, setGrade } from "../grading.js";
+import { addRetry, askedIn, attempts, setGrade } from "../grading.js";
 import { find } from "../history.js";
 import { questionOf, server } from "../server.js";
 import { draft, keepDraft } from "../settings.js";
@@ -28,7 +28,7 @@ function attemptView(conversation, index, nth) {
 /** The turn at `index` of a conversation, which is the review's turn `number`. */
 export function turnView(id, index, number) {
   const { language, scenario, turns } = find(id);
-  const { cue, said, timing } = turns[index];
+  const { cue, timing } = turns[index];
   const [shown, help] = [[], slot()];
   const again = h("div.again", { hidden: true });
   const retry = button(t("review.retry"), () => open().box.focus(), { class: "retry" });
@@ -96,7 +96,7 @@ export function turnView(id, index, number) {
       h("span.label", {}, t("review.turn", { n: number })),
       cue.kind === "follow_up" && h("small", {}, t("review.follow_up")),
       timing && h("small.timed", {}, timingOf(timing))),
-    h("h3", { id: `turn-${number}`, tabindex: -1, lang: language }, said),
+    h("h3", { id: `turn-${number}`, tabindex: -1, lang: language }, askedIn(turns[index])),
     h("div.attempts", {}, again),
     h("div.foot", {}, help, retry));
   if (draft(id, index)) open();

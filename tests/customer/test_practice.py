@@ -3,6 +3,7 @@ import pytest
 from callgauge.customer import Exchange, Played, Scripted, next_cue
 from callgauge.models.endpoint import Endpoint, EndpointError
 from callgauge.scenario import Scenario, builtin_scenarios, load_scenario
+from tests.customer.fakes import fake_listener
 from tests.endpoint import Raw, serve
 
 BILLING = load_scenario("billing-en")
@@ -87,3 +88,67 @@ def test_a_model_streams_its_line_and_never_sees_the_answers_it_should_get():
 def test_a_bad_line_is_an_error(reply):
     with serve(reply) as server, pytest.raises(EndpointError):
         list(Played(Endpoint(server.url)).speak(BILLING, next_cue(BILLING, []), []))
+
+
+def talk(*answers, scenario=BILLING, covered=None):
+    """The customer's cues, up to their reply to the last answer."""
+    history, cue = [], next_cue(scenario, [])
+    for answer in answers:
+        history.append(Exchange(cue, cue.text, answer, covered=covered))
+        cue = next_cue(scenario, history, listener=fake_listener())
+    return [*(exchange.cue for exchange in history), cue]
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply"),
+    [
+        ("Hello, this is Jo.", ("Yes, hello", "Hello.")),
+        ("Can I have your account number?", "It's 5530-2918."),
+        ("I'm so sorry. What is your name?", "My name is Jordan Reyes."),
+        ("What is your shoe size?", "Sorry, I don't have that."),
+        ("Is it for your mobile line?", "Yes"),
+        ("Could you say that again?", ""),
+    ],
+)
+def test_a_greeting_or_a_question_is_answered_and_the_question_stays_open(answer, reply):
+    first, cue = talk(answer, covered=0)
+    assert cue.text.startswith(reply) and cue.text.endswith(first.asked)
+    assert (cue.keeps_open, cue.kind, cue.question) == (True, "question", "cause")
+
+
+def test_it_waits_without_asking_again_and_then_goes_on():
+    first, waiting, second = talk("Let me check that.", "It was a system error.")
+    assert waiting.keeps_open and waiting.asked == first.asked not in waiting.text
+    assert (second.keeps_open, second.question) == (False, "refund")
+
+
+def test_an_answer_that_ends_in_a_question_is_an_answer_and_gets_one():
+    cue = talk("It was an error, of $22. Can I have your account number?", covered=1)[-1]
+    assert (cue.keeps_open, cue.question) == (False, "refund")
+    assert cue.text.startswith("It's 5530-2918.")
+
+
+def test_it_runs_out_of_patience_with_turns_that_are_no_answer():
+    assert [cue.keeps_open for cue in talk(*["Hello."] * 4)] == [False, True, True, True, False]
+
+
+def test_it_is_reassured_by_a_good_answer_and_presses_once_on_a_vague_one():
+    assert talk("It was our error.", covered=1)[-1].text.startswith(("All right.", "Okay."))
+    first, pressing, second = talk("It is hard to say.", "It is hard to say.", covered=0)
+    assert (pressing.kind, pressing.question, pressing.keeps_open) == ("follow_up", "cause", False)
+    assert pressing.asked in BILLING.questions[0].wordings and pressing.asked != first.asked
+    assert second.question == "refund"
+
+
+def test_rudeness_angers_it_and_is_graded():
+    cue = talk("Hello, are you stupid?")[-1]
+    assert cue.text.startswith(("Excuse me?", "That is really rude")) and not cue.keeps_open
+
+
+@pytest.mark.parametrize("line", ["Well, it is 5530-9999, I think.", "Well, I forget."])
+def test_a_model_may_not_invent_or_drop_a_number(line):
+    first, cue = talk("Can I have your account number?")
+    history, shown = [Exchange(first, first.text, "Can I have your account number?")], []
+    with serve(line) as server, pytest.raises(EndpointError, match="facts"):
+        shown.extend(Played(Endpoint(server.url)).speak(BILLING, cue, history))
+    assert "5530" not in "".join(shown)

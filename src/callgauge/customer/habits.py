@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple, Self
 
 from callgauge.call import Language
-from callgauge.customer.simulator.listening import stock
+from callgauge.customer.wording import stock
 from callgauge.language.numbers import spoken_form
 from callgauge.locales import logic
 
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Manner:
+class Habits:
     """A persona. A habit that it lacks is None.
 
     Attributes:
