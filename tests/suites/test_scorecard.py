@@ -397,6 +397,7 @@ def test_an_endpoint_joins_a_finished_run_and_sees_only_masked_words(tmp_path):
         (["--scorecard", "card.yaml"], "card.yaml, line 2"),
         (["--scorecard", "default", "--require", "greted_pass_rate>0.9"], "greeted_pass_rate"),
         (["--scorecard", "default", "--sample", "0"], "--sample"),
+        (["--scorecard", "defualt"], "Did you mean default?"),
         (["--sample", "5"], "--scorecard"),
         (["--by", "outcome"], "no column"),
     ],

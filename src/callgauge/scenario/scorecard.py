@@ -1,10 +1,11 @@
 """A scenario as a scorecard: what `analyze --scorecard` asks of every call."""
 
+from difflib import get_close_matches
 from os import PathLike
 
 from callgauge.addresses import as_path
 from callgauge.call import Language
-from callgauge.errors import InputError
+from callgauge.errors import NO_SUCH_FILE, InputError
 from callgauge.locales import FOLDER, LANGUAGES
 from callgauge.messages import msg
 from callgauge.scenario.document import validate
@@ -33,6 +34,8 @@ def load_scorecards(source: Source, language: Language | None = None) -> dict[La
             each: load_scenario(file if file.exists() else files["en"])
             for each, file in files.items()
         }
+    if not path.exists() and get_close_matches(str(source).lower(), [DEFAULT]):
+        raise InputError(path, msg("{cause}. Did you mean {name}?", NO_SUCH_FILE, DEFAULT))
     if path.is_file() and is_sheet(path):
         card = validate(read_sheet(path, as_scorecard=True))
     else:

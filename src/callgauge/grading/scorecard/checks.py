@@ -111,7 +111,8 @@ def _in_order(first: Answer, later: Answer) -> Answer:
         return first._replace(sure=False)
     places = [(answer.turn, answer.first) for answer in (first, later)]
     if places[0] > places[1]:
-        return later._replace(hit=False, sure=sure)
+        # Evidence is the clearest place, and the same may have been said earlier too.
+        return later._replace(hit=False, sure=False)
     return first._replace(sure=sure and places[0] != places[1])
 
 

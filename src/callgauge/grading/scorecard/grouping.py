@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
 from textwrap import shorten
-from zlib import crc32
 
 import numpy as np
 
@@ -18,17 +17,13 @@ from callgauge.grading.scorecard.likeness import is_small_talk, topic_vectors, u
 from callgauge.grading.scorecard.reading import Turn
 from callgauge.language.phrases import load_phrases
 from callgauge.language.text import detect_language, normalize
-from callgauge.locales import lists
 
 # More groups than this cannot be read. The calls of the smaller ones get no reason.
 MOST_GROUPS = 30
 # The request comes within this many of the customer's sentences.
 _FIRST_SENTENCES = 10
-# What words count for beside meaning, and what a word that no other request has counts for.
-_WORDS, _UNSHARED = 0.5, 0.3
-_SLOTS = 1024
-# Groups are joined while their requests are this alike, on average; less, by words alone.
-_ALIKE, _WORDS_ALIKE = 0.35, 0.125
+# Groups are joined while their requests are this alike, on average.
+_ALIKE = 0.45
 # The groups are found among this many calls, spread over the run, and the rest join them.
 _MOST_LINKED = 1000
 # What a name loses if none of its words is in any other request of its group.
@@ -57,31 +52,6 @@ def _language(text: str) -> Language:
     return detect_language(text) or "en"
 
 
-class _Vectoriser:
-    """Meaning and words in one vector. Words that many of the `requests` have count for less."""
-
-    def __init__(self, requests: Sequence[str], language: Language) -> None:
-        self._language, settings = language, lists("call_questions", language)
-        self.embedded: bool = settings["embedded"]
-        self._stem: int = settings["stem"]
-        self._small_talk = self._stems(" ".join(settings["small_talk"]))
-        self._count = len(requests)
-        self._holders = Counter(stem for text in requests for stem in self._stems(text))
-
-    def __call__(self, texts: Sequence[str]) -> Vectors:
-        words = np.zeros((len(texts), _SLOTS), np.float32)
-        for row, text in zip(words, texts, strict=True):
-            for stem in sorted(self._stems(text) - self._small_talk):
-                holders = self._holders[stem]
-                rarity = np.log(1 + self._count / max(holders, 1))
-                row[crc32(stem.encode()) % _SLOTS] += rarity * (1 if holders > 1 else _UNSHARED)
-        meaning = [topic_vectors(texts, self._language)] if self.embedded else []
-        return unit(np.hstack([*meaning, _WORDS * unit(words)]))
-
-    def _stems(self, text: str) -> set[str]:
-        return {word[: self._stem] for word in normalize(text).split() if len(word) > 1}
-
-
 def group_names(requests: Sequence[str]) -> list[str | None]:
     """The name of each request's group, which is the most typical of its sentences."""
     spoken: defaultdict[Language, list[str]] = defaultdict(list)
@@ -92,29 +62,28 @@ def group_names(requests: Sequence[str]) -> list[str | None]:
 
 
 def _grouped(requests: Sequence[str], language: Language) -> list[str | None]:
-    vectorise = _Vectoriser(requests, language)
-    vectors, least = vectorise(requests), _ALIKE if vectorise.embedded else _WORDS_ALIKE
+    vectors = unit(topic_vectors(requests, language))
     step = math.ceil(len(requests) / _MOST_LINKED)
-    found = sorted(_linked(vectors[::step], least), key=len, reverse=True)[:MOST_GROUPS]
+    found = sorted(_linked(vectors[::step]), key=len, reverse=True)[:MOST_GROUPS]
     groups = [[step * n for n in group] for group in found]
     centres = np.stack([vectors[group].mean(axis=0) for group in groups])
     names = [
-        _name([requests[n] for n in group], unit(centre), vectorise)
+        _name([requests[n] for n in group], unit(centre), language)
         for group, centre in zip(groups, centres, strict=True)
     ]
     placed = {n: name for group, name in zip(groups, names, strict=True) for n in group}
     return [
-        placed.get(n) or (names[alike.argmax()] if alike.max() >= least else None)
+        placed.get(n) or (names[alike.argmax()] if alike.max() >= _ALIKE else None)
         for n, alike in enumerate(vectors @ centres.T)
     ]
 
 
-def _linked(vectors: Vectors, least: float) -> list[list[int]]:
+def _linked(vectors: Vectors) -> list[list[int]]:
     """Clusters by average linkage."""
     alike = vectors @ vectors.T
     np.fill_diagonal(alike, -np.inf)
     groups = [[n] for n in range(len(vectors))]
-    while alike.flat[best := int(alike.argmax())] >= least:
+    while alike.flat[best := int(alike.argmax())] >= _ALIKE:
         one, other = divmod(best, len(groups))
         sizes = len(groups[one]), len(groups[other])
         alike[one] = alike[:, one] = np.average(alike[[one, other]], axis=0, weights=sizes)
@@ -123,7 +92,7 @@ def _linked(vectors: Vectors, least: float) -> list[list[int]]:
     return [group for group in groups if group]
 
 
-def _name(requests: Sequence[str], centre: Vectors, vectorise: _Vectoriser) -> str:
+def _name(requests: Sequence[str], centre: Vectors, language: Language) -> str:
     """Words that only one caller says, such as a name that masking missed, count against it."""
     callers = Counter(word for text in requests for word in set(normalize(text).split()))
     said = list(dict.fromkeys(one.text for text in requests for one in sentences(text)))
@@ -133,5 +102,6 @@ def _name(requests: Sequence[str], centre: Vectors, vectorise: _Vectoriser) -> s
         return (sum(callers[word] < 2 for word in words) + text.count("*")) / max(len(words), 1)
 
     plainest = sorted(said, key=particular)[:_MOST_NAMES]
-    scores = vectorise(plainest) @ centre - [_PARTICULAR * particular(text) for text in plainest]
+    scores = unit(topic_vectors(plainest, language)) @ centre
+    scores -= [_PARTICULAR * particular(text) for text in plainest]
     return shorten(plainest[scores.argmax()].rstrip(". "), _NAME_CHARS, placeholder="…")

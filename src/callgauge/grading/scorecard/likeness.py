@@ -1,7 +1,6 @@
 """Texts as vectors of what they are about, with the small talk of any call taken out.
 
-The embedding model puts what it does not understand, which is most Korean, beside "yes, thank
-you". With small talk taken out, such a text has a short vector and is like nothing.
+With that taken out, a line such as "yes, thank you" has a short vector and is like nothing.
 """
 
 from collections.abc import Sequence
@@ -19,32 +18,29 @@ if TYPE_CHECKING:
 
 # A sentence with this much of its spelling in one line of small talk is small talk.
 _SPELT_ALIKE = 0.6
-# So is one that the model finds this like a line of it.
-_MEANT_ALIKE = 0.55
+# So is one whose vector is shorter than this.
+_SUBSTANCE = 0.48
 
 
 def topic_vectors(texts: Sequence[str], language: Language) -> "Vectors":
     """A vector for each text, as long as the share of it that is not small talk."""
-    vectors, directions = _embedded(texts), _small_talk(language)[1]
+    vectors, directions = _embedded(texts), _small_talk(language)
     rest: Vectors = vectors - vectors @ directions.T @ directions
     return rest
 
 
 def is_small_talk(sentence: str, language: Language) -> bool:
-    words = lists("call_questions", language)
-    if any(overlap(sentence, line) >= _SPELT_ALIKE for line in words["small_talk"]):
+    lines = lists("call_questions", language)["small_talk"]
+    if any(overlap(sentence, line) >= _SPELT_ALIKE for line in lines):
         return True
-    if not words["embedded"]:
-        return False
-    alike = _small_talk(language)[0] @ _embedded([sentence])[0]
-    return bool(alike.max() >= _MEANT_ALIKE)
+    return bool(np.linalg.norm(topic_vectors([sentence], language)) < _SUBSTANCE)
 
 
 @cache
-def _small_talk(language: Language) -> tuple["Vectors", "Vectors"]:
-    """Its lines' vectors, and the directions that they span."""
+def _small_talk(language: Language) -> "Vectors":
+    """The directions that its lines span."""
     vectors = _embedded(lists("call_questions", language)["small_talk"])
-    return vectors, np.linalg.svd(vectors, full_matrices=False)[2]
+    return np.linalg.svd(vectors, full_matrices=False)[2]
 
 
 def _embedded(texts: Sequence[str]) -> "Vectors":

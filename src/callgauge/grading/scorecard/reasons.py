@@ -29,17 +29,17 @@ _OPENING: dict[Side, tuple[int, float]] = {"customer": (4, 1.0), "agent": (3, 0.
 # The nearest turns count most: likenesses are summed as this power.
 _POWER = 3
 # So much of what all reasons share, such as "find or book", is taken from each.
-_SHARED = 0.8
+_SHARED = 0.5
 # What it adds to a reason's score that its own words are spoken.
-_SPOKEN = 0.1
+_SPOKEN = 0.05
 # From this score on, likeness is plain.
-_PLAIN = 0.5
+_PLAIN = 0.3
 # It then leaves the reasons that score within this of the best.
-_CLOSE, _MOST_CLOSE = 0.15, 3
+_CLOSE, _MOST_CLOSE = 0.12, 3
 # Each question costs the local judge half a second.
 _MOST_ASKED = 12
 # The judge's log-odds that the square of a score is worth. A low score says next to nothing.
-_ODDS = 10
+_ODDS = 20
 
 
 class Candidate(NamedTuple):
