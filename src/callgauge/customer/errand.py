@@ -116,7 +116,7 @@ class Errand:
             return self._want(want)
         if request == "more":
             return self._next_want(said)
-        return replies.to_question() or self._prompt(heard, said)
+        return replies.to_question() or self._prompt(replies)
 
     def _next_question(self, heard: Heard, said: Sequence[Move]) -> Move:
         """With only questions to ask, any turn but small talk is the answer, right or wrong."""
@@ -140,12 +140,15 @@ class Errand:
         news = (heard.text[one.start : one.end] for one in find_values(heard.text))
         return any(not tells(before, one) for one in news) or heard.does("answers")
 
-    def _prompt(self, heard: Heard, said: Sequence[Move]) -> Move:
+    def _prompt(self, replies: Replies) -> Move:
         """The reply to a turn that asks nothing and settles nothing. They ask before they leave."""
+        heard, said = replies.heard, replies.said
         last = said[-1]
         acts = heard.acts("wait", "greets", "ends")
         if acts["wait"] > 0 and _times_said(last, said) < 2:
             return self._stock("okay", last.want)
+        if acts["ends"] < 0 and (move := replies.on_times(is_offer=True)):
+            return move
         if acts["greets"] > max(acts["ends"], 0) and last.kind == "want":
             return self._want(last.want)
         is_last = last.want + 1 >= len(self.task.wants)

@@ -30,12 +30,16 @@ Embed = Callable[[Sequence[str]], Vectors]
 _MOST_ODDS = 6.0
 # A likeness above the usual one speaks for a meaning, and one below it against, by this weight.
 _USUAL_LIKENESS, _LIKENESS_WEIGHT = 0.3, 8.0
+# Beside a question, a sentence that is none counts this much towards what is being asked for.
+_ASIDE = 0.6
+# How like a greeting a sentence must be, to say nothing more.
+_SMALL_TALK = 0.4
 # A score that leaves little doubt.
 CLEAR = 2.0
 # What it adds when a question holds a detail's very name.
 _NAMED = 3.0
 # The judge is asked about this many of the details that the customer knows, and of the others.
-_SHORTLIST, _OTHERS = 5, 2
+_SHORTLIST, _OTHERS = 6, 2
 # Of a longer turn, in English letters, the first sentence and the last ones are heard.
 _ATTENTION = 420
 # Speech that has no punctuation is compared with the examples in stretches of this many words.
@@ -176,7 +180,7 @@ class Heard:
         acts = _acts(self.language)
         like = [*acts["greets"].like, *acts["wait"].like]
         return all(
-            one in self.questions or self.listener.likeness([one], like) > _USUAL_LIKENESS
+            one in self.questions or self.listener.likeness([one], like) > _SMALL_TALK
             for one in self.sentences
         )
 
@@ -204,33 +208,41 @@ class Heard:
         best = "repeat" if scores["repeat"] > CLEAR else max(scores, key=scores.__getitem__)
         if scores[best] > 0:
             return best
-        if self.is_open or other > 0:
+        if self.is_open or other > (0 if self.questions else CLEAR / 2):
             return "other"
         return "consent" if self.questions else ""
 
     def asks_for(self, topics: Sequence[Topic]) -> dict[Topic, float]:
         """The score of each topic that it may be asking for, the best first."""
-        named = self._named(topics)
+        named = self.named(topics)
         meanings = {topic: _asking(topic, self.language) for topic in topics}
         near = sorted(topics, key=lambda one: (one not in named, -self.like(meanings[one].like)))
         chosen = [one for one in near if one.key][:_SHORTLIST]
         chosen += [one for one in near[: len(chosen) + 1] if not one.key][:_OTHERS]
-        scores = self._scores([meanings[topic] for topic in chosen])
+        scores = self._scores([meanings[topic] for topic in chosen], asking=True)
         found = {t: score + _NAMED * (t in named) for t, score in zip(chosen, scores, strict=True)}
         return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
     def like(self, examples: Sequence[str]) -> float:
         return self.listener.likeness(self._stretches, examples)
 
-    def _scores(self, meanings: Sequence[Meaning], after: str = "") -> list[float]:
+    def _scores(
+        self, meanings: Sequence[Meaning], after: str = "", asking: bool = False
+    ) -> list[float]:
+        def likeness(examples: Sequence[str]) -> float:
+            if not (asking and self.questions):
+                return self.like(examples)
+            asked = [part for one in self.questions for part in _stretches(one)]
+            return max(self.listener.likeness(asked, examples), _ASIDE * self.like(examples))
+
         odds = self.listener.odds(self._gist, [one.statement for one in meanings], after)
         return [
-            each + (_LIKENESS_WEIGHT * (self.like(one.like) - _USUAL_LIKENESS) if one.like else 0)
+            each + (_LIKENESS_WEIGHT * (likeness(one.like) - _USUAL_LIKENESS) if one.like else 0)
             for each, one in zip(odds, meanings, strict=True)
         ]
 
-    def _named(self, topics: Sequence[Topic]) -> set[Topic]:
-        """The longest name wins, so that "date of birth" does not also name a "date"."""
+    def named(self, topics: Sequence[Topic]) -> set[Topic]:
+        """Those that its questions name. "Date of birth" does not also name a "date"."""
         names: dict[str, list[Topic]] = {}
         for topic in topics:
             for name in filter(None, map(normalize, topic.names)):

@@ -7,14 +7,15 @@ from random import Random
 from typing import Literal
 
 from callgauge.customer.errand import PATIENCE
-from callgauge.customer.listening import Heard, Listener
+from callgauge.customer.listening import CLEAR, Heard, Listener
 from callgauge.customer.replies import Move, Replies
 from callgauge.customer.story import Story
+from callgauge.language.values import has_figure
 from callgauge.locales import lists
 from callgauge.scenario import Question, Scenario
 
 # Rudeness is rare, so it needs this score to be believed.
-_RUDE = 1.5
+_RUDE = 0.85
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def next_cue(
     is_patient = plan.asides <= PATIENCE[story.manner]
     if is_patient and (last.covered or 0) <= 0.5 and (aside := plan.aside(heard, replies, move)):
         return aside
-    reply = _sentences(move) if move else ""
+    reply = _sentences(move) if move and heard.questions else ""
     if last.covered == 0 and (pressing := plan.pressing()):
         return _after(reply, pressing)
     cue = plan.onward(only)
@@ -115,22 +116,26 @@ class _Plan:
         def staying(*parts: str) -> Cue:
             return replace(cue, text=" ".join(filter(None, parts)), asked=asked, keeps_open=True)
 
-        if (move and move.kind == "detail") or replies.asks_for_detail:
+        if (move and move.kind == "detail") or (replies.asks_for_detail and heard.questions):
             move = move or replies.to_question()
             return staying(_sentences(move) if move else "", asked)
         request = heard.request
-        if request not in ("repeat", "other") and heard.does("answers") and not heard.is_small_talk:
+        if not heard.questions and not has_figure(heard.text) and heard.does("wait"):
+            return staying(self.stock("waiting"))
+        # To grade a greeting costs the trainee marks, but to pass over an answer costs none.
+        greets = not has_figure(heard.text) and heard.does("greets")
+        is_asking = heard.questions and request in ("repeat", "other")
+        if not (greets or is_asking or heard.is_small_talk) and heard.does("answers"):
             return None
+        if heard.questions and heard.does("wait", CLEAR):
+            return staying(self.stock("waiting"))
         if move or request in ("confirm", "consent", "choice", "other"):
             move = move or replies.to_question()
             reply = self.stock("yes") if not move or move.kind == "yes" else _sentences(move)
             return staying(reply, asked)
         if request == "repeat":
             return staying(asked)
-        acts = heard.acts("greets", "wait")
-        if acts["wait"] > 0:
-            return staying(self.stock("waiting"))
-        if acts["greets"] > 0:
+        if greets:
             return staying(self.stock("greeted"), asked)
         return staying(asked) if request == "help" else None
 

@@ -22,8 +22,12 @@ _SLIPPED_DIGITS = 2
 _PLAIN = 3.0
 # Where a turn is known to ask for something, the best detail is given down to this score.
 _GUESS = -3.0
+# A detail that they know is given in place of one that they lack, if it scores within this of it.
+_NEARLY = 2.5
 # A second detail is given if its score is no further than this below the best.
 _MARGIN = 5.0
+# Or down to this score, in a question that lists things.
+_ALSO = -1.0
 # An offer is what a sentence of the story speaks of, if it is this like it; an option must also
 # be more like it than the other options are, by this much.
 _RELATED, _LEAD = 0.45, 0.08
@@ -83,7 +87,7 @@ class Replies:
             name for last in self.said[-1:] for name in last.details if self._misreads(name)
         ]:
             return self._details(wrong, self._stock("no"))
-        if move := self._on_times():
+        if move := self.on_times():
             return move
         asked = [topic.key for topic in self._asked if topic.key]
         return self._details(asked) if asked else None
@@ -118,7 +122,12 @@ class Replies:
 
     @cached_property
     def _scores(self) -> dict[Topic, float]:
-        return self.heard.asks_for(self.story.topics())
+        """The best first. A request for "a date" is one for the likeliest date that they know."""
+        scores = self.heard.asks_for(self.story.topics())
+        for general in [topic for topic in scores if not topic.key]:
+            if kin := next((topic for topic in scores if topic.is_kind_of(general)), None):
+                scores[kin] = max(scores[kin], scores.pop(general))
+        return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
 
     @cached_property
     def _told(self) -> list[str]:
@@ -132,12 +141,14 @@ class Replies:
         if self._puts_time:
             scores = {t: score for t, score in scores.items() if not self._is_when(t, score)}
         best = max(scores.values(), default=0.0)
-        if best <= 0:
+        if best <= 0 or not (self.heard.questions or best > CLEAR or self.heard.request):
             return []
-        request = self.heard.request if best < _PLAIN else ""
+        is_plain = best >= _PLAIN and (max(scores, key=scores.__getitem__).key or self._is_named)
+        request = "" if is_plain else self.heard.request
         if request not in ("other", "") and self.heard.does(request, best):
             return []
-        bar = min(max(best - _MARGIN, 0), 1)
+        is_list = form("forms.list").search(" ".join(self.heard.questions).lower())
+        bar = min(max(best - _MARGIN, _ALSO if is_list else 0), 1)
         found = [topic for topic, score in scores.items() if score > bar]
         # What they lack is passed over, if they know anything else that was asked for.
         known = [topic for topic in found if topic.key]
@@ -146,7 +157,11 @@ class Replies:
     def _best_guess(self) -> Move:
         """The reply to a request for something that is not plainly in the story."""
         if self._asked:
-            return self._lacking(self._asked[0].common)
+            lacking = self._asked[0]
+            near = max(self._scores[lacking] - _NEARLY, _GUESS)
+            known = (t.key for t, score in self._scores.items() if t.key and score > near)
+            key = "" if self._is_named else next(known, "")
+            return self._details([key]) if key else self._lacking(lacking.common)
         if self.said and (spelt := self._spelt(self.said[-1].details)):
             return self._move("detail", *spelt, details=self.said[-1].details)
         for topic, score in self._scores.items():
@@ -166,7 +181,12 @@ class Replies:
             return self._move("detail", *dict.fromkeys(one.line for one in self._diary.constraints))
         if common in ("date", "time", "preference"):
             return self._move("pick", self._stock("any"))
-        return self._move("unknown", self._stock("unknown"))
+        return Move("unknown", (self._stock("unknown"),), self._want, understood=self._is_named)
+
+    @property
+    def _is_named(self) -> bool:
+        """Whether the likeliest thing to be asked for is asked for by its very name."""
+        return next(iter(self._scores)) in self.heard.named(self.story.topics())
 
     @cached_property
     def _diary(self) -> Diary:
@@ -192,18 +212,24 @@ class Replies:
         is_wish = any(one.detail == topic.key for one in self._diary.constraints if one.detail)
         return is_wish or topic.common in ("date", "time", "preference")
 
-    def _on_times(self) -> Move | None:
-        """Take the best of the times on offer, or turn them down."""
+    def on_times(self, is_offer: bool = False) -> Move | None:
+        """Take the best of the times on offer, or turn them down.
+
+        Args:
+            is_offer: The turn has nothing else to say, so a time in it is on offer.
+        """
         heard, offers = self.heard, self._offers
-        if not offers or self._asked or heard.request in ("more", "help", "repeat"):
+        if not offers or self._asked:
             return None
         is_choice = len(offers) > 1 and heard.does("choice")
+        if heard.request in ("more", "help", "repeat") and (not is_choice or heard.does("done")):
+            return None
         # An offer need not be a question: "There's a gap at nine, if you want it."
         seeks_time = self._puts_time and any(
             score > 0 and self._is_when(topic, score) for topic, score in self._scores.items()
         )
         is_request = is_choice or heard.request in (*_YES_NO, "choice")
-        if not is_request and (not seeks_time or heard.does("done")):
+        if not is_request and (not (seeks_time or is_offer) or heard.does("done")):
             return None
         if not is_choice:
             # Earlier sentences may say what is taken or closed; the last time is the one put.

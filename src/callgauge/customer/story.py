@@ -30,6 +30,13 @@ class Topic:
     names: tuple[str, ...]
     like: tuple[str, ...]
 
+    def is_kind_of(self, general: "Topic") -> bool:
+        """Whether it is a date or a time of the story's own, as "return date" is a "date"."""
+        if not self.key or self.common or general.common not in ("date", "time"):
+            return False
+        words = normalize(self.names[0]).split()
+        return any(word.endswith(name) for word in words for name in general.names)
+
 
 @dataclass(frozen=True)
 class Story:
