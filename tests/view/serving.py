@@ -57,7 +57,8 @@ class Client(httpx2.Client):
         return [call["name"] for call in self.ask("calls", **query)["calls"]]
 
     def label(self, run, call, mark, finding=(), **fields):
-        about = {key: finding[key] for key in ("facet", "value", "start_s", "turn") if finding}
+        keys = ("facet", "value", "start_s", "turn", "repeat")
+        about = {key: finding[key] for key in keys if finding}
         body = {"run": run, "call": call, "mark": mark, **about, **fields}
         return self.post("/api/label", json=body)
 

@@ -8,8 +8,10 @@ import pytest
 from callgauge.api.view import Address, view
 from callgauge.errors import InputError, UsageError
 from callgauge.language.catalogue import read_strings
+from callgauge.runs.run import Run
 from callgauge.view import trends
 from callgauge.view.app import STATIC
+from callgauge.view.findings import exclusion, findings
 from callgauge.view.words import STRINGS
 from tests.endpoint import Raw, serve
 from tests.view.serving import running, store, until, varied
@@ -53,7 +55,38 @@ def test_a_phone_number_in_a_name_is_in_no_reply_and_not_in_the_index(record, tm
         calls = client.ask("calls")["calls"]
         replies = [calls, *(client.ask("call", run="r", call=call["key"]) for call in calls)]
     assert len({call["key"] for call in calls}) == 2 and "5555-" not in str(replies)
-    assert b"5555-" not in b"".join(f.read_bytes() for f in (tmp_path / "cache").rglob("index*"))
+    assert b"5555-" not in indexed(tmp_path)
+
+
+def indexed(tmp_path):
+    return b"".join(f.read_bytes() for f in (tmp_path / "cache").rglob("index*")).lower()
+
+
+def test_a_name_that_a_later_call_gives_away_is_masked_and_leaves_the_index(record, tmp_path):
+    early = varied(record, "Quist_1")
+    store(tmp_path / "r", [early], finish=False)
+    with running(tmp_path / "r") as client:
+        store(tmp_path / "r", [early, varied(record, "Quist_2", names_in_source=["Quist"])])
+        until(lambda: client.ask("runs")["runs"][0]["status"] == "finished")
+        assert (sorted(client.names()), client.names(q="Quist")) == (["*_1", "*_2"], [])
+    assert b"quist" not in indexed(tmp_path)
+
+
+def test_a_removed_run_leaves_no_word_in_the_index(record, tmp_path):
+    store(tmp_path / "runs" / "kept", [record])
+    store(tmp_path / "runs" / "gone", [varied(record, "a", "zygote", metadata={"x": "xylem"})])
+    with running(tmp_path / "runs") as client:
+        assert b"zygote" in indexed(tmp_path)
+        shutil.rmtree(tmp_path / "runs" / "gone")
+        until(lambda: len(client.ask("runs")["runs"]) == 1)
+    assert not re.search(b"ygote|xylem", indexed(tmp_path))
+
+
+def test_only_a_sweeps_levels_are_steps_of_a_search_and_those_are_no_failures():
+    (step,) = (x for x in Run.read(RELEASED / "sweep").calls() if "=" in x["condition"])
+    trial = next(Run.read(RELEASED / "run").calls()) | {"condition": step["condition"]}
+    assert (exclusion(step), findings(step)) == ("search_step", [])
+    assert (exclusion(trial), findings(trial)[0][:2]) == (None, ("result", "pass"))
 
 
 def test_a_time_comes_from_the_manifest_the_log_the_name_or_the_file(record, tmp_path):
@@ -142,6 +175,14 @@ def test_a_trend_and_a_comparison_lead_to_their_calls(record, tmp_path):
     assert (changed["name"], changed["gained"][0]["value"]) == ("c0", "slow_response")
 
 
+def test_a_call_with_more_of_the_same_fault_has_changed(record, tmp_path):
+    store(tmp_path / "a", [varied(record, "c", None, [2500]), record])
+    store(tmp_path / "b", [varied(record, "c", None, [2500] * 3), record])
+    with running(tmp_path) as client:
+        (changed,) = client.ask("compare", before="a", after="b")["calls"]
+    assert ([tag["count"] for tag in changed["gained"]], changed["lost"]) == ([2], [])
+
+
 @pytest.mark.parametrize("shape", ["samples", "counts"])
 def test_intervals_cover_the_truth_although_a_calls_events_are_alike(shape):
     random, covered = np.random.default_rng(0), 0
@@ -186,6 +227,7 @@ def test_a_server_that_others_can_reach_needs_its_token(record, tmp_path, addres
             assert client.get(path).status_code == 401
         assert client.get("/", params={"token": token}).status_code == 303
         until(lambda: client.get("/api/calls").is_success)
+        assert client.get("/api/calls", auth=("a proxy's", "password")).is_success
         assert (
             client.get("/api/calls", headers={"Origin": "http://other.example"}).status_code == 403
         )

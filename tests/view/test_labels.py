@@ -1,8 +1,12 @@
+import shutil
+
 import pytest
 
+import callgauge
 from callgauge.grading.calibration import read_labels
 from callgauge.grading.results import CheckpointVerdict, TurnGrade
 from callgauge.runs.folder import open_run
+from tests.view.conftest import SAMPLE
 from tests.view.serving import CHECK, checked, running, store, until, varied
 
 
@@ -37,23 +41,52 @@ def test_labels_leave_the_records_alone_and_survive_a_rerun(record, tmp_path):
         assert "4111" not in (folder / "labels.jsonl").read_text("ascii")
         assert client.ask("runs")["runs"][0]["damaged_labels"] == 1
 
-        # Measured again under a new name: one fault has moved, one has gone, and a stall is found.
-        again = varied(record, "b", None, [2500], replaces="a", **checked(False))
+        # Measured again: one fault has moved, one has gone, and a stall is found.
+        again = varied(record, "a", "anew", [2500], **checked(False))
         again["events"][0]["start_s"] += 0.1
         again["events"].append({"kind": "stall", "start_s": 20.0, "end_s": 22.0})
         store(folder, [again])
-        until(lambda: client.names() == ["b"])
-        call = client.ask("call", run="r", call="b")
+        until(lambda: client.names(q="anew"))
+        call = client.ask("call", run="r", call="a")
         marks = {each["value"]: each.get("mark") for each in call["findings"]}
         assert [marks[value] for value in ("fail", "slow_response", "stall")] == ["right"] * 3
         assert [label["mark"] for label in call["loose"]] == ["wrong", "note"]
-        assert client.names(label="note") == ["b"]
-        client.label("r", "b", "removed", id=call["loose"][1]["id"])
+        assert client.names(label="note") == ["a"]
+        client.label("r", "a", "removed", id=call["loose"][1]["id"])
         assert client.names(label="note") == []
 
         store(folder, [varied(record, "a", "another call", [2500], duration_s=99.0)])
-        until(lambda: client.names() == ["a"])
+        until(lambda: client.names(q="another call"))
+        stale = {"run": "r", "call": "a", "identity": call["identity"]}
+        assert client.get("/api/sound", params=stale).status_code == 409
+        assert client.label(mark="right", finding=first, **stale).status_code == 409
         assert not any("mark" in each for each in findings(client, "a"))
+
+
+def test_labels_follow_a_file_that_is_renamed_twice_and_measured_again(tmp_path):
+    (calls := tmp_path / "calls").mkdir()
+    path = shutil.copy(SAMPLE / "call.vtt", calls / "a.vtt")
+    callgauge.analyze(calls, out=tmp_path / "r", report=False)
+    with running(tmp_path / "r") as client:
+        client.label("r", "a", "wrong", findings(client, "a")[0])
+    for name in "bcc":
+        path = path.rename(calls / f"{name}.vtt")
+        path.write_bytes(path.read_bytes() + b"\n")
+        callgauge.analyze(calls, out=tmp_path / "r", report=False)
+    with running(tmp_path / "r") as client:
+        assert client.names() == client.names(label="wrong") == ["c"]
+
+
+def test_the_sample_stays_when_a_scorecard_is_added(record, tmp_path):
+    calls = [varied(record, f"c{n}", None, [2500, 2600]) for n in range(20)]
+    store(tmp_path / "r", calls)
+    with running(tmp_path / "r") as client:
+        slow = {"facet": "fault", "value": "slow_response"}
+        for each in client.ask("queue", queue="sample", size=5, **slow)["next"]:
+            client.label("r", each["call"], "right", findings(client, each["call"])[each["at"]])
+        store(tmp_path / "r", [call | checked(True) for call in calls])
+        until(lambda: client.ask("calls", **{"check.sorry": "pass"})["total"] == 20)
+        assert client.ask("review", size=5)["kinds"][0]["sampled"]["of"] == 5
 
 
 def test_precision_is_of_the_random_sample_and_labels_go_to_calibrate(record, tmp_path):
@@ -93,14 +126,18 @@ def test_labels_of_a_graded_conversation_go_to_calibrate(tmp_path):
         answer="Friday.",
         score=0,
         explanation="",
-        checkpoints=[point],
+        checkpoints=[point, point.model_copy(update={"content": "By noon"})],
     )
     with open_run(tmp_path / "r", "grade", {}) as writer:
         writer.append({"id": "talk", "language": "en", "turns": [turn.model_dump(mode="json")]})
         writer.finish({})
     with running(tmp_path / "r") as client:
-        client.label("r", "talk", "wrong", *findings(client, "talk"))
-        (label,) = for_calibrate(client, tmp_path)
+        # The two have one name, and each keeps its own label.
+        for finding, mark in zip(findings(client, "talk"), ("wrong", "right"), strict=True):
+            client.label("r", "talk", mark, finding)
+        assert client.ask("review")["left"]["sample"] == 0
+        label, second = for_calibrate(client, tmp_path)
+    assert second[4:6] == ("By noon", False)
     assert label[2:6] == ("When?", "Friday.", "It comes on Friday", True)
 
 

@@ -30,3 +30,12 @@ def test_a_reviewer_finds_a_call_hears_its_fault_and_marks_it(page, record, tmp_
             page.wait_for_selector(selector)
             assert page.evaluate(fits) and not page.query_selector("img")
     assert page.errors == [] and all(url.startswith(client.url) for url in page.asked)
+
+
+def test_a_point_of_a_trend_leads_to_no_call_outside_the_dates_chosen(page, record, tmp_path):  # noqa: F811
+    store(tmp_path / "r", [varied(record, f"2026-03-0{day}") for day in range(2, 7)])
+    with running(tmp_path / "r") as client:
+        page.goto(f"{client.url}#/trends?by=week&from=2026-03-03&to=2026-03-04")
+        page.click("td a")
+        page.wait_for_selector("a.name")
+        assert page.locator("a.name").all_inner_texts() == ["2026-03-03", "2026-03-04"]

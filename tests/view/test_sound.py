@@ -7,6 +7,8 @@ import pytest
 
 from callgauge.audio import Channel, FileAudio, clips, open_audio, read, write
 from callgauge.audio.seeking import audio_from
+from callgauge.runs.run import Run
+from callgauge.view.sound import open_sound
 from tests.view.serving import running, store, varied
 
 RATE = 8000
@@ -100,3 +102,10 @@ def test_a_recording_that_was_moved_or_replaced_is_not_played(record, tmp_path, 
             call = client.ask("call", run="r", call=name)
             assert (call["sound"].get("why"), bool(call["lines"])) == (why, True)
             assert heard(client, name).status_code == (404 if why else 200)
+
+
+def test_a_sweeps_question_is_not_drawn_as_the_agents_answer(tmp_path):
+    write(tmp_path / "question.flac", np.full(RATE, 0.5, np.float32), RATE)
+    run = Run(tmp_path, "sweep", "", "", {}, {})
+    peaks = open_sound(run, {"id": "a", "audio": {"file": "question.flac"}}).peaks()
+    assert all(peaks[:50]) and not any(peaks[50:])

@@ -92,19 +92,21 @@ class Routes:
         return _json(one_call.whole(found, self._words(found, language), sound))
 
     def label(self, label: one_call.NewLabel, language: str = "en") -> Response:
-        found = self._call(label.run, label.call)
+        found = self._call(label.run, label.call, label.identity)
         try:
             one_call.store(found, label)
         except InputError as error:
             raise RefusalError(403, "unwritable", translate(str(error), language)) from None
         return _json(one_call.labelled(found, self._words(found, language)))
 
-    def peaks(self, run: str, call: str) -> Response:
-        line = self._call(run, call).row["line"]
+    def peaks(self, run: str, call: str, identity: str = "") -> Response:
+        line = self._call(run, call, identity).row["line"]
         return Response(self._peaks(run, call, line), media_type="application/octet-stream")
 
-    def sound(self, run: str, call: str, range: Annotated[str, Header()] = "") -> Response:
-        sound = self._sound(run, call)
+    def sound(
+        self, run: str, call: str, identity: str = "", range: Annotated[str, Header()] = ""
+    ) -> Response:
+        sound = self._sound(self._call(run, call, identity))
         start, end, status = 0, sound.size, 200
         headers = {"Accept-Ranges": "bytes"}
         if (asked := _RANGE.fullmatch(range)) and any(asked.groups()):
@@ -120,22 +122,21 @@ class Routes:
     def _overview(self, request: Request) -> Overview:
         return Overview(self._workspace.snapshot(), request.query_params)
 
-    def _call(self, run: str, call: str) -> Call:
-        return self._workspace.snapshot().call(run, call)
+    def _call(self, run: str, call: str, identity: str = "") -> Call:
+        return self._workspace.snapshot().call(run, call, identity)
 
     def _words(self, call: Call, language: str) -> Words:
         return Words(language, {call.opened.name: call.opened})
 
-    def _sound(self, run: str, call: str) -> Sound:
-        found = self._call(run, call)
+    def _sound(self, call: Call) -> Sound:
         try:
-            return open_sound(found.opened.run, found.record, self._raw_audio)
+            return open_sound(call.opened.run, call.record, self._raw_audio)
         except NoSoundError as error:
             raise RefusalError(404, "no_sound", error.why) from None
 
     def _measure_peaks(self, run: str, call: str, _line: int) -> bytes:
         try:
-            return self._sound(run, call).peaks()
+            return self._sound(self._call(run, call)).peaks()
         except CallgaugeError:
             raise RefusalError(404, "no_sound", "unreadable") from None
 
@@ -150,7 +151,9 @@ def build_site(
             method = "POST" if name == "label" else "GET"
             app.add_api_route(f"/api/{name}", getattr(routes, name), methods=[method])
     add_page(app, STATIC, read_strings(STRINGS))
-    return Site("view", app, workspace.start, workspace.stop, True, token, _POLICY)
+    return Site(
+        "view", app, workspace.start, workspace.stop, confidential=True, token=token, policy=_POLICY
+    )
 
 
 def _json(reply: dict[str, Any]) -> Response:

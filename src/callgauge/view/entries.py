@@ -20,7 +20,7 @@ class Entry(NamedTuple):
 
     Attributes:
         key: What stands for the call in an address.
-        who, was: Digests of its id, and of the one that it had before its file was renamed.
+        who: A digest of its id.
         stated: The manifest's cell that gives its time.
         metrics: Rows of a metric's shape and name, and two numbers.
     """
@@ -28,7 +28,6 @@ class Entry(NamedTuple):
     key: str
     name: str
     who: int
-    was: int | None
     time: float
     time_from: str
     stated: str | None
@@ -85,7 +84,6 @@ def entry(run: Run, record: Record) -> Entry:
         _key(name, record),
         name,
         digest(record["id"]),
-        digest(record["replaces"]) if "replaces" in record else None,
         *times.own_time(run, record),
         times.stated_time(cells) if run.command == "analyze" else None,
         float(record["duration_s"]) if "duration_s" in record else None,
@@ -103,5 +101,14 @@ def _key(name: str, record: Record) -> str:
     """Masked names are alike, and a phone number could be guessed from a digest of the true one."""
     if name == record["id"]:
         return name
+    return f"{name}~{_outline(record)}"
+
+
+def identity(run: Run, record: Record) -> str:
+    """What tells a call from another that takes its address, as when a live run is repeated."""
+    return f"{run.started} {_outline(record)}"
+
+
+def _outline(record: Record) -> str:
     outline = ascii((record.get("duration_s"), record.get("speech")))
-    return f"{name}~{digest(outline) % 16**8:08x}"
+    return f"{digest(outline) % 16**8:08x}"

@@ -1,5 +1,6 @@
 """What a record says was found in its call, in one shape for every command."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ class Finding(NamedTuple):
         start_s, end_s: When it is heard, if it is.
         turn: The exchange that it belongs to, in a conversation that is stored by turns.
         evidence: The words that show it.
+        repeat: How many before it are of the same kind, at the same time and in the same turn.
     """
 
     facet: str
@@ -29,6 +31,7 @@ class Finding(NamedTuple):
     sure: bool = True
     evidence: str = ""
     turn: int | None = None
+    repeat: int = 0
 
     @property
     def is_bad(self) -> bool:
@@ -38,8 +41,16 @@ class Finding(NamedTuple):
 
 def findings(record: Record) -> list[Finding]:
     """The verdicts on the whole call, and then its moments in order."""
+    if exclusion(record) == "search_step":
+        return []  # A search is meant to reach failure.
     moments = sorted(_moments(record), key=lambda each: (each.start_s or 0, each.turn or 0))
-    return [*_result(record), *_scorecard(record), *_checkpoints(record), *moments]
+    found, seen = [], Counter[object]()
+    for each in (*_result(record), *_scorecard(record), *_checkpoints(record), *moments):
+        kind = (each.value, each.start_s) if each.facet in MOMENTS else None
+        place = each.facet, each.turn, kind
+        found.append(each._replace(repeat=seen[place]) if place in seen else each)
+        seen[place] += 1
+    return found
 
 
 def details(record: Record) -> dict[str, str]:
@@ -54,7 +65,9 @@ def details(record: Record) -> dict[str, str]:
 
 def exclusion(record: Record) -> str | None:
     """Why a call counts in no figure, if it does not."""
-    is_step = record.get("probe", {}).get("search_step") or "=" in record.get("condition", "")
+    # A condition of `run` or `bench` can be a level too, but only a sweep searches through them.
+    is_level = "case" in record and "=" in record["condition"]
+    is_step = is_level or record.get("probe", {}).get("search_step")
     return "search_step" if is_step else record.get("excluded")
 
 
@@ -71,8 +84,7 @@ def _moments(record: Record) -> Iterator[Finding]:
             return Finding(facet, value, sure=sure, turn=int(start_s))
         return Finding(facet, value, start_s, part.get("end_s", start_s), sure)
 
-    provoked = exclusion(record) == "search_step"
-    for event in () if provoked else record.get("events", ()):
+    for event in record.get("events", ()):
         fault = fault_of(event)
         yield at("fault" if fault else "event", fault or event["kind"], event)
     for signal in record.get("signals", ()):
@@ -90,7 +102,7 @@ def _moments(record: Record) -> Iterator[Finding]:
 def _result(record: Record) -> Iterator[Finding]:
     """Whether a test's trial passed."""
     if probe := record.get("probe"):
-        if probe["verdict"] in (PASS, FAIL) and not probe["search_step"]:
+        if probe["verdict"] in (PASS, FAIL):
             start_s, end_s = probe["moment"] or (None, None)
             yield Finding("result", probe["verdict"], start_s, end_s)
     elif "label" in record and record.get("hit") is not None:

@@ -19,18 +19,17 @@ from callgauge.view.entries import Entry, Tag, digest, entry
 from callgauge.view.folders import unicode
 
 # Raise this when a change to what is stored must have old indexes made again.
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, folder BLOB UNIQUE, version TEXT, damaged INTEGER);
 CREATE TABLE IF NOT EXISTS calls (
     id INTEGER PRIMARY KEY AUTOINCREMENT, run INTEGER, line INTEGER, offset INTEGER,
-    key TEXT, name TEXT, who INTEGER, was INTEGER, time REAL, time_from TEXT, stated TEXT,
+    key TEXT, name TEXT, who INTEGER, time REAL, time_from TEXT, stated TEXT,
     duration REAL, faults INTEGER, slowest REAL, score REAL, tags BLOB, findings BLOB);
 CREATE UNIQUE INDEX IF NOT EXISTS calls_by_key ON calls (run, key);
 CREATE INDEX IF NOT EXISTS calls_by_who ON calls (run, who);
-CREATE INDEX IF NOT EXISTS calls_by_was ON calls (run, was) WHERE was IS NOT NULL;
 CREATE TABLE IF NOT EXISTS metrics (id INTEGER PRIMARY KEY, rows BLOB);
 CREATE TABLE IF NOT EXISTS tags (
     id INTEGER PRIMARY KEY AUTOINCREMENT, facet TEXT, value TEXT, UNIQUE (facet, value));
@@ -38,7 +37,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, columnsize = 0);
 CREATE TABLE IF NOT EXISTS announced (run TEXT PRIMARY KEY, time REAL);
 """
 # What a record that is misshapen raises as it is read.
-MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
+_MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 
 class Index:
@@ -67,6 +66,7 @@ class Index:
         """A connection, whose changes are kept only if the block ends well."""
         with closing(sqlite3.connect(self.path, timeout=30)) as db, db:
             db.execute("PRAGMA synchronous = NORMAL")
+            db.execute("PRAGMA secure_delete = ON")
             yield db
 
     def update(self, run: Run, on_call: Callable[[], None]) -> tuple[int, int, bool]:
@@ -104,10 +104,15 @@ class Index:
                 _remove(db, calls)
                 db.execute("DELETE FROM runs WHERE id = ?", [number])
             if gone:
-                _remove_unused_tags(db)
+                _remove_traces(db)
         return bool(gone)
 
     def _read(self, db: sqlite3.Connection, n: int, run: Run, on_call: Callable[[], None]) -> int:
+        # Only a finished run knows the names that other calls show to be in a file's name.
+        names = db.execute("SELECT id, name FROM calls WHERE run = ?", [n]).fetchall()
+        if run.status == "finished" and (bare := [(c,) for c, x in names if run.shown(x) != x]):
+            _remove(db, bare)
+            _remove_traces(db)
         rows = db.execute("SELECT line, id, offset FROM calls WHERE run = ?", [n])
         known = {line: (call, offset) for line, call, offset in rows}
         # The calls that have gone make way first, since their keys may be wanted again.
@@ -128,7 +133,7 @@ class Index:
                 file.seek(offset)
                 try:
                     self._add(db, (n, line_id, offset), entry(run, parse(run, file.readline())))
-                except MISSHAPEN:
+                except _MISSHAPEN:
                     damaged += 1
                 on_call()
         return damaged
@@ -140,8 +145,8 @@ class Index:
         tags = array("i", map(tag, call.tags))
         found = array("i", [2 * tag(each[:2]) + (not each.sure) for each in call.findings])
         metrics = array("f", [x for name, a, b in call.metrics for x in (tag(name), a, b)])
-        insert = f"INSERT OR IGNORE INTO calls VALUES (NULL{', ?' * 16})"
-        key, rest = call.key, (*call[1:11], tags.tobytes(), found.tobytes())
+        insert = f"INSERT OR IGNORE INTO calls VALUES (NULL{', ?' * 15})"
+        key, rest = call.key, (*call[1:10], tags.tobytes(), found.tobytes())
         # One recording under two numbers has the same masked name twice.
         while not (cursor := db.execute(insert, (*place, key, *rest))).rowcount:
             key = f"{call.key}~{place[2]}" if key == call.key else f"{key}~"
@@ -189,8 +194,9 @@ def _remove(db: sqlite3.Connection, calls: list[tuple[int]]) -> None:
         db.executemany(f"DELETE FROM {table} WHERE rowid = ?", calls)
 
 
-def _remove_unused_tags(db: sqlite3.Connection) -> None:
-    """A manifest's cells go with their run."""
+def _remove_traces(db: sqlite3.Connection) -> None:
+    """The words and manifest cells of calls that have been removed would otherwise stay."""
+    db.execute("INSERT INTO words (words) VALUES ('optimize')")
     used = {tag for (tags,) in db.execute("SELECT tags FROM calls") for tag in array("i", tags)}
     cells = db.execute("SELECT id FROM tags WHERE facet LIKE 'meta.%'").fetchall()
     db.executemany("DELETE FROM tags WHERE id = ?", [row for row in cells if row[0] not in used])

@@ -10,11 +10,12 @@ from pydantic import BaseModel, Field
 
 from callgauge.call import Span
 from callgauge.privacy.masking import mask_text
+from callgauge.runs import labels
+from callgauge.runs.labels import Label, Mark
 from callgauge.suites.analysis.faults import CHANCES
-from callgauge.view import labels, times
-from callgauge.view.entries import masks, shown_details
+from callgauge.view import marks, times
+from callgauge.view.entries import identity, masks, shown_details
 from callgauge.view.findings import Finding, exclusion, findings
-from callgauge.view.labels import Label, Mark
 from callgauge.view.sound import PEAKS_PER_S, NoSoundError, Sound
 from callgauge.view.transcript import lines
 from callgauge.view.words import Words
@@ -33,12 +34,14 @@ class NewLabel(BaseModel):
 
     run: str
     call: str
+    identity: str = ""
     mark: Mark
     id: str = ""
     facet: str = ""
     value: str = ""
     start_s: Annotated[float, Field(ge=-1e6, le=1e6)] | None = None
     turn: Annotated[int, Field(ge=0, le=10**6)] | None = None
+    repeat: Annotated[int, Field(ge=0, le=10**6)] = 0
     text: Annotated[str, Field(max_length=MAX_NOTE_CHARS)] = ""
 
 
@@ -48,6 +51,7 @@ def whole(call: Call, words: Words, sound: Sound | NoSoundError) -> Json:
     notes += [each for each in record.get("faults", ()) if isinstance(each, str)]
     return {
         "run": name,
+        "identity": identity(run, record),
         "name": row["name"],
         "language": record.get("language"),
         "time": times.written(row["time"]),
@@ -87,7 +91,7 @@ def _sound(sound: Sound | NoSoundError) -> Json:
 def labelled(call: Call, words: Words) -> Json:
     """A call's findings, each with its label, and the labels that are of none."""
     found = findings(call.record)
-    judged = labels.judge(found, labels.read_labels(call.opened.run.folder).of(call.record))
+    judged = marks.judge(found, labels.read_labels(call.opened.run.folder).of(call.record))
     stages = {
         (each["start_s"], each["end_s"]): each["stages_ms"]
         for each in call.record.get("stages", ())
@@ -139,18 +143,19 @@ def store(call: Call, new: NewLabel) -> None:
         *((new.facet, new.value) if new.mark not in ("note", "removed") else ("", "")),
         start_s=new.start_s,
         turn=new.turn,
+        repeat=new.repeat,
         # A reviewer may type what they hear.
         text=mask_text(text) if text and masks(run) else text,
     )
-    place = labels.place_of(found, label)
-    is_sound = {
+    place = marks.place_of(found, label)
+    is_valid = {
         "note": bool(text),
         "missed": new.facet == "fault" and new.value in MISSABLE,
         "removed": any(each.id == new.id for each in stored),
     }.get(new.mark, place is not None and found[place].value == new.value)
-    if not is_sound:
+    if not is_valid:
         raise RefusalError(409, "changed", "the call has no such finding or label")
     # A finding has one label, so a second opinion takes the place of the first.
-    earlier = labels.judge(found, stored).marks.get(-1 if place is None else place)
+    earlier = marks.judge(found, stored).marks.get(-1 if place is None else place)
     name = new.id if new.mark == "removed" else earlier[1].id if earlier else label.id
     labels.append(run.folder, replace(label, id=name))

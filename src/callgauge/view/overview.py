@@ -1,7 +1,7 @@
 """The replies that are about many calls: the runs, a list, a trend, a comparison, a review."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,11 +9,11 @@ import numpy as np
 from starlette.datastructures import QueryParams
 
 from callgauge.errors import CallgaugeError
+from callgauge.runs.labels import read_labels
 from callgauge.view import changes, search, times, trends
 from callgauge.view.entries import masks
-from callgauge.view.filters import FACETS, kind_of, selected, tags_of
+from callgauge.view.filters import DAY_S, FACETS, kind_of, selected, tags_of
 from callgauge.view.index import read_record
-from callgauge.view.labels import read_labels
 from callgauge.view.review import Review
 from callgauge.view.table import Mask
 from callgauge.view.transcript import all_text
@@ -111,9 +111,7 @@ class Overview:
     def _row(self, row: Json) -> Json:
         opened, names = self._by_id[row["run"]], self._table.names
         found = (names.get(code // 2) for code in np.frombuffer(row["findings"], np.int32).tolist())
-        counts: dict[Any, int] = defaultdict(int)
-        for tag in filter(None, found):
-            counts[tag] += 1
+        counts = Counter(found)
         tags = filter(None, map(names.get, np.frombuffer(row["tags"], np.int32).tolist()))
         sorted_by = self._query.get("sort", "").removeprefix("-")
         shown = [
@@ -186,7 +184,7 @@ class Overview:
             return reply
         usual = "response_latency_ms" if "response_latency_ms" in metrics else min(metrics)
         metric = metric if metric in metrics else usual
-        days = np.unique(table.columns["time"][mask] // 86400)
+        days = np.unique(table.columns["time"][mask] // DAY_S)
         by = by or ("day" if len(days) > 1 else "run")
         points, is_cut = trends.trend(self._snapshot, mask, metric, percentile, by, split or None)
 
@@ -227,7 +225,8 @@ class Overview:
         for each in changed[start : start + PAGE]:
             if len(rows := self._table.rows((each.before, each.after))) == 2:
                 tags = {
-                    side: list(map(words.tag, getattr(each, side))) for side in ("gained", "lost")
+                    side: [words.tag(tag) | {"count": n} for tag, n in Counter(found).items()]
+                    for side, found in (("gained", each.gained), ("lost", each.lost))
                 }
                 links = {"before": self._link(rows[0]), "after": self._link(rows[1])}
                 reply["calls"].append({"name": rows[1]["name"], **tags, **links})

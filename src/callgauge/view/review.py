@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from callgauge.runs.labels import read_labels
 from callgauge.runs.summary import Rate, rate
 from callgauge.view.entries import Tag, digest, masks
 from callgauge.view.findings import PASS, Finding, findings
 from callgauge.view.index import read_record
-from callgauge.view.labels import Judged, judge, read_labels
+from callgauge.view.marks import Judged, judge
 from callgauge.view.table import Mask, Places, Table
 from callgauge.view.transcript import lines
 from callgauge.view.workspace import Call, Snapshot
@@ -52,13 +53,12 @@ class Queued(NamedTuple):
 
 def labelled_calls(snapshot: Snapshot, mask: Mask) -> Iterator[Labelled]:
     for opened in snapshot.runs.values():
-        stored, seen = read_labels(opened.run.folder), set()
+        stored = read_labels(opened.run.folder)
         for who in map(digest, stored.by_call):
-            row = snapshot.row(opened, "who", who) or snapshot.row(opened, "was", who)
+            row = snapshot.row(opened, "who", who)
             place = int(snapshot.table.places([row["id"]])[0]) if row else -1
-            if not row or place < 0 or not mask[place] or place in seen:
+            if not row or place < 0 or not mask[place]:
                 continue
-            seen.add(place)
             if (record := read_record(opened.run, row)) and (labels := stored.of(record)):
                 found = findings(record)
                 yield Labelled(place, Call(opened, row, record), found, judge(found, labels))
@@ -76,7 +76,8 @@ def marks_of(each: Labelled) -> Iterator[tuple[str, Tag]]:
 class Review:
     """The findings of some calls, each kind in an order drawn by lot.
 
-    The lot comes from the call's id and the finding's place, so everyone has the same sample.
+    The lot comes from the call's id and the finding's place among those of its kind. So everyone
+    has the same sample, and it stays when a rerun adds findings of other kinds.
     """
 
     def __init__(self, snapshot: Snapshot, mask: Mask, size: int = SAMPLE) -> None:
@@ -92,8 +93,8 @@ class Review:
         kinds = [tag for tag, (facet, _) in table.names.items() if facet != "event"]
         wanted = mask[owner] & np.isin(codes // 2, kinds)
         self._owner, self._codes, self._numbers = owner[wanted], codes[wanted], numbers[wanted]
-        self._lots = _lots(table, self._owner, self._numbers)
         tags = self._codes // 2
+        self._lots = _lots(table, self._owner, tags)
         self._found = {int(t): int(n) for t, n in enumerate(np.bincount(tags)) if n}
         self._samples = {tag: self._first(np.flatnonzero(tags == tag), size) for tag in self._found}
 
@@ -158,7 +159,8 @@ class Review:
                 about = {"id": f"{row['key']}: {name}", "language": record.get("language")}
                 if group == "point" and finding.turn is not None:
                     turn = record["turns"][finding.turn]
-                    point = next(each for each in turn["checkpoints"] if each["label"] == name)
+                    graded = (each for each in turn["checkpoints"] if each["hit"] is not None)
+                    point = [each for each in graded if each["label"] == name][finding.repeat]
                     words = {"question": turn["asked"], "answer": turn["answer"]}
                     hit = (finding.value == PASS) == is_right
                     yield about | words | {"checkpoint": point["content"], "hit": hit}
@@ -175,8 +177,11 @@ def _by_id(holder: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     return next((check for check in holder.get("checks", ()) if check["id"] == name), {})
 
 
-def _lots(table: Table, owner: Any, numbers: Any) -> Any:
-    """SplitMix64's finaliser, over the call's digest and the finding's place."""
+def _lots(table: Table, owner: Any, tags: Any) -> Any:
+    """SplitMix64's finaliser, over the call's digest and the finding's place in its kind."""
+    kinds = owner.astype(np.int64) << 32 | tags
+    order, numbers = np.argsort(kinds, kind="stable"), np.empty(len(kinds), np.int64)
+    numbers[order] = np.arange(len(kinds)) - np.searchsorted(kinds[order], kinds[order])
     lots = (table.who[owner] + numbers * 0x1E3779B97F4A7C15).view(np.uint64)
     lots = (lots ^ (lots >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     lots = (lots ^ (lots >> 27)) * np.uint64(0x94D049BB133111EB)

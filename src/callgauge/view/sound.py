@@ -39,11 +39,12 @@ class NoSoundError(Exception):
 
 @dataclass(frozen=True)
 class Sound:
-    """Both sides, the customer on the left."""
+    """Both sides, the customer on the left. A sweep keeps no sound of the agent."""
 
     audio: FileAudio
     duration_s: float
     shown: Shown
+    has_agent: bool
 
     @property
     def size(self) -> int:
@@ -71,6 +72,7 @@ class Sound:
             whole = np.abs(block[:, : block.shape[1] // step * step])
             place = levels[:, start_s * PEAKS_PER_S :][:, : whole.shape[1] // step]
             place[:] = whole.reshape(len(SIDES), -1, step).max(axis=2)[:, : place.shape[1]]
+        levels[1] *= self.has_agent
         for start, end in self.shown.silenced:
             levels[:, int(start * PEAKS_PER_S) : math.ceil(end * PEAKS_PER_S)] = 0
         loudest = np.maximum(levels.max(axis=1, keepdims=True, initial=0), 0.05)
@@ -107,7 +109,9 @@ def open_sound(run: Run, record: Record, raw: bool = False) -> Sound:
         raise NoSoundError("moved") from None
     except (CallgaugeError, OSError):
         raise NoSoundError("unreadable") from None
-    return Sound(audio, duration_s, _screening(run, record, duration_s, raw))
+    return Sound(
+        audio, duration_s, _screening(run, record, duration_s, raw), run.command != "sweep"
+    )
 
 
 def _screening(run: Run, record: Record, duration_s: float, raw: bool) -> Shown:

@@ -15,6 +15,7 @@ from callgauge.messages import msg
 from callgauge.runs.lines import READ_BYTES, is_intact, parser
 from callgauge.runs.run import CALLS_FILE, RUN_FILE, Record, Run
 from callgauge.view import times
+from callgauge.view.entries import identity
 from callgauge.view.folders import find_runs
 from callgauge.view.index import Index, read_record
 from callgauge.view.table import Table
@@ -69,12 +70,15 @@ class Snapshot:
             row = db.execute(find, [opened.id, value]).fetchone()
         return dict(row) if row else None
 
-    def call(self, run: str, key: str) -> Call:
+    def call(self, run: str, key: str, expected: str = "") -> Call:
+        """A call, which must still have the `identity` that an open page has `expected`."""
         opened = self.named(run)
         if not (row := self.row(opened, "key", key)):
             raise RefusalError(404, "no_call", "no such call")
         if not (record := read_record(opened.run, row)):
             raise RefusalError(409, "changed", "the run has just changed; ask again")
+        if expected and expected != identity(opened.run, record):
+            raise RefusalError(409, "changed", "another call now has this address")
         return Call(opened, row, record)
 
 
@@ -179,6 +183,13 @@ class Workspace:
 
 class _Tolerant(Run):
     """A run whose damaged lines are passed over, since the page says how many there are."""
+
+    # Each reading of a run is equal only to itself, so it can key a cache.
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
 
     def calls(self, *only: str) -> Iterator[Record]:
         with (self.folder / CALLS_FILE).open("rb", READ_BYTES) as lines:

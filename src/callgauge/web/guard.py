@@ -98,15 +98,14 @@ class Guard:
         # Cookies do not tell ports apart.
         cookie = f"callgauge-{scope['server'][1]}"
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        given = request.query_params.get(TOKEN) or bearer or request.cookies.get(cookie, "")
-        if not secrets.compare_digest(given.encode(), self._token.encode()):
-            raise RefusalError(
-                401, "token", "open the address that the server printed"
-            )
+        # A proxy may put its own password in that header, so each place is tried.
+        given = (request.query_params.get(TOKEN, ""), bearer, request.cookies.get(cookie, ""))
+        if not any(secrets.compare_digest(each.encode(), self._token.encode()) for each in given):
+            raise RefusalError(401, "token", "open the address that the server printed")
         if TOKEN not in request.query_params:
             return None
         response = RedirectResponse("./", 303)
-        response.set_cookie(cookie, given, httponly=True, secure=scope["scheme"] == "https")
+        response.set_cookie(cookie, self._token, httponly=True, secure=scope["scheme"] == "https")
         return response
 
 

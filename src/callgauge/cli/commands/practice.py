@@ -1,15 +1,13 @@
 """`callgauge practice`."""
 
-import sys
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-from callgauge.cli import models
+from callgauge.cli import models, serving
 from callgauge.cli.groups import grouped
 from callgauge.errors import UsageError
 from callgauge.language.catalogue import warn, worded
@@ -36,7 +34,7 @@ def practice(
     no_builtin: Annotated[
         bool, Option("--no-builtin", help="Offer only the scenarios that are named.")
     ] = False,
-    no_browser: Annotated[bool, Option("--no-browser", help="Do not open the page.")] = False,
+    no_browser: serving.NoBrowser = False,
     shortcut: Annotated[
         bool, Option("--shortcut", help="Put a shortcut to this command on the desktop, and stop.")
     ] = False,
@@ -46,19 +44,7 @@ def practice(
     port: Annotated[
         int, Option(min=0, max=65535, metavar="N", help="Browsers keep a history for each port.")
     ] = 8750,
-    host: Annotated[
-        str, Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 serves a team.")
-    ] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="A name by which trainees reach the server. Can repeat."),
-    ] = None,
-    certificate: Annotated[
-        Path | None, Option(metavar="FILE", help="A PEM certificate, to serve HTTPS.")
-    ] = None,
-    key: Annotated[
-        Path | None, Option(metavar="FILE", help="Its private key, if in a file of its own.")
-    ] = None,
+    listening: serving.Listening,
     customer: models.Customer,
     judge: models.AnyJudge,
     recognizer: models.Recognizer,
@@ -79,16 +65,10 @@ def practice(
         recognizer=recognizer.spec(),
         voice=voice.spec(),
     )
-    address = api.Address(host, port, tuple(allow_host or ()), certificate, key)
+    address = listening.address(port)
     if shortcut:
-        given: dict[str, object] = {
-            "language": language,
-            "no_builtin": no_builtin,
-            "port": port,
-            "host": host,
-        }
-        given |= {"allow_host": allow_host, "certificate": certificate, "key": key}
-        options = _words(given, *map(vars, (customer, judge, recognizer, voice)))
+        given = {"language": language, "no_builtin": no_builtin, "port": port}
+        options = _words(vars(listening), given, *map(vars, (customer, judge, recognizer, voice)))
         print(api.add_shortcut(*scenarios or (), settings=settings, options=list(options)))
     elif desktop:
         api.practice_on_desktop(*scenarios or (), settings=settings, address=address)
@@ -120,5 +100,5 @@ def _announce(server: "Server", language: str, may_open: bool) -> None:
     print(worded(_READY, language, url=server.url), flush=True)
     if not server.is_private:
         warn(worded(_EXPOSED, language))
-    if may_open and sys.stdout.isatty():
-        typer.launch(server.url)
+    if may_open:
+        serving.open_page(server.url)

@@ -1,7 +1,6 @@
 """`callgauge view`."""
 
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +8,8 @@ import typer
 from typer import Argument, Option
 
 from callgauge import locales
+from callgauge.cli import serving
+from callgauge.cli.groups import grouped
 from callgauge.language.catalogue import for_terminal, warn
 from callgauge.messages import msg
 
@@ -17,9 +18,17 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_HOST = Option(
+    metavar="ADDRESS",
+    help="Where to listen. 0.0.0.0 serves a team, behind a token: CALLGAUGE_TOKEN, or else "
+    "a new one.",
+)
+
 
 @app.command()
+@grouped
 def view(
+    *,
     paths: Annotated[
         list[Path] | None,
         Argument(
@@ -29,28 +38,11 @@ def view(
     language: Annotated[
         locales.Language | None, Option(help="The language in which the page opens.")
     ] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Do not open the page.")] = False,
+    no_browser: serving.NoBrowser = False,
     port: Annotated[
         int, Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
     ] = 8760,
-    host: Annotated[
-        str,
-        Option(
-            metavar="ADDRESS",
-            help="Where to listen. 0.0.0.0 serves a team, behind a token: CALLGAUGE_TOKEN, or else "
-            "a new one.",
-        ),
-    ] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="A name by which the team reaches the server. Can repeat."),
-    ] = None,
-    certificate: Annotated[
-        Path | None, Option(metavar="FILE", help="A PEM certificate, to serve HTTPS.")
-    ] = None,
-    key: Annotated[
-        Path | None, Option(metavar="FILE", help="Its private key, if in a file of its own.")
-    ] = None,
+    listening: Annotated[serving.Listening, {"host": _HOST}],
     webhook: Annotated[
         str | None,
         Option(
@@ -69,7 +61,7 @@ def view(
 
     api.view(
         *paths or (),
-        address=api.Address(host, port, tuple(allow_host or ()), certificate, key),
+        address=listening.address(port),
         language=language,
         token=os.environ.get("CALLGAUGE_TOKEN") or None,
         webhook=webhook or os.environ.get("CALLGAUGE_WEBHOOK"),
@@ -82,5 +74,5 @@ def _announce(server: "Server", may_open: bool) -> None:
     print(for_terminal(msg("Open {url} (Ctrl-C stops the server)", url=server.url)), flush=True)
     if not server.is_private:
         warn(msg("Without --certificate, the calls and the token cross the network unencrypted."))
-    if may_open and sys.stdout.isatty():
-        typer.launch(server.url)
+    if may_open:
+        serving.open_page(server.url)

@@ -51,6 +51,7 @@ class StoredCalls:
             for record in [each for each in self._writer.calls() if each["id"] in displaced]:
                 moved = f"{record['id']} ({record['stamp']})"
                 self._writer.append(record | {"id": moved})
+                self._move_labels({record["id"]: moved})
                 self.gone[moved] = record["source"]
         self._writer.drop(stale | displaced)
 
@@ -76,10 +77,17 @@ class StoredCalls:
     def drop_renamed(self) -> None:
         """Remove the calls that newer ones replace. Those say so, in case the run is cut off."""
         if self.gone:
-            named = {record.get("replaces") for record in self._writer.calls("replaces")}
-            renamed = self.gone.keys() & named - self.done
+            records = self._writer.calls("id", "replaces")
+            new_ids = {record.get("replaces"): record["id"] for record in records}
+            renamed = {old: new_ids[old] for old in self.gone.keys() & new_ids.keys() - self.done}
+            self._move_labels(renamed)
             self._writer.drop(renamed)
             self.gone = {key: file for key, file in self.gone.items() if key not in renamed}
+
+    def _move_labels(self, new_ids: Mapping[str, str]) -> None:
+        from callgauge.runs.labels import follow
+
+        follow(self._writer.run.folder, new_ids)
 
 
 def _outline(record: Record) -> Record:

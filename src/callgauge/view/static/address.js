@@ -21,7 +21,11 @@ export function changed(query, changes = {}) {
 export function narrowed(query, ...pairs) {
   const copy = changed(query, { page: null });
   for (const [name, value] of pairs) {
-    if (["run", "from", "to"].includes(name)) copy.set(name, value);
+    // Of two dates, the one that leaves less time holds. A day ends after any of its hours.
+    const old = copy.get(name) ?? value;
+    if (name === "from") copy.set(name, old > value ? old : value);
+    else if (name === "to") copy.set(name, `${old}Z` < `${value}Z` ? old : value);
+    else if (name === "run") copy.set(name, value);
     else if (!copy.getAll(name).includes(value)) copy.append(name, value);
   }
   return copy;

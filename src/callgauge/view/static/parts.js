@@ -12,6 +12,8 @@ export const notice = (text, tone = "warn") => h(`p.notice.${tone}`, {}, typeof 
 export const chip = (tag, text = tag.label, href = null) =>
   h(`${href ? "a" : "span"}.chip.${tag.bad ? "bad" : "plain"}`, { href }, text);
 
+export const repeated = (text, n) => (n > 1 ? `${text} ×${n}` : text);
+
 export const withTag = (query, tag) => link("calls", narrowed(filters(query), [tag.facet, tag.value]));
 
 /** A table that becomes a list of cards on a phone. A heading that begins with ">" is of numbers. */

@@ -19,7 +19,7 @@ export async function call(query, signal) {
     ask("call", where),
     query.has("queue") ? {} : ask("neighbours", changed(list, { of_run: where.run, of_call: where.call })).catch(() => ({})),
   ]);
-  return signal.aborted ? [] : new CallPage(found, where, query, list, near, signal).draw();
+  return signal.aborted ? [] : new CallPage(found, { ...where, identity: found.identity }, query, list, near, signal).draw();
 }
 
 class CallPage {
@@ -189,8 +189,8 @@ class CallPage {
     const finding = this.found.findings[this.chosen];
     if (!finding || !this.found.writable) return;
     const isQueued = this.queue && this.chosen === Number(this.query.get("at"));
-    const { facet, value, start_s, turn } = finding;
-    if ((await this.save({ mark, facet, value, start_s, turn })) && isQueued && !this.signal.aborted) this.onward();
+    const { facet, value, start_s, turn, repeat } = finding;
+    if ((await this.save({ mark, facet, value, start_s, turn, repeat })) && isQueued && !this.signal.aborted) this.onward();
   }
 
   async undo() {

@@ -2,7 +2,7 @@
 
 import { changed, go, link, narrowed } from "../address.js";
 import { h, select } from "../dom.js";
-import { chip, filterBar, pager, table } from "../parts.js";
+import { chip, filterBar, pager, repeated, table } from "../parts.js";
 import { ask } from "../server.js";
 import { clock, count, figure, t } from "../wording.js";
 
@@ -46,7 +46,7 @@ function chips({ tags, score }) {
   const checks = tags.filter(({ facet, bad }) => bad && facet.includes("."));
   const rest = tags.filter((tag) => !(tag.facet === "result" && score != null) && !(checks.length > 2 && checks.includes(tag)));
   const text = ({ facet, name, label, count: n }) =>
-    (["outcome", "reason", "cause"].includes(facet) ? name : label) + (n > 1 ? ` ×${n}` : "");
+    repeated(["outcome", "reason", "cause"].includes(facet) ? name : label, n);
   return [rest.map((tag) => chip(tag, text(tag))), checks.length > 2 && chip(checks[0], t("calls.failed_checks", { n: checks.length }))];
 }
 

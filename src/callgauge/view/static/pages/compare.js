@@ -2,7 +2,7 @@
 
 import { go, link, note } from "../address.js";
 import { h, select } from "../dom.js";
-import { chip, notice, pager, table, withTag } from "../parts.js";
+import { chip, notice, pager, repeated, table, withTag } from "../parts.js";
 import { ask } from "../server.js";
 import { count, figure, range, t } from "../wording.js";
 
@@ -23,7 +23,7 @@ export async function compare(asked, signal) {
   const found = await ask("compare", query);
   const moved = MOVED.flatMap((verdict) => found.figures.filter((each) => each.verdict === verdict));
   const steady = found.figures.filter((each) => !moved.includes(each));
-  const named = (key, tags) => tags.length > 0 && [h("span.soft", {}, t(`compare.${key}`)), tags.map((tag) => chip({ ...tag, bad: tag.bad && key === "gained" }))];
+  const named = (key, tags) => tags.length > 0 && [h("span.soft", {}, t(`compare.${key}`)), tags.map((tag) => chip({ ...tag, bad: tag.bad && key === "gained" }, repeated(tag.label, tag.count)))];
   return [
     h("h1", {}, t("compare.title")),
     h("div.controls", {}, ["before", "after"].map((side) => select(side, t(`compare.${side}`),

@@ -6,7 +6,7 @@ The file is only ever added to. A later line with the same `id` replaces an earl
 import json
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -16,7 +16,6 @@ import msgspec
 from callgauge.errors import InputError
 from callgauge.runs.contents import LABELS_FILE
 from callgauge.runs.run import Record
-from callgauge.view.findings import FAIL, MOMENTS, PASS, Finding
 
 # Two measurements of one recording agree on a moment, and on its length, to within this.
 SAME_S = 0.3
@@ -31,7 +30,7 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
 
     Attributes:
         call, duration_s: The call's id, and its length, which tells if another has taken the id.
-        facet, value, start_s, turn: The finding as it was then, or the one that was missed.
+        facet, value, start_s, turn, repeat: The finding as it was then, or the one that was missed.
         made: When, as ISO 8601.
     """
 
@@ -44,6 +43,7 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
     value: str = ""
     start_s: float | None = None
     turn: int | None = None
+    repeat: int = 0
     text: str = ""
 
 
@@ -54,23 +54,8 @@ class Stored(NamedTuple):
     damaged: int = 0
 
     def of(self, record: Record) -> list[Label]:
-        labels = [
-            x for name in ("replaces", "id") for x in self.by_call.get(record.get(name, ""), ())
-        ]
-        length_s = record.get("duration_s") or 0
+        labels, length_s = self.by_call.get(record["id"], ()), record.get("duration_s") or 0
         return [x for x in labels if x.duration_s is None or abs(x.duration_s - length_s) <= SAME_S]
-
-
-class Judged(NamedTuple):
-    """A call's labels, laid on its findings as they are now.
-
-    Attributes:
-        marks: Whether each labelled finding is right, and the label that says so, by its place.
-        loose: Notes, missed events, and labels of findings that a rerun no longer makes.
-    """
-
-    marks: dict[int, tuple[bool, Label]]
-    loose: list[Label]
 
 
 def read_labels(folder: Path) -> Stored:
@@ -117,42 +102,9 @@ def append(folder: Path, label: Label) -> None:
         raise InputError.unwritable(LABELS_FILE, error) from error
 
 
-def judge(found: Sequence[Finding], labels: Sequence[Label]) -> Judged:
-    """Match labels to findings by their kind and moment, since a rerun numbers them anew."""
-    marks, loose = {}, []
-    for label in sorted(labels, key=lambda each: each.made):
-        place = None if label.mark == "note" else place_of(found, label)
-        is_right = None if place is None else _is_right(found[place], label)
-        if place is None or is_right is None:
-            loose.append(label)
-        else:
-            marks[place] = is_right, label
-    return Judged(marks, loose)
-
-
-def place_of(found: Sequence[Finding], label: Label) -> int | None:
-    """Which finding a label is of, if any."""
-    near = []
-    for place, finding in enumerate(found):
-        if (finding.facet, finding.turn) != (label.facet, label.turn):
-            continue
-        if label.facet not in MOMENTS:
-            return place
-        apart_s = abs((finding.start_s or 0) - (label.start_s or 0))
-        # A person marks a missed event as they hear it, anywhere within it.
-        within = (finding.start_s or 0) <= (label.start_s or 0) <= (finding.end_s or 0)
-        if finding.value == label.value and (
-            apart_s <= SAME_S or (within and label.mark == "missed")
-        ):
-            near.append((apart_s, place))
-    return min(near)[1] if near else None
-
-
-def _is_right(finding: Finding, label: Label) -> bool | None:
-    """None where a rerun has changed a wrong answer to another, of which nobody has said."""
-    was_right = label.mark != "wrong"
-    if finding.value == label.value:
-        return was_right
-    if was_right or {finding.value, label.value} == {PASS, FAIL}:
-        return not was_right
-    return None
+def follow(folder: Path, new_ids: Mapping[str, str]) -> None:
+    """Take labels along with calls that have been given new ids."""
+    stored = read_labels(folder).by_call
+    for old, new in new_ids.items():
+        for label in stored.get(old, ()):
+            append(folder, msgspec.structs.replace(label, call=new))
