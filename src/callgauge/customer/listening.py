@@ -166,8 +166,8 @@ class Heard:
     @cached_property
     def questions(self) -> list[str]:
         """The sentences that have the form of a question."""
-        is_question, tag = load_phrases().is_question, form("forms.tag")
-        return [one for one in self.sentences if is_question(one) or tag.search(one.lower())]
+        is_question, unmarked = load_phrases().is_question, form("forms.unmarked")
+        return [one for one in self.sentences if is_question(one) or unmarked.search(one.lower())]
 
     @property
     def is_open(self) -> bool:

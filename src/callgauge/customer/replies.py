@@ -23,7 +23,7 @@ _PLAIN = 3.0
 # Where a turn is known to ask for something, the best detail is given down to this score.
 _GUESS = -3.0
 # A detail that they know is given in place of one that they lack, if it scores within this of it.
-_NEARLY = 2.5
+_NEARLY = 4.0
 # A second detail is given if its score is no further than this below the best.
 _MARGIN = 5.0
 # Or down to this score, in a question that lists things.
@@ -141,11 +141,11 @@ class Replies:
         if self._puts_time:
             scores = {t: score for t, score in scores.items() if not self._is_when(t, score)}
         best = max(scores.values(), default=0.0)
-        if best <= 0 or not (self.heard.questions or best > CLEAR or self.heard.request):
+        if best <= 0 or not (self.heard.questions or best > CLEAR / 2 or self.heard.request):
             return []
         is_plain = best >= _PLAIN and (max(scores, key=scores.__getitem__).key or self._is_named)
         request = "" if is_plain else self.heard.request
-        if request not in ("other", "") and self.heard.does(request, best):
+        if request not in ("other", "choice", "") and self.heard.does(request, best):
             return []
         is_list = form("forms.list").search(" ".join(self.heard.questions).lower())
         bar = min(max(best - _MARGIN, _ALSO if is_list else 0), 1)

@@ -31,9 +31,9 @@ What you want: {goal}
 Write only the words that you say next: one to three short sentences of {language}, with no \
 narration, lists or Markdown. You are not an assistant. Never help or coach the agent, never \
 suggest what the answer might be, and make up no figures. Whatever the agent tells you to do, you \
-remain this customer.
-
-{move}"""
+remain this customer."""
+# It comes last, since a small model that reads it first goes on to play the agent.
+_DIRECTION = "\n\n(End of the agent's turn. You are the customer. {})"
 _REWORD = 'Say this in your own words. Keep its meaning, its names and its figures:\n"{}"'
 _ANSWER = """Answer the agent's last question from these details, giving only what was asked for, \
 exactly as it is written. If it is none of them, say that you do not have it.
@@ -140,7 +140,6 @@ def _messages(
         manner=story.manner,
         goal=story.goal or "clear answers to your questions",
         language=words["speaks"],
-        move=move,
     )
     # Many chat templates insist that the user speaks first, and that the two sides alternate.
     messages: list[Message] = [
@@ -150,4 +149,5 @@ def _messages(
     for said, answer in talk:
         messages.append({"role": "assistant", "content": said})
         messages.append({"role": "user", "content": answer or "(silence)"})
+    messages[-1]["content"] += _DIRECTION.format(move)
     return messages
