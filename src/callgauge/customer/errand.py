@@ -130,7 +130,8 @@ class Errand:
     def _is_met(self, replies: Replies, request: str) -> bool:
         """Whether the agent says that it has done what they want, or tells them what they asked."""
         heard, said = replies.heard, replies.said
-        if heard.does("done"):
+        # "Your profile is set up. How can I help?" has done something else.
+        if request != "help" and heard.does("done"):
             return True
         if request not in ("", "help") or not load_phrases().is_question(
             self._want(said[-1].want).text
