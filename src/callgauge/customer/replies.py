@@ -222,7 +222,9 @@ class Replies:
         if not offers or self._asked:
             return None
         is_choice = len(offers) > 1 and heard.does("choice")
-        if heard.request in ("more", "help", "repeat") and (not is_choice or heard.does("done")):
+        if heard.request in ("help", "repeat"):
+            return None
+        if heard.request == "more" and (not is_choice or heard.does("done")):
             return None
         # An offer need not be a question: "There's a gap at nine, if you want it."
         seeks_time = self._puts_time and any(
