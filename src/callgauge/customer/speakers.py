@@ -149,5 +149,5 @@ def _messages(
     for said, answer in talk:
         messages.append({"role": "assistant", "content": said})
         messages.append({"role": "user", "content": answer or "(silence)"})
-    messages[-1]["content"] += _DIRECTION.format(move)
+    messages[-1] = {"role": "user", "content": messages[-1]["content"] + _DIRECTION.format(move)}
     return messages

@@ -217,8 +217,8 @@ def _shared(found: Sequence[When]) -> Iterator[When]:
     day: dict[Axis, frozenset[int]] = {}
     timed = [one for one in found if "minute" in one.axes]
     for one in found:
-        if own := {axis: held for axis, held in one.axes.items() if axis != "minute"}:
-            day = own
+        if one.axes.keys() != {"minute"}:
+            day = {axis: held for axis, held in one.axes.items() if axis != "minute"}
         shared = day | one.axes
         if timed == list(found[-1:]) and len(timed[0].axes) > 1:
             shared.setdefault("minute", timed[0].axes["minute"])
