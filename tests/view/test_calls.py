@@ -8,10 +8,9 @@ import pytest
 from callgauge.api.view import Address, view
 from callgauge.errors import InputError, UsageError
 from callgauge.language.catalogue import read_strings
-from callgauge.runs.run import Run
+from callgauge.runs.folder import open_run
 from callgauge.view import trends
 from callgauge.view.app import STATIC
-from callgauge.view.findings import exclusion, findings
 from callgauge.view.words import STRINGS
 from tests.endpoint import Raw, serve
 from tests.view.serving import running, store, until, varied
@@ -79,14 +78,22 @@ def test_a_removed_run_leaves_no_word_in_the_index(record, tmp_path):
         assert b"zygote" in indexed(tmp_path)
         shutil.rmtree(tmp_path / "runs" / "gone")
         until(lambda: len(client.ask("runs")["runs"]) == 1)
-    assert not re.search(b"ygote|xylem", indexed(tmp_path))
+        until(lambda: not re.search(b"ygote|xylem", indexed(tmp_path)))
 
 
-def test_only_a_sweeps_levels_are_steps_of_a_search_and_those_are_no_failures():
-    (step,) = (x for x in Run.read(RELEASED / "sweep").calls() if "=" in x["condition"])
-    trial = next(Run.read(RELEASED / "run").calls()) | {"condition": step["condition"]}
-    assert (exclusion(step), findings(step)) == ("search_step", [])
-    assert (exclusion(trial), findings(trial)[0][:2]) == (None, ("result", "pass"))
+def test_the_steps_of_a_sweeps_search_are_not_counted_as_results():
+    with running(RELEASED / "sweep") as client:
+        totals = [client.ask("calls", result=result)["total"] for result in ("pass", "fail")]
+        assert (client.ask("calls")["total"], totals) == (3, [1, 1])
+
+
+def test_a_row_of_calibrate_says_what_was_judged(tmp_path):
+    row = {"id": "1", "name": "a: sorry", "check": "Sorry?", "hit": False, "label": True}
+    with open_run(tmp_path / "r", "calibrate", {}) as writer:
+        writer.append(row)
+    with running(tmp_path / "r") as client:
+        (finding,) = client.ask("call", run="r", call="1")["findings"]
+    assert (finding["value"], finding["about"]) == ("fail", "a: sorry · Sorry?")
 
 
 def test_a_time_comes_from_the_manifest_the_log_the_name_or_the_file(record, tmp_path):

@@ -148,3 +148,20 @@ def test_a_label_that_cannot_be_written_is_said_so(record, tmp_path):
         reply = client.label("r", "call", "note", text="hello")
         assert (reply.status_code, reply.json()["code"]) == (403, "unwritable")
         assert client.names() == ["call"]
+
+
+def test_on_a_full_disk_calls_still_open_and_no_earlier_label_is_lost(record, tmp_path):
+    resource = pytest.importorskip("resource")
+    store(tmp_path / "r", [record])
+    with running(tmp_path / "r") as client:
+        client.label("r", "call", "note", text="first")
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        room = (tmp_path / "r" / "labels.jsonl").stat().st_size + 20
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            listed, refused = client.get("/api/calls"), client.label("r", "call", "note", text="x")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert (listed.status_code, refused.json()["code"]) == (200, "unwritable")
+        notes = client.label("r", "call", "note", text="third").json()["loose"]
+    assert [note["text"] for note in notes] == ["first", "third"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import closing
 from os import PathLike
 from pathlib import Path
 
@@ -55,8 +56,8 @@ def view(
     if not find_runs(folders):
         cause = msg("there is no run in it. Make one first, as with callgauge analyze")
         raise InputError(paths[0] if paths else folders[0], cause)
-    with index_file(folders) as file:
-        site = build_site(Workspace(folders, Index(file), notify), raw_audio, language, token)
+    with index_file(folders) as file, closing(Index(file)) as index:
+        site = build_site(Workspace(folders, index, notify), raw_audio, language, token)
         Server(site, address or Address(port=PORT), on_ready).run()
 
 

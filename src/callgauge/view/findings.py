@@ -65,9 +65,7 @@ def details(record: Record) -> dict[str, str]:
 
 def exclusion(record: Record) -> str | None:
     """Why a call counts in no figure, if it does not."""
-    # A condition of `run` or `bench` can be a level too, but only a sweep searches through them.
-    is_level = "case" in record and "=" in record["condition"]
-    is_step = is_level or record.get("probe", {}).get("search_step")
+    is_step = record.get("probe", {}).get("search_step") or "=" in record.get("condition", "")
     return "search_step" if is_step else record.get("excluded")
 
 

@@ -7,7 +7,7 @@ been rewritten, and only the lines that are new are parsed.
 import sqlite3
 from array import array
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from callgauge.errors import InputError
@@ -46,6 +46,7 @@ class Index:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._tags: dict[Tag, int] = {}
+        self._held: sqlite3.Connection | None = None
         try:
             self._create()
         except sqlite3.DatabaseError:
@@ -54,9 +55,22 @@ class Index:
     def _create(self) -> None:
         with self.open() as db:
             db.executescript(_SCHEMA)
+        # SQLite makes two files for the first connection. While one is held, reading needs no room.
+        self._held = sqlite3.connect(self.path, check_same_thread=False)
+        self._held.execute("SELECT count(*) FROM runs").fetchall()
+
+    def close(self) -> None:
+        if self._held:
+            self._held.close()
+
+    def empty_journal(self) -> None:
+        """It holds the words of calls that have since been removed."""
+        with suppress(sqlite3.OperationalError), self.open() as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def clear(self) -> None:
         """Start again with nothing, as after damage to the file."""
+        self.close()
         for ending in ("", "-wal", "-shm"):
             self.path.with_name(self.path.name + ending).unlink(missing_ok=True)
         self._create()

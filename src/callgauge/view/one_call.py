@@ -112,6 +112,8 @@ def _finding(call: Call, finding: Finding, words: Words, stages: dict[str, Any])
     about = words.meaning(finding, run.settings)
     if finding.facet == "result" and "probe" in record:
         about = words.probe(record)
+    elif run.command == "calibrate":
+        about = f"{run.shown(str(record['name']))} · {record.get('check') or record['checkpoint']}"
     for check in record.get("checks", ()):
         if finding.facet == f"check.{check['id']}":
             answer = words.own("answer.yes" if check["answer"] else "answer.no")

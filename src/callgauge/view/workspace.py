@@ -137,6 +137,8 @@ class Workspace:
             table = Table(self._index) if last is None or changed else last.table
             last = self._snapshot = Snapshot(table, named, faults, time.time_ns() // 10**6)
         self._ready.set()
+        if changed:
+            self._index.empty_journal()
         return last
 
     def _read(self, folder: Path) -> Run:
