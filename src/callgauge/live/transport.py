@@ -147,10 +147,13 @@ class Transport(ABC):
     Attributes:
         rate: The rate in Hz at which the agent takes the caller's audio; set by `__init__`.
         in_process: Whether the agent runs on the line's event loop, and so on a virtual clock.
+        paid: Whether a call costs money, so that a run shows its caps before it dials. Set it on
+            the class, or in `__init__` where it depends on the address.
     """
 
     rate: int = 8000
     in_process = False
+    paid = False
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         """Check the address and do any slow imports, but open nothing.
