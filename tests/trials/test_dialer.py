@@ -1,10 +1,12 @@
 """The limits on calls, on small agents."""
 
 import asyncio
+import errno
 
 import pytest
 
 from benchmarks.bots import Bot
+from callgauge.api.probe import Settings, probe
 from callgauge.live.clock import in_lanes
 from callgauge.live.transport import Dial
 from callgauge.live.transports.python import InProcess
@@ -60,3 +62,60 @@ def test_a_crowded_run_measures_only_between_calls():
 
     dialer.run(in_lanes([job] * 36, 33))
     assert seen == [0] * 36
+
+
+def test_a_crowd_does_not_overrun_the_cap_on_minutes():
+    recordings = placed(Limits(concurrency=30, minutes=1), 30)
+    assert sum(recording.duration_s for recording in recordings) == pytest.approx(60, abs=1)
+    assert all(recording.own_fault for recording in recordings)
+
+
+def test_calls_start_as_far_apart_as_their_transport_asks(monkeypatch):
+    starts = []
+
+    async def connect(transport, connect=InProcess.connect):
+        starts.append(asyncio.get_running_loop().time())
+        await connect(transport)
+
+    monkeypatch.setattr(InProcess, "connect", connect)
+    monkeypatch.setattr(InProcess, "spacing_s", 1.5)
+    placed(Limits(), 3, seconds=0.1)
+    assert starts == pytest.approx([0, 1.5, 3])
+
+
+@pytest.mark.parametrize(("limit_s", "connected"), [(None, False), (45, True)])
+def test_a_transport_may_let_a_call_ring_longer(monkeypatch, limit_s, connected):
+    async def ring(transport, connect=InProcess.connect):
+        await asyncio.sleep(20)
+        await connect(transport)
+
+    monkeypatch.setattr(InProcess, "connect", ring)
+    monkeypatch.setattr(InProcess, "answer_limit_s", limit_s)
+    assert placed(Limits(), 1, seconds=0.1)[0].connected == connected
+
+
+def test_a_lack_of_sockets_is_our_own_fault(monkeypatch):
+    async def connect(_):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    monkeypatch.setattr(InProcess, "connect", connect)
+    (recording,) = placed(Limits(), 1)
+    assert recording.own_fault
+    assert "ulimit" in recording.fault
+
+
+@pytest.mark.parametrize("paid", [True, False])
+def test_paid_calls_show_their_caps_before_the_first_is_dialled(
+    monkeypatch, capsys, tmp_path, paid
+):
+    shown = []
+
+    async def connect(transport, connect=InProcess.connect):
+        shown.append(capsys.readouterr().err)
+        await connect(transport)
+
+    monkeypatch.setattr(InProcess, "connect", connect)
+    monkeypatch.setattr(InProcess, "paid", paid)
+    settings = Settings(only=["greeting"], trials=1, clock="virtual")
+    probe(Bot, settings, limits=Limits(minutes=2.5), out=tmp_path, report=False)
+    assert ("200 calls (--max-calls) or 2.5 minutes" in shown[0]) == paid

@@ -8,13 +8,14 @@ from typing import TypeVar
 
 from callgauge.errors import CallgaugeError
 from callgauge.live.privacy import address_secrets, scrub
-from callgauge.live.transport import Dial, LineFault
+from callgauge.live.transport import Dial, LineFault, OwnFault
 from callgauge.messages import joined, msg, redacted
 
 T = TypeVar("T")
 
 # No call has this many marks waiting, texts or tool calls; more is a flood.
 _MESSAGE_LIMIT = 10_000
+_NO_SOCKETS = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)
 
 
 def cause_of(error: Exception, stage: str, dial: Dial, keys: Iterable[str]) -> str:
@@ -38,6 +39,8 @@ def connecting() -> Iterator[None]:
         ) from None
     except OSError as error:
         # For a name with several addresses, such as localhost, asyncio only lists the errors.
+        if any(f"[Errno {number}]" in str(error) for number in _NO_SOCKETS):
+            raise OwnFault(msg("this machine has no socket left: raise ulimit -n")) from None
         listed = f"[Errno {errno.ECONNREFUSED}]" in str(error)
         if not (listed or isinstance(error, ConnectionRefusedError)):
             raise

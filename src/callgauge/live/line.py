@@ -29,7 +29,7 @@ from callgauge.live.recording import (
     Recording,
     ToolCall,
 )
-from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault, transport_for
+from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault, OwnFault, transport_for
 from callgauge.live.vad import AgentVad
 from callgauge.messages import msg
 
@@ -62,10 +62,12 @@ class Line:
         self._marks = Marks()
         self._outgoing = bytearray()
         self._sent_frames = 0
+        self._blocked = False
         self._answered_at: float | None = None
         self._transport = transport_for(dial)(dial, self)
         self.rate = self._transport.rate
         self.in_process = self._transport.in_process
+        self.paid, self.spacing_s = self._transport.paid, self._transport.spacing_s
         self._frame_bytes = round(FRAME_S * self.rate) * SAMPLE_BYTES
 
     @property
@@ -184,7 +186,7 @@ class Line:
             await self._converse(script, limit_s)
         except Exception as error:
             stage = msg("the call broke") if recording.connected else msg("could not connect")
-            recording.ended_by = "fault"
+            recording.ended_by, recording.own_fault = "fault", isinstance(error, OwnFault)
             recording.fault = cause_of(error, stage, transport.dial, transport.secrets())
         finally:
             self._stop_recording()
@@ -194,12 +196,13 @@ class Line:
         return recording
 
     async def _connect(self) -> None:
+        limit_s = self._transport.answer_limit_s or CONNECT_LIMIT_S
         try:
-            async with asyncio.timeout(CONNECT_LIMIT_S):
+            async with asyncio.timeout(limit_s):
                 with connecting():
                     await self._transport.connect()
         except TimeoutError:
-            raise LineFault(msg("no answer within {most:g} s", CONNECT_LIMIT_S)) from None
+            raise LineFault(msg("no answer within {most:g} s", limit_s)) from None
         self._answered_at = asyncio.get_running_loop().time()
         self.recording.connected = True
 
@@ -233,6 +236,7 @@ class Line:
         if self.now - sent * FRAME_S > _BLOCKED_LIMIT_S:
             await asyncio.sleep(FRAME_S)  # If it was the loop itself that stalled, sending resumes.
             if sent == self._sent_frames:
+                self._blocked = True
                 raise LineFault(msg("the agent stopped taking the caller's audio"))
 
     async def _send(self) -> None:
@@ -251,7 +255,9 @@ class Line:
                 outgoing[at : at + size] = frame = encode(samples)
             self._sent_frames += 1
             await self._transport.send_audio(frame)
-            if (now := self.now) - due > LATE_S:
+            late_s = (now := self.now) - due
+            self.recording.lateness_ms[round(late_s * 1000)] += 1
+            if late_s > LATE_S:
                 stalls = self.recording.stalls
                 began = stalls.pop().start if stalls and stalls[-1].end >= due else due
                 stalls.append(Span(began, now))
@@ -270,7 +276,7 @@ class Line:
                 edges = (max(span.start - FRAME_S, 0), span.end + _RINGING_S)
                 first, last = (int(t / FRAME_S) * self._frame_bytes for t in edges)
                 sent[first:last] = bytes(len(sent[first:last]))
-        if now - (due := (self._sent_frames + 1) * FRAME_S) > LATE_S:
+        if now - (due := (self._sent_frames + 1) * FRAME_S) > LATE_S and not self._blocked:
             recording.stalls.append(Span(due, now))
         recording.duration_s = now
         recording.caller = Pcm(bytes(sent), self.rate)

@@ -1,5 +1,6 @@
 """What a live call leaves behind, and how it becomes a `Call`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -75,8 +76,10 @@ class Recording:
         cuts: What each of those dropped.
         speakerphone: When the agent's voice was fed back to it.
         stalls: Stretches in which the line itself ran over `LATE_S` behind.
+        lateness_ms: How many of the caller's frames were sent so many milliseconds late.
         ended_by: Who hung up, or `fault`.
         fault: Why the call could not go on.
+        own_fault: Whether that was our doing: a cap, or this machine's lack of sockets.
     """
 
     language: Language
@@ -92,9 +95,11 @@ class Recording:
     cuts: list[Cut] = field(default_factory=list)
     speakerphone: Span | None = None
     stalls: list[Span] = field(default_factory=list)
+    lateness_ms: Counter[int] = field(default_factory=Counter, repr=False)
     connected: bool = False
     ended_by: Literal["caller", "agent", "fault"] = "caller"
     fault: str | None = None
+    own_fault: bool = False
 
     @cached_property
     def audio(self) -> ArrayAudio:

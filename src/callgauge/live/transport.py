@@ -39,6 +39,10 @@ class RunawayFault(LineFault):
     """The agent was reached, and looped or stalled."""
 
 
+class OwnFault(LineFault):
+    """Our end is the cause, so the call says nothing about the agent."""
+
+
 class Tools(Protocol):
     """Functions that the caller's end runs for an agent whose protocol asks it to."""
 
@@ -149,11 +153,15 @@ class Transport(ABC):
         in_process: Whether the agent runs on the line's event loop, and so on a virtual clock.
         paid: Whether a call costs money, so that a run shows its caps before it dials. Set it on
             the class, or in `__init__` where it depends on the address.
+        answer_limit_s: How long a call may ring, if not the line's usual limit.
+        spacing_s: The least time between the starts of two calls, where a carrier sets one.
     """
 
     rate: int = 8000
     in_process = False
     paid = False
+    answer_limit_s: float | None = None
+    spacing_s = 0.0
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         """Check the address and do any slow imports, but open nothing.

@@ -1,4 +1,4 @@
-"""Having a cluster's workers perform trials, within the limits of the whole run."""
+"""Having workers perform trials, here or on a cluster, within the limits of the whole run."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -35,14 +35,23 @@ class Cluster(Target[Case, Outcome]):
     """Stands in for `target`, and gives each call a share of what is left of the limits.
 
     Args:
-        address: That of a Dask scheduler.
+        workers: The address of a Dask scheduler, or how many processes to start on this machine.
         opener: For a target that cannot be pickled.
     """
 
     def __init__(
-        self, target: Target[Case, Outcome], address: str, limits: Limits, opener: Opener | None
+        self,
+        target: Target[Case, Outcome],
+        workers: str | int,
+        limits: Limits,
+        opener: Opener | None,
     ) -> None:
-        self.pool = open_pool(partial(_work, opener or partial(_copy, target)), cluster=address)
+        task = partial(_work, opener or partial(_copy, target))
+        self.pool = (
+            open_pool(task, cluster=workers)
+            if isinstance(workers, str)
+            else open_pool(task, workers)
+        )
         self.limits, self.spent = limits, Spent()
         self._target = target
         self._shares: list[Limits] = []
@@ -66,6 +75,8 @@ class Cluster(Target[Case, Outcome]):
 
     async def _call(self, case: Case) -> _Answer:
         limits = self.limits
+        if self._target.dialer:  # A worker knows nothing of when the others dial.
+            await self._target.dialer.wait_to_dial()
         while cause := limits.forbids(used := self._promised()):
             if not self._shares:
                 raise LineFault(msg("not dialled: {cause}", cause))

@@ -1,6 +1,7 @@
 """Many calls to one agent: how many at once, how many in all, and work done between them."""
 
 import asyncio
+import math
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from callgauge.errors import UsageError
 from callgauge.live import clock as clocks
 from callgauge.live.line import CALL_LIMIT_S, Line, Script
 from callgauge.live.recording import Recording
-from callgauge.live.transport import Dial, LineFault
+from callgauge.live.transport import FRAME_S, Dial, OwnFault
 from callgauge.messages import msg
 from callgauge.trials.faults import StallFault
 from callgauge.trials.limits import Limits, Spent
@@ -34,6 +35,8 @@ class Dialer:
 
     Attributes:
         rate: The rate at which the agent takes the caller's audio.
+        paid: Whether the calls cost money.
+        spacing_s: The least time between the starts of two calls.
 
     Raises:
         CallgaugeError: The address is wrong, or does not suit the clock.
@@ -50,11 +53,14 @@ class Dialer:
             raise UsageError(
                 msg("Windows can hold {most} calls at once, and no more", _MOST_ON_WINDOWS)
             )
-        self.rate, self._in_process = line.rate, line.in_process
+        self.rate, self.paid, self.in_process = line.rate, line.paid, line.in_process
+        self.spacing_s = max(_STAGGER_S, line.spacing_s)
         self._dial, self._limits, self._clock = dial, limits, clock
         self._open: set[Line] = set()
         self._placed = self._redials = self._backlog = 0
-        self._spent_s = self._next_start = 0.0
+        self._spent_s, self._last_start = 0.0, -math.inf
+        # How many calls are being talked on, and the sum of the times at which they were answered.
+        self._talking, self._answered_s = 0, 0.0
         self._refusals: tuple[str, ...] | None = ()
         self._changed = asyncio.Event()
         self._thread = ThreadPoolExecutor(1)
@@ -62,7 +68,9 @@ class Dialer:
     @property
     def spent(self) -> Spent:
         """Calls in progress count as far as they have come."""
-        seconds = self._spent_s + sum(line.now for line in self._open)
+        seconds = self._spent_s
+        if self._talking:
+            seconds += self._talking * asyncio.get_running_loop().time() - self._answered_s
         return Spent(self._placed, seconds / 60, self._redials, self._refusals)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -85,6 +93,16 @@ class Dialer:
             self._redials += 1
         return await attempt()
 
+    async def wait_to_dial(self) -> None:
+        """Let `spacing_s` pass since the call before."""
+        now = asyncio.get_running_loop().time()
+        self._last_start = max(now, self._last_start + self.spacing_s)
+        await asyncio.sleep(self._last_start - now)
+
+    def was_reached(self) -> None:
+        """The address and the keys are known to be right, so refusals will not stop the calls."""
+        self._refusals = None
+
     async def call(
         self,
         script: Script,
@@ -98,16 +116,15 @@ class Dialer:
         `dial` is the same agent, with what this call alone is to be given.
         """
         await self._until(lambda: not self._backlog)
-        now = asyncio.get_running_loop().time()
-        self._next_start = max(now, self._next_start + _STAGGER_S)
-        await asyncio.sleep(self._next_start - now)
+        await self.wait_to_dial()
         if cause := self._limits.forbids(self.spent):
             return Recording(
                 self._dial.language,
                 ended_by="fault",
                 fault=msg("not dialled: {cause}", cause),
+                own_fault=True,
             )
-        named = {"call": name} if name and self._in_process else {}
+        named = {"call": name} if name and self.in_process else {}
         dial = dial or self._dial
         line = Line(replace(dial, parameters={**named, **dial.parameters}))
         self._placed += 1
@@ -117,7 +134,6 @@ class Dialer:
         finally:
             self._open.discard(line)
             self._changed.set()
-        self._spent_s += recording.duration_s
         if recording.fault and self._refusals is not None:
             self._refusals += (recording.fault,)
         return recording
@@ -147,12 +163,24 @@ class Dialer:
             await self._changed.wait()
 
     async def _metered(self, script: Script, line: Line) -> None:
-        self._refusals = None
+        self.was_reached()
+        now = asyncio.get_running_loop().time
+        answered_s = now() - line.now
+        self._talking += 1
+        self._answered_s += answered_s
         talking = asyncio.ensure_future(script(line))
         try:
-            while not (await asyncio.wait([talking], timeout=1.0))[0]:
+            while not (await asyncio.wait([talking], timeout=self._next_check_s()))[0]:
                 if cause := self._limits.out_of_minutes(self.spent):
-                    raise LineFault(cause)
+                    raise OwnFault(cause)
             talking.result()
         finally:
             talking.cancel()
+            self._talking -= 1
+            self._answered_s -= answered_s
+            self._spent_s += now() - answered_s
+
+    def _next_check_s(self) -> float:
+        """A second, or less if the minutes run out sooner: in it, 500 calls use eight of them."""
+        left_s = ((self._limits.minutes or math.inf) - self.spent.minutes) * 60
+        return min(max(left_s / self._talking, FRAME_S), 1.0)

@@ -4,11 +4,11 @@ from typing import Literal
 
 from callgauge.errors import CallgaugeError
 from callgauge.live.recording import Recording
-from callgauge.live.transport import LineFault
+from callgauge.live.transport import OwnFault
 from callgauge.messages import joined, msg
 
 
-class StallFault(LineFault):
+class StallFault(OwnFault):
     """Our end of the line could not keep time. `Dialer.retry` makes such a call again."""
 
 

@@ -62,6 +62,14 @@ class Limits(NamedTuple):
                 )
             )
 
+    def notice(self) -> str:
+        """What a run of paid calls may spend."""
+        return msg(
+            "these calls cost money. The run stops at {calls} calls (--max-calls) or {minutes} "
+            "minutes of calls (--max-minutes)",
+            *(f"{cap:,.10g}" if cap else msg("unlimited") for cap in (self.calls, self.minutes)),
+        )
+
     def forbids(self, spent: Spent) -> str | None:
         """Why no further call may be made, if there is a reason."""
         if spent.refusals and len(spent.refusals) >= _REFUSALS:

@@ -1,11 +1,12 @@
 """Working through a run's trials: several at once, on this machine or on a cluster."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import Generic, Self
 
 from callgauge.errors import CallgaugeError
+from callgauge.language.catalogue import warn
 from callgauge.live.clock import in_lanes
 from callgauge.messages import msg
 from callgauge.runs.executor import Progress
@@ -24,8 +25,11 @@ _FAULTS_IN_A_ROW = 10
 class Runner(Generic[Case, Outcome]):
     """Runs trials, counts them, and lists those that fail. Use it in a `with` block.
 
+    Where calls are paid, making one prints the caps.
+
     Args:
-        cluster: The address of a Dask scheduler, whose workers then perform the trials.
+        cluster: The address of a Dask scheduler, whose workers then perform the trials; or a
+            number of processes to start on this machine in their place.
         opener: Makes the target in a worker, where it cannot be sent there.
         fills_cluster: Whether to run a trial on each of the cluster's threads.
         faults: The errors that spoil one trial. Any other ends the run.
@@ -42,12 +46,14 @@ class Runner(Generic[Case, Outcome]):
         target: Target[Case, Outcome],
         limits: Limits,
         progress: Progress | None,
-        cluster: str | None = None,
+        cluster: str | int | None = None,
         *,
         opener: Opener | None = None,
         fills_cluster: bool = False,
         faults: type[CallgaugeError] = CallgaugeError,
     ) -> None:
+        if target.dialer and target.dialer.paid:
+            warn(limits.notice())
         if cluster is not None:
             target = Cluster(target, cluster, limits, opener)
             if fills_cluster:
@@ -79,6 +85,11 @@ class Runner(Generic[Case, Outcome]):
         spender = self.target if isinstance(self.target, Cluster) else self.target.dialer
         return spender.spent.redials if spender else 0
 
+    @property
+    def lanes(self) -> int:
+        """How many trials can be made at once."""
+        return self._limits.lanes
+
     def resume(self, writer: RunWriter, stored: Collection[str], left: int) -> None:
         """Say that the `stored` trials will not be made again, and count them as done."""
         writer.reuse(stored)
@@ -87,6 +98,12 @@ class Runner(Generic[Case, Outcome]):
     async def each(self, jobs: Iterable[tuple[str, Job]]) -> None:
         """Do the named jobs in order, several at once."""
         await in_lanes((partial(self.trial, *job) for job in jobs), self._limits.lanes)
+
+    async def together(self, jobs: Sequence[tuple[str, Job]]) -> None:
+        """Do the named jobs all at once, each with an equal share of the limits; count none."""
+        if isinstance(self.target, Cluster):
+            self.target.limits = self._limits._replace(concurrency=len(jobs))
+        await in_lanes((partial(self.attempt, *job) for job in jobs), len(jobs))
 
     async def trial(self, name: str, job: Job) -> None:
         """Do one job when a lane is free, and count it."""
@@ -109,8 +126,8 @@ class Runner(Generic[Case, Outcome]):
         else:
             self._in_a_row = 0
 
-    def advance(self) -> None:
-        """Count one more trial as done."""
-        self.done += 1
+    def advance(self, trials: int = 1) -> None:
+        """Count more trials as done."""
+        self.done += trials
         if self._progress:
             self._progress(self.done, self.total)
