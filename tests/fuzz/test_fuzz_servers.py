@@ -6,7 +6,8 @@ import re
 import socket
 import struct
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
 
 import pytest
 from websockets.asyncio.client import connect
@@ -20,7 +21,7 @@ from callgauge.live.transports import _pipecat_frames as frames
 from callgauge.scenario.pack import load_for_run
 from callgauge.scenario.world import World
 from tests.fuzz import mutation as fuzz
-from tests.fuzz.test_fuzz_wires import FORMAT, PAYLOAD, SOUND, garbled
+from tests.fuzz.test_fuzz_wires import BLOB, FORMAT, PAYLOAD, SOUND, garbled
 from tests.live.calling import place_call
 from tests.live.transports import test_sip as sip
 from tests.live.transports import wires
@@ -64,6 +65,32 @@ async def twilio(rng, address):
 
 async def openai(rng, address):
     await say(address, garbled(rng, REALTIME))
+
+
+async def elevenlabs(rng, address):
+    start = {"dynamic_variables": {"name": "Kim"}}
+    await say(address, garbled(rng, [start, {"user_audio_chunk": PAYLOAD}]))
+
+
+async def gemini(rng, address):
+    sounds = [{"realtimeInput": {"audio": BLOB}}, {"realtime_input": {"media_chunks": [BLOB]}}]
+    await say(address, garbled(rng, [{"setup": {}}, *sounds]))
+
+
+async def vapi(rng, address):
+    audio = {"format": "mulaw", "sampleRate": 8000}
+    asked = {
+        "transport": {"provider": "vapi.websocket", "audioFormat": audio},
+        "assistantOverrides": {"variableValues": {"name": "Kim"}},
+    }
+    body = fuzz.damaged_json(rng, asked) if rng.random() < 0.6 else json.dumps(asked).encode()
+    head = f"POST /call HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {len(body)}\r\n\r\n"
+    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(address).port)
+    writer.write((fuzz.damaged_text(rng, head) if rng.random() < 0.4 else head.encode()) + body)
+    writer.write_eof()
+    with closing(writer), suppress(ConnectionError):
+        if url := re.search(rb"ws://127\.0\.0\.1:\d+/[\w-]+/transport", await reader.read()):
+            await say(f"+{url[0].decode()}", [SOUND[1:], *garbled(rng, [{"type": "end-call"}])])
 
 
 async def pipecat(rng, address):
@@ -122,7 +149,9 @@ async def sip_and_rtp(rng, address):
     far.rtp.socket.close()
 
 
-@pytest.mark.parametrize("caller", [twilio, openai, pipecat, audiosocket, sip_and_rtp])
+@pytest.mark.parametrize(
+    "caller", [twilio, openai, elevenlabs, gemini, vapi, pipecat, audiosocket, sip_and_rtp]
+)
 def test_a_bad_call_ends_with_its_cause_and_the_next_is_answered(caller, monkeypatch):
     async def main(rng):
         escaped, faults = [], []

@@ -22,6 +22,7 @@ from tests.fuzz import mutation as fuzz
 from tests.live.calling import place_call
 from tests.live.transports import test_sip as sip
 from tests.live.transports import wires
+from tests.live.transports.test_vendors import Mock
 
 SOUND = bytes(range(160)) * 2
 PAYLOAD = base64.b64encode(SOUND).decode()
@@ -41,6 +42,41 @@ REALTIME = [
     {"type": "conversation.item.input_audio_transcription.completed", "transcript": "Hi"},
     {"type": "response.done", "response": {"status": "completed", "output": [TOOL]}},
     {"type": "error", "error": {"code": "conversation_already_has_active_response"}},
+]
+ELEVENLABS = [
+    {"type": "agent_response", "agent_response_event": {"agent_response": "Hello"}},
+    {"type": "audio", "audio_event": {"event_id": 1, "audio_base_64": PAYLOAD}},
+    {"type": "interruption", "interruption_event": {"event_id": 2}},
+    {
+        "type": "agent_response_correction",
+        "agent_response_correction_event": {
+            "original_agent_response": "Hello",
+            "corrected_agent_response": "He",
+        },
+    },
+    {"type": "user_transcript", "user_transcription_event": {"user_transcript": "Hi"}},
+    {"type": "ping", "ping_event": {"event_id": 3}},
+    {
+        "type": "client_tool_call",
+        "client_tool_call": {"tool_name": "a", "tool_call_id": "c", "parameters": {"a": 1}},
+    },
+    {"type": "agent_tool_response", "agent_tool_response": {"tool_name": "a"}},
+    {"type": "error", "error_event": {"message": "No"}},
+]
+BLOB = {"mimeType": "audio/pcm;rate=24000", "data": PAYLOAD}
+GEMINI = [
+    {"serverContent": {"inputTranscription": {"text": "Hi", "finished": True}}},
+    {"serverContent": {"modelTurn": {"parts": [{"inlineData": BLOB}]}}},
+    {"serverContent": {"outputTranscription": {"text": "Hello"}, "generationComplete": True}},
+    {"serverContent": {"interrupted": True, "turnCompleteReason": "NEED_MORE_INPUT"}},
+    {"toolCall": {"functionCalls": [{"id": "c", "name": "a", "args": {"a": 1}}]}},
+    {"goAway": {"timeLeft": "1s"}},
+]
+VAPI = [
+    {"type": "transcript", "role": "user", "transcriptType": "final", "transcript": "Hi"},
+    {"type": "user-interrupted"},
+    {"type": "tool-calls", "toolCallList": [{"function": {"name": "a", "arguments": {"a": 1}}}]},
+    {"type": "status-update", "status": "ended", "endedReason": "assistant-ended-call"},
 ]
 
 
@@ -71,6 +107,27 @@ def twilio(rng):
 
 def realtime(rng):
     return saying("openai", garbled(rng, REALTIME))
+
+
+def hosted(vendor, messages):
+    async def scene(mock):
+        with suppress(ConnectionClosed):
+            for message in messages:
+                await mock.socket.send(message)
+
+    return Mock(vendor, scene).serving()
+
+
+def elevenlabs(rng):
+    return hosted("elevenlabs", garbled(rng, ELEVENLABS))
+
+
+def gemini(rng):
+    return hosted("gemini", garbled(rng, GEMINI))
+
+
+def vapi(rng):
+    return hosted("vapi", [SOUND[rng.randrange(2) :], *garbled(rng, VAPI)])
 
 
 def pipecat(rng):
@@ -154,7 +211,8 @@ def sip_over_tcp(rng):
 
 
 @pytest.mark.parametrize(
-    "far_end", [twilio, realtime, pipecat, audiosocket, sip_and_rtp, sip_over_tcp]
+    "far_end",
+    [twilio, realtime, elevenlabs, gemini, vapi, pipecat, audiosocket, sip_and_rtp, sip_over_tcp],
 )
 def test_a_call_ends_well_or_with_its_cause(far_end):
     async def call(rng):

@@ -23,7 +23,7 @@ class RealtimeText(Realtime):
         self._response: Mapping[str, Any] | None = None
 
     async def hear(self, text: str) -> None:
-        if not self._ready:
+        if not self.ready:
             with connecting():
                 await self.connect()
         content = [{"type": "input_text", "text": text}]

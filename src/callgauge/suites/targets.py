@@ -115,7 +115,8 @@ class TurnTarget(Target[str | Speech, Exchange]):
         if phone:
             self.dialer = Dialer(phone, limits, clock_for(phone, clock))
             self._preamble = make_preamble(before, voice, language, self.dialer.rate)
-            if phone.scheme not in ("python", "reference", "openai"):  # These report their text.
+            # These report their text.
+            if phone.scheme not in ("python", "reference", "openai", "gemini"):
                 recognizer = recognizer or RecognizerSpec(threads=1)
         if recognizer:
             recognizer.load()

@@ -23,6 +23,9 @@ ADDRESSES = {
     "twilio": "twilio+ws://{}/ws",
     "pipecat": "pipecat+ws://{}/ws",
     "openai": "openai+ws://{}/ws",
+    "elevenlabs": "elevenlabs+ws://{}/ws",
+    "gemini": "gemini+ws://{}/ws?model=a",
+    "vapi": "vapi+http://{}/call?assistant_id=a",
     "audiosocket": "audiosocket://{}",
     "sip": "sip:bot@{};transport=tcp",
 }
@@ -119,7 +122,7 @@ def test_the_agent_learns_who_calls(wire):
     assert {name.lower(): value for name, value in dials[0].headers.items()}["x-tenant"] == "north"
 
 
-@pytest.mark.parametrize("wire", ["pipecat", "openai"])
+@pytest.mark.parametrize("wire", ["pipecat", "openai", "elevenlabs", "gemini", "vapi"])
 def test_text_comes_with_the_sound(wire):
     async def agent(phone):
         phone.heard("여보세요")
@@ -252,7 +255,7 @@ def test_a_refused_connection(address):
     assert not recording.connected
 
 
-@pytest.mark.parametrize("wire", ["twilio", "pipecat", "openai", "sip"])
+@pytest.mark.parametrize("wire", ["twilio", "pipecat", "openai", "vapi", "sip"])
 def test_a_server_that_never_answers(wire, monkeypatch):
     monkeypatch.setattr(lines, "CONNECT_LIMIT_S", 0.2)
     recording = call(tcp(ADDRESSES[wire], lambda reader, writer: reader.read()))
@@ -265,7 +268,7 @@ def test_a_server_of_some_other_protocol(wire):
         writer.write(b"220 ready\r\n\r\n")
         await reader.read()
 
-    cause = "handshake failed" if "+ws" in ADDRESSES[wire] else "malformed"
+    cause = "handshake failed" if "+" in ADDRESSES[wire] else "malformed"
     assert cause in call(tcp(ADDRESSES[wire], mail)).fault
 
 

@@ -64,7 +64,7 @@ def test_tls_needs_a_trusted_certificate(tmp_path, monkeypatch):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
-    monkeypatch.setattr(_websocket, "_tls", _websocket._tls.__wrapped__)
+    monkeypatch.setattr(_wire, "tls", _wire.tls.__wrapped__)
     assert "not trusted" in call(websocket("twilio", hang_up, ssl=tls)).fault
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate"))
     recording = call(websocket("twilio", hang_up, ssl=tls))

@@ -53,7 +53,9 @@ def agent(
         ),
     ] = None,
     wire: Annotated[
-        Literal["twilio", "pipecat", "openai", "audiosocket", "sip"],
+        Literal[
+            "twilio", "pipecat", "openai", "elevenlabs", "gemini", "vapi", "audiosocket", "sip"
+        ],
         Option(help="The protocol to speak."),
     ] = "twilio",
     host: Annotated[
@@ -81,8 +83,9 @@ def agent(
 
     def announce(address: str) -> None:
         spoken = f" --language {language}" if language else ""
+        quoted = f'"{address}"' if "?" in address else address
         ready = msg("Taking calls at {address}; Ctrl-C stops. In another terminal, try:", address)
-        print(f"{for_terminal(ready)}\n\n    callgauge probe {address}{spoken}", flush=True)
+        print(f"{for_terminal(ready)}\n\n    callgauge probe {quoted}{spoken}", flush=True)
 
     with suppress(KeyboardInterrupt):
         serve_agent(

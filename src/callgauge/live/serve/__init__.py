@@ -16,7 +16,7 @@ from callgauge.live.serve._calls import CallHandler
 from callgauge.live.transport import Dial
 from callgauge.messages import msg
 
-Wire = Literal["twilio", "pipecat", "openai", "audiosocket", "sip"]
+Wire = Literal["twilio", "pipecat", "openai", "elevenlabs", "gemini", "vapi", "audiosocket", "sip"]
 WIRES: tuple[Wire, ...] = get_args(Wire)
 LOOPBACK = "127.0.0.1"
 

@@ -1,9 +1,8 @@
 """What the WebSocket servers share."""
 
 import asyncio
-import logging
 from abc import abstractmethod
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 from typing import ClassVar
@@ -18,9 +17,9 @@ from callgauge.live.serve._far_end import FarEnd
 from callgauge.live.transports._websocket import OPTIONS, Message, post
 from callgauge.live.transports._wire import FloodGuard, reading
 
-# What is not a call, such as a port scan, is no news.
-_LOG = logging.getLogger(__name__)
-_LOG.addHandler(logging.NullHandler())
+# The vendors' clients take no message of over 1 MiB.
+_PIECE_BYTES = 48_000
+OTHER_SITE = "Calls from other sites' pages are refused.\n"
 
 
 class WebSocketEnd(FarEnd):
@@ -28,6 +27,7 @@ class WebSocketEnd(FarEnd):
 
     Attributes:
         address: The address to call, with `{}` for the host and port.
+        hung_up: Whether the caller has said goodbye; `receive` may set it.
     """
 
     protocol: ClassVar[str]
@@ -38,6 +38,12 @@ class WebSocketEnd(FarEnd):
         self.socket = socket
         self.caller_id: str | None = None
         self.parameters: Mapping[str, str] = {}
+        self.hung_up = False
+
+    @classmethod
+    def answer_http(cls, socket: ServerConnection, request: Request) -> Response | None:
+        """Answer a request that is not to become a call."""
+        return None
 
     async def begin(self) -> None:
         """Read whatever comes before the call itself."""
@@ -45,6 +51,9 @@ class WebSocketEnd(FarEnd):
     @abstractmethod
     def receive(self, message: Message) -> None:
         """Act on one of the caller's messages."""
+
+    def take_parameters(self, given: Mapping[str, object] | None) -> None:
+        self.parameters = {name: str(value) for name, value in (given or {}).items()}
 
     def send(self, message: Message) -> None:
         post(self.socket, message)
@@ -55,6 +64,8 @@ class WebSocketEnd(FarEnd):
             guard.count()
             with reading(self.protocol):
                 self.receive(message)
+            if self.hung_up:
+                return
 
     @classmethod
     @asynccontextmanager
@@ -68,15 +79,20 @@ class WebSocketEnd(FarEnd):
                         await end.begin()
                 await calls.converse(end, end._listen, end.caller_id, headers, end.parameters)
 
-        async with serve(
-            take, host, port, process_request=_refuse_other_sites, logger=_LOG, **OPTIONS
-        ) as server:
+        def screen(socket: ServerConnection, request: Request) -> Response | None:
+            origins = request.headers.get_all("Origin")
+            if all(is_own_page(origin, socket.local_address[0]) for origin in origins):
+                return cls.answer_http(socket, request)
+            return socket.respond(HTTPStatus.FORBIDDEN, OTHER_SITE)
+
+        async with serve(take, host, port, process_request=screen, **OPTIONS) as server:
             yield cls.address.format(reachable(next(iter(server.sockets)).getsockname()))
 
 
-def _refuse_other_sites(socket: ServerConnection, request: Request) -> Response | None:
+def is_own_page(origin: str, *hosts: str) -> bool:
     """Any page open in a browser can reach loopback; only this machine's own may call."""
-    own = ("localhost", "127.0.0.1", "::1", socket.local_address[0])
-    if all(urlsplit(origin).hostname in own for origin in request.headers.get_all("Origin")):
-        return None
-    return socket.respond(HTTPStatus.FORBIDDEN, "Calls from other sites' pages are refused.\n")
+    return urlsplit(origin).hostname in ("localhost", "127.0.0.1", "::1", *hosts)
+
+
+def pieces(pcm: bytes) -> Iterator[bytes]:
+    return (pcm[at : at + _PIECE_BYTES] for at in range(0, len(pcm), _PIECE_BYTES))

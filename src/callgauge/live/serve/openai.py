@@ -7,7 +7,7 @@ from secrets import token_hex
 from typing import Any
 
 from callgauge.live.serve._websocket import WebSocketEnd
-from callgauge.live.transports._realtime_session import FORMATS, format_in
+from callgauge.live.transports._realtime_session import FORMATS, describe, format_in
 from callgauge.live.transports._websocket import Message, json_object
 
 _USAGE = {"type": "duration", "seconds": 0}
@@ -69,7 +69,7 @@ class RealtimeEnd(WebSocketEnd):
 
     def _session(self) -> dict[str, object]:
         formats = {"input": self._input, "output": self._output}
-        audio = {way: {"format": each.describe()} for way, each in formats.items()}
+        audio = {way: {"format": describe(each)} for way, each in formats.items()}
         return {"type": "realtime", "audio": audio}
 
     def _caller_event(self, kind: str, **fields: object) -> None:

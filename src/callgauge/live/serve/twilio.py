@@ -16,8 +16,7 @@ class TwilioEnd(WebSocketEnd):
         while (event := json_object(await self.socket.recv()))["event"] != "start":
             pass
         self._stream = str(event["start"]["streamSid"])
-        given = event["start"].get("customParameters") or {}
-        self.parameters = {name: str(value) for name, value in given.items()}
+        self.take_parameters(event["start"].get("customParameters"))
         self.caller_id = self.parameters.get("from_number")
 
     def receive(self, message: Message) -> None:

@@ -1,10 +1,10 @@
 """What the WebSocket protocols share. A call goes straight to the host named, and nowhere else."""
 
 import json
+import logging
 import ssl
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -22,15 +22,19 @@ from callgauge.sources.text import mend_json
 
 # Room for the longest reply that the line takes, in one message.
 _MESSAGE_BYTES = 16 << 20
+# The library's debug log holds keys and signed addresses, and a port scan is no news.
+_LOG = logging.getLogger(__name__)
+_LOG.setLevel(logging.WARNING)
+_LOG.addHandler(logging.NullHandler())
 # Compression costs more time than a call can spare, and audio shows well enough who is alive.
 OPTIONS: Mapping[str, Any] = {
     "compression": None,
     "ping_interval": None,
     "close_timeout": 1.0,
     "max_size": _MESSAGE_BYTES,
+    "logger": _LOG,
 }
 _HANG_UPS = (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY, CloseCode.NO_STATUS_RCVD)
-_PORTS = {"ws": 80, "wss": 443}
 
 Message = str | bytes
 
@@ -46,27 +50,34 @@ class WebSocketTransport(Transport):
     Attributes:
         protocol: Its name, for messages.
         example: An address of it.
+        schemes: Those that may follow its own in an address: without TLS, and with.
         credentials: What to check when the handshake is refused for want of them.
+        wrong_path: What to check when it is refused for some other fault of the request.
     """
 
     protocol: str
     example: str
+    schemes = ("ws", "wss")
     credentials = msg("check the address, and any --header that the agent needs")
+    wrong_path = msg("check the address's path")
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
         super().__init__(dial, line)
-        scheme, _, rest = dial.address[len(dial.scheme) + 1 :].partition("://")
-        scheme = scheme.lower()
-        if scheme not in _PORTS or "#" in rest:
-            raise _wire.bad_address(dial, self.example)
-        self.url = f"{scheme}://{rest}"
-        _wire.host_and_port(dial, self.url, self.example, _PORTS[scheme])
+        self.url = self.url_in(dial)
+        _wire.host_and_port(dial, self.url, self.example, default_port=80)
         for name, value in dial.headers.items():
             if not (name + value).isascii() or not (name + value).isprintable():
                 raise UsageError(msg("the header {name!r} can hold only printable ASCII", name))
         self.headers = Headers(dial.headers)
-        self._tls = _tls() if scheme == "wss" else None
+        if self.url.startswith(self.schemes[1]):
+            _wire.tls()
         self._socket: ClientConnection | None = None
+
+    def url_in(self, dial: Dial) -> str:
+        scheme, _, rest = dial.address[len(dial.scheme) + 1 :].partition("://")
+        if scheme.lower() not in self.schemes or "#" in rest:
+            raise _wire.bad_address(dial, self.example)
+        return f"{scheme.lower()}://{rest}"
 
     @abstractmethod
     async def begin(self) -> None:
@@ -88,19 +99,15 @@ class WebSocketTransport(Transport):
                 user_agent_header=f"callgauge/{__version__}",
                 proxy=None,
                 open_timeout=None,
-                ssl=self._tls,
+                ssl=_wire.tls() if self.url.lower().startswith("wss") else None,
                 **OPTIONS,
             )
         except InvalidStatus as error:
-            raise LineFault(self._refusal(error.response.status_code)) from error
+            status = error.response.status_code
+            cause = msg("the handshake was refused with HTTP {status}", status)
+            raise LineFault(self.advised(cause, status)) from error
         except ssl.SSLCertVerificationError as error:
-            raise LineFault(
-                msg(
-                    "the agent's certificate is not trusted ({verify_message}); SSL_CERT_FILE can "
-                    "name your own authority's",
-                    error.verify_message,
-                )
-            ) from error
+            raise _wire.untrusted(error) from error
         except (InvalidHandshake, ssl.SSLError) as error:
             raise LineFault(
                 msg(
@@ -111,13 +118,19 @@ class WebSocketTransport(Transport):
             ) from error
         await self.begin()
 
-    def _refusal(self, status: int) -> str:
+    def advised(self, cause: str, status: int) -> str:
+        """The cause of an HTTP refusal, with what to do about it."""
         if 300 <= status < 400:
             advice = msg("redirects are not followed, so give the final address")
+        elif status in (401, 403):
+            advice = self.credentials
+        elif status in (404, 405, 410) or status < 300:
+            advice = self.wrong_path
+        elif status == 429:
+            advice = msg("a rate limit was reached, or every line is busy; lower --concurrency")
         else:
-            advice = self.credentials if status in (401, 403) else msg("check the address's path")
-        cause = msg("the handshake was refused with HTTP {status}", status)
-        return joined(": ", (cause, advice)) if status < 429 else cause
+            return cause
+        return joined(": ", (cause, advice))
 
     def send(self, message: Message) -> None:
         if self._socket:
@@ -155,6 +168,11 @@ class WebSocketTransport(Transport):
                         "{cause}; if it takes one call at a time, add --concurrency 1", cause
                     )
                 raise LineFault(cause) from closed
+            if not closed.rcvd:
+                self.dropped()
+
+    def dropped(self) -> None:
+        """The connection ended with no goodbye, which is how many a bot hangs up."""
 
     async def close(self) -> None:
         if self._socket:
@@ -177,9 +195,3 @@ def json_object(message: Message) -> dict[str, Any]:
     if not isinstance(found, dict):
         raise ValueError(msg("it is not a JSON object"))
     return found
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    """Made once, since reading the system's certificates would stall every call in progress."""
-    return ssl.create_default_context()

@@ -2,9 +2,12 @@
 
 import asyncio
 import math
+import ssl
 import textwrap
+from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -14,7 +17,7 @@ from numpy.typing import NDArray
 from callgauge.audio import g711, pcm
 from callgauge.errors import UsageError
 from callgauge.live.privacy import public_address
-from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, Dial, LineFault
+from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, TOOL_PARAMETERS, Dial, LineFault
 from callgauge.messages import msg
 
 PHONE_RATE = 8000
@@ -65,6 +68,28 @@ def check_parameters(dial: Dial, known: Collection[str]) -> None:
 def refuse_caller_id(dial: Dial) -> None:
     if dial.caller_id:
         raise UsageError(msg("{scheme} carries no caller ID; twilio and sip do", dial.scheme))
+
+
+def tools_in_parameters(dial: Dial, url: str, token: str) -> Dial:
+    """`Transport.offering_tools`, for a protocol that passes its parameters on to the agent."""
+    offer = dict(zip(TOOL_PARAMETERS, (url, token), strict=True))
+    return replace(dial, parameters={**dial.parameters, **offer})
+
+
+@cache
+def tls() -> ssl.SSLContext:
+    """Made once, since reading the system's certificates would stall every call in progress."""
+    return ssl.create_default_context()
+
+
+def untrusted(error: ssl.SSLCertVerificationError) -> LineFault:
+    return LineFault(
+        msg(
+            "the agent's certificate is not trusted ({verify_message}); SSL_CERT_FILE can name "
+            "your own authority's",
+            error.verify_message,
+        )
+    )
 
 
 def quoted(text: object) -> str:
@@ -144,6 +169,34 @@ async def flushed(socket: asyncio.WriteTransport) -> None:
     """Wait until the system has taken all that was written, so that the line sees a blockage."""
     while socket.get_write_buffer_size() and not socket.is_closing():
         await asyncio.sleep(FRAME_S)
+
+
+@dataclass(frozen=True)
+class Format:
+    """Audio as a protocol carries it: G.711 in a law, or else 16-bit PCM."""
+
+    name: str
+    rate: int
+    law: g711.Law | None
+
+    def pack(self, linear: bytes) -> bytes:
+        return compress(linear, self.law) if self.law else linear
+
+    def unpack(self, data: bytes) -> bytes:
+        return expand(data, self.law) if self.law else data
+
+    def encode(self, linear: bytes) -> str:
+        return b64encode(self.pack(linear)).decode()
+
+    def decode(self, text: str) -> bytes:
+        return self.unpack(b64decode(text, validate=True))
+
+
+FORMATS = {
+    f"{kind}_{rate}": Format(f"{kind}_{rate}", rate, "mulaw" if kind == "ulaw" else None)
+    for kind, rates in (("pcm", (8000, 16000, 22050, 24000, 44100, 48000)), ("ulaw", (8000,)))
+    for rate in rates
+}
 
 
 def compress(linear: bytes, law: g711.Law = "mulaw") -> bytes:

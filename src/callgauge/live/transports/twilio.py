@@ -4,13 +4,12 @@ import hmac
 import json
 import os
 from base64 import b64decode, b64encode
-from dataclasses import replace
 from functools import partial
 from secrets import token_hex
 
-from callgauge.live.transport import FRAME_S, TOOL_PARAMETERS, Dial, LineFault, Receiver
+from callgauge.live.transport import FRAME_S, Dial, LineFault, Receiver
 from callgauge.live.transports._websocket import Message, WebSocketTransport, json_object
-from callgauge.live.transports._wire import PHONE_RATE, compress, expand
+from callgauge.live.transports._wire import PHONE_RATE, compress, expand, tools_in_parameters
 from callgauge.messages import msg
 
 TOKEN_VARIABLE = "TWILIO_AUTH_TOKEN"
@@ -96,10 +95,7 @@ class Twilio(WebSocketTransport):
     def secrets(self) -> tuple[str, ...]:
         return self._token, *self.headers.get_all(_SIGNATURE)
 
-    @classmethod
-    def offering_tools(cls, dial: Dial, url: str, token: str) -> Dial:
-        offer = dict(zip(TOOL_PARAMETERS, (url, token), strict=True))
-        return replace(dial, parameters={**dial.parameters, **offer})
+    offering_tools = staticmethod(tools_in_parameters)
 
     def _event(self, event: str, /, **body: object) -> None:
         self._sequence += 1

@@ -8,6 +8,7 @@ from callgauge.models.endpoint.access import (
     cut_by,
     is_openai,
     key_header,
+    key_in,
 )
 from callgauge.models.endpoint.client import Endpoint, Message, Reply, ToolCall
 
@@ -23,4 +24,5 @@ __all__ = [
     "cut_by",
     "is_openai",
     "key_header",
+    "key_in",
 ]

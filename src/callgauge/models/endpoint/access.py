@@ -51,7 +51,12 @@ def is_openai(url: str) -> bool:
 
 def api_key(url: str) -> str | None:
     """`CALLGAUGE_API_KEY`; for OpenAI's own host alone, `OPENAI_API_KEY` comes before it."""
-    for name in ("OPENAI_API_KEY",) * is_openai(url) + ("CALLGAUGE_API_KEY",):
+    return key_in(*("OPENAI_API_KEY",) * is_openai(url), "CALLGAUGE_API_KEY")
+
+
+def key_in(*variables: str) -> str | None:
+    """The first of these environment variables that is set."""
+    for name in variables:
         if key := os.environ.get(name, "").strip():
             if not (key.isascii() and key.isprintable()):
                 raise UsageError(

@@ -25,7 +25,7 @@ from callgauge.suites.tasks.trial import CLEAN, TEXT, Trial
 from callgauge.suites.tasks.voice_call import LIMITS
 
 # Agents that are handed the instructions and the tools themselves. Any other fetches them.
-GIVEN_TOOLS = ("chat", "openai", "python", "reference")
+GIVEN_TOOLS = ("chat", "openai", "gemini", "python", "reference")
 
 Sources = Sequence[str | PathLike[str]]
 
@@ -71,10 +71,10 @@ class Plan:
 
     def dial_for(self, scenario: Scenario, world: World) -> Dial:
         """The dial of one trial. The user's own instructions come before the scenario's."""
-        if self.dial.scheme not in GIVEN_TOOLS:
-            return self.dial
-        given = {"instructions": text} if (text := self.instructions(scenario)) else {}
         tools = world if scenario.tools else None
+        if self.dial.scheme not in GIVEN_TOOLS:  # It may yet call them by name, as ElevenLabs does.
+            return replace(self.dial, tools=tools)
+        given = {"instructions": text} if (text := self.instructions(scenario)) else {}
         return replace(self.dial, parameters={**self.dial.parameters, **given}, tools=tools)
 
     def instructions(self, scenario: Scenario) -> str:

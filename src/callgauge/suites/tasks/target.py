@@ -147,7 +147,7 @@ class TaskTarget(Target[Trial, Record]):
             plan.settings.recognizer,
             self._preamble,
             conditions,
-            whole_texts=plan.dial.scheme != "openai",
+            whole_texts=plan.dial.scheme not in ("openai", "gemini", "elevenlabs"),
             at_once=plan.clock == "virtual",
         )
 
