@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from callgauge.trials.limits import Limits
 
 ADDRESSES = (
-    "twilio+ws://…, pipecat+ws://…, openai+wss://…, sip:…, audiosocket://…, "
-    "python:module:factory, or reference."
+    "twilio+ws://…, pipecat+ws://…, openai+wss://…, elevenlabs:…, gemini:…, vapi:…, sip:…, tel:…, "
+    "audiosocket://…, python:module:factory, or reference."
 )
 
 Agent = Annotated[

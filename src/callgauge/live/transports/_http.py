@@ -9,9 +9,12 @@ import httpx2
 from callgauge import __version__
 from callgauge.live.transport import LineFault
 from callgauge.live.transports import _wire
-from callgauge.messages import msg
+from callgauge.live.transports._websocket import json_object
+from callgauge.messages import joined, msg
 
 _REPLY_BYTES = 4 << 20
+# Where error replies keep their words.
+_WORDS = ("detail", "message", "error")
 
 
 def client() -> httpx2.AsyncClient:
@@ -57,6 +60,22 @@ async def request(
             )
         ) from None
     return answer.status_code, bytes(reply)
+
+
+def refusal(status: int, reply: bytes, credentials: str, wrong_path: str) -> LineFault:
+    """The cause, with the server's own words; see `_wire.advised` for the last two."""
+    cause = msg("the call was refused with HTTP {status}", status)
+    cause = _wire.advised(cause, status, credentials, wrong_path)
+    try:
+        said: Any = json_object(reply)
+    except (ValueError, RecursionError):
+        said = ""
+    while isinstance(said, dict):
+        said = next(filter(None, map(said.get, _WORDS)), "")
+    # Servers quote part of a wrong key back, so there their words are left out.
+    if said and status not in (401, 403):
+        cause = joined("; ", (cause, msg("the server said: {words}", _wire.quoted(said))))
+    return LineFault(cause)
 
 
 def _root(error: BaseException) -> BaseException:

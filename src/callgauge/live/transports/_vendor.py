@@ -11,12 +11,10 @@ from callgauge.live.transport import Dial, LineFault, Receiver
 from callgauge.live.transports import _http, _wire
 from callgauge.live.transports._session import SessionTransport
 from callgauge.live.transports._websocket import json_object
-from callgauge.messages import joined, msg
+from callgauge.messages import msg
 from callgauge.models.endpoint import key_in
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-# Where the vendors' error replies keep their words.
-_WORDS = ("detail", "message", "error")
 
 
 class VendorTransport(SessionTransport):
@@ -78,7 +76,7 @@ class VendorTransport(SessionTransport):
         """Ask for this call's own address, and put it in `self.url`. Whoever has it can join."""
         status, reply = await _http.request(method, url, dict(self.headers.raw_items()), body)
         if not 200 <= status < 300:
-            raise LineFault(self._refused(status, reply))
+            raise _http.refusal(status, reply, self.credentials, self.wrong_path)
         with _wire.reading(self.protocol):
             signed = url_in(json_object(reply))
             parts = urlsplit(signed)
@@ -97,19 +95,6 @@ class VendorTransport(SessionTransport):
         self.url = signed
         self.headers.pop(self.key_header[0], None)
         self.credentials = self.wrong_path = msg("the call's signed address has expired")
-
-    def _refused(self, status: int, reply: bytes) -> str:
-        cause = self.advised(msg("the call was refused with HTTP {status}", status), status)
-        try:
-            said: Any = json_object(reply)
-        except (ValueError, RecursionError):
-            return cause
-        while isinstance(said, dict):
-            said = next(filter(None, map(said.get, _WORDS)), "")
-        # Servers quote part of a wrong key back, so there their words are left out.
-        if not said or status in (401, 403):
-            return cause
-        return joined("; ", (cause, msg("the server said: {words}", _wire.quoted(said))))
 
     def dropped(self) -> None:
         raise LineFault(msg("the connection to {name} was lost", self.protocol))

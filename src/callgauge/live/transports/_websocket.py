@@ -17,7 +17,7 @@ from callgauge import __version__
 from callgauge.errors import UsageError
 from callgauge.live.transport import Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
-from callgauge.messages import joined, msg
+from callgauge.messages import msg
 from callgauge.sources.text import mend_json
 
 # Room for the longest reply that the line takes, in one message.
@@ -105,7 +105,9 @@ class WebSocketTransport(Transport):
         except InvalidStatus as error:
             status = error.response.status_code
             cause = msg("the handshake was refused with HTTP {status}", status)
-            raise LineFault(self.advised(cause, status)) from error
+            raise LineFault(
+                _wire.advised(cause, status, self.credentials, self.wrong_path)
+            ) from error
         except ssl.SSLCertVerificationError as error:
             raise _wire.untrusted(error) from error
         except (InvalidHandshake, ssl.SSLError) as error:
@@ -117,20 +119,6 @@ class WebSocketTransport(Transport):
                 )
             ) from error
         await self.begin()
-
-    def advised(self, cause: str, status: int) -> str:
-        """The cause of an HTTP refusal, with what to do about it."""
-        if 300 <= status < 400:
-            advice = msg("redirects are not followed, so give the final address")
-        elif status in (401, 403):
-            advice = self.credentials
-        elif status in (404, 405, 410) or status < 300:
-            advice = self.wrong_path
-        elif status == 429:
-            advice = msg("a rate limit was reached, or every line is busy; lower --concurrency")
-        else:
-            return cause
-        return joined(": ", (cause, advice))
 
     def send(self, message: Message) -> None:
         if self._socket:

@@ -18,7 +18,7 @@ from callgauge.audio import g711, pcm
 from callgauge.errors import UsageError
 from callgauge.live.privacy import public_address
 from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, TOOL_PARAMETERS, Dial, LineFault
-from callgauge.messages import msg
+from callgauge.messages import joined, msg
 
 PHONE_RATE = 8000
 # The longest reply that the line takes, sent at once in frames of 20 ms with a mark after each,
@@ -90,6 +90,21 @@ def untrusted(error: ssl.SSLCertVerificationError) -> LineFault:
             error.verify_message,
         )
     )
+
+
+def advised(cause: str, status: int, credentials: str, wrong_path: str) -> str:
+    """The cause of an HTTP refusal, with what to do about it; the last two say what to check."""
+    if 300 <= status < 400:
+        advice = msg("redirects are not followed, so give the final address")
+    elif status in (401, 403):
+        advice = credentials
+    elif status in (404, 405, 410) or status < 300:
+        advice = wrong_path
+    elif status == 429:
+        advice = msg("a rate limit was reached, or every line is busy; lower --concurrency")
+    else:
+        return cause
+    return joined(": ", (cause, advice))
 
 
 def quoted(text: object) -> str:
