@@ -35,6 +35,7 @@ BOT = {
     "echo_db": -60,
     "greeting_s": 0.8,
 }
+WIDEBAND = ("pipecat", "elevenlabs", "gemini", "vapi")
 UNBUFFERED = ("audiosocket", "sip")
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 # Calls start 23 ms apart and last 11 s, so no more than the last of these are ever up at once.
@@ -61,7 +62,7 @@ def pin(cores):
 
 def serve(wire, streaming, cores, addresses):
     pin(cores)
-    bot = partial(Bot, **BOT, paced=streaming, rate=16000 if wire == "pipecat" else 8000)
+    bot = partial(Bot, **BOT, paced=streaming, rate=16000 if wire in WIDEBAND else 8000)
     serve_agent(bot, wire=wire, on_ready=addresses.put)
 
 
