@@ -1,7 +1,7 @@
 """How truly each wire measures a bot of known delays, and how many calls one core holds.
 
     python -m benchmarks.wire                        # 100 calls on each wire, then the most held
-    python -m benchmarks.wire CALLS [WIRE...] [streaming]
+    python -m benchmarks.wire CALLS [WIRE...] [streaming]    # `sips` is SIP with TLS and SRTP
 
 `benchmarks.bots.Bot` is served by another process, on another core where the system allows, and
 called with the `barge_in` probe. An error is the distance of a figure from the bot's setting, so
@@ -9,6 +9,7 @@ the bot's own lateness counts against the line. No call is made twice. A streami
 frame every 20 ms, silence too; the other sends each reply as fast as its wire allows.
 """
 
+import asyncio
 import math
 import multiprocessing
 import os
@@ -17,14 +18,18 @@ import tempfile
 import time
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.bots import Bot
+from benchmarks.sip_tls import behind_tls, certify
 from callgauge.api.agent import serve_agent
 from callgauge.api.probe import Limits, Settings, probe
-from callgauge.live.serve import WIRES
+from callgauge.live import serve as served
+from callgauge.live.transport import Dial
 
+WIRES = (*served.WIRES, "sips")
 # Neither is a whole number of frames, which would hide an error of rounding.
 LATENCY_MS, STOP_MS, FRAME_MS = 907, 257, 20
 BOT = {
@@ -36,7 +41,7 @@ BOT = {
     "greeting_s": 0.8,
 }
 WIDEBAND = ("pipecat", "elevenlabs", "gemini", "vapi")
-UNBUFFERED = ("audiosocket", "sip")
+UNBUFFERED = ("audiosocket", "sip", "sips")
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 # Calls start 23 ms apart and last 11 s, so no more than the last of these are ever up at once.
 CROWDS = (200, 300, 450)
@@ -63,7 +68,17 @@ def pin(cores):
 def serve(wire, streaming, cores, addresses):
     pin(cores)
     bot = partial(Bot, **BOT, paced=streaming, rate=16000 if wire in WIDEBAND else 8000)
-    serve_agent(bot, wire=wire, on_ready=addresses.put)
+    if wire == "sips":
+        asyncio.run(serve_behind_tls(bot, addresses))
+    else:
+        serve_agent(bot, wire=wire, on_ready=addresses.put)
+
+
+async def serve_behind_tls(bot, addresses):
+    certificates = Path(os.environ["SSL_CERT_FILE"]).parent
+    async with served.serving(Dial(bot), "sip") as plain, behind_tls(plain, certificates) as secure:
+        addresses.put(secure)
+        await asyncio.Future()
 
 
 @contextmanager
@@ -119,4 +134,7 @@ def main(arguments):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    with tempfile.TemporaryDirectory() as certificates:
+        certify(Path(certificates))
+        os.environ["SSL_CERT_FILE"] = f"{certificates}/ca.pem"
+        main(sys.argv[1:])

@@ -15,6 +15,10 @@ from callgauge.live.privacy import address_secrets, public_address, scrub
         ("pipecat+ws://a.example/hunter2hunter2hunter2/ws", "pipecat+ws://a.example/***/ws"),
         ("sip:bot@127.0.0.1:5060;transport=udp", "sip:bot@127.0.0.1:5060;transport=udp"),
         ("sip:me:hunter2@pbx.example", "sip:***@pbx.example"),
+        ("tel:+1 (415) 555-0123", "tel:***23"),
+        ("tel:+14155550123;ext=hunter2", "tel:***23;ext=***"),
+        ("sips:+14155550123@192.168.100.200", "sips:***23@192.168.100.200"),
+        ("sip:2001@pbx.example", "sip:2001@pbx.example"),
         ("python:bots:Bot?mode=fast&api_key=hunter2", "python:bots:Bot?mode=fast&api_key=***"),
     ],
 )

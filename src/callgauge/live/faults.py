@@ -24,7 +24,8 @@ def cause_of(error: Exception, stage: str, dial: Dial, keys: Iterable[str]) -> s
     cause = str(error) if known else joined(": ", (stage, type(error).__name__, error))
     secrets = [*address_secrets(dial.address), *keys]
     for value in (*dial.headers.values(), *dial.parameters.values()):
-        secrets += [value, value.rpartition(" ")[2]]  # "Bearer KEY", and the key alone.
+        if value not in ("true", "false"):
+            secrets += [value, value.rpartition(" ")[2]]  # "Bearer KEY", and the key alone.
     return redacted(cause, lambda text: scrub(text, secrets))
 
 

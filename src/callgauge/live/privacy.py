@@ -1,4 +1,4 @@
-"""Keeping credentials out of run folders and messages."""
+"""Keeping credentials and phone numbers out of run folders and messages."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,10 @@ HIDDEN = "***"
 # Anything shorter is a setting, not a key, and striking it out would garble a message.
 _SHORTEST_SECRET = 4
 
+PHONE_NUMBER = re.compile(r"\+?\d(?:[-. ()]{0,2}\d){6,}")
+# The callee, who may be a person. A number's last two digits are left, to tell runs apart by.
+_TEL = re.compile(r"^tel:([^;]+?)\d{0,2}(?:;|$)", re.IGNORECASE)
+_SIP_USER = re.compile(r"sips?:[^@]*", re.IGNORECASE)
 _USERINFO = re.compile(r"(?:://|^sip:(?=[^:@]*:)|^sips:(?=[^:@]*:))(.*)@", re.IGNORECASE)
 _OPTION = re.compile(r"[?&;#](?:([^=&;#]*)=)?([^&;#]+)")
 # A path segment such as `ws` or `v1` is a route; a long one with a digit in it may be a token.
@@ -30,7 +34,9 @@ def _private(name: str, value: str, local: bool) -> bool:
 
 def _places(address: str) -> list[tuple[int, int]]:
     local = address.startswith(("python:", "reference"))
-    places = [m.span(1) for pattern in (_USERINFO, _PATH_TOKEN) for m in pattern.finditer(address)]
+    places = [m.span(1) for form in (_USERINFO, _PATH_TOKEN, _TEL) for m in form.finditer(address)]
+    if user := _SIP_USER.match(address):
+        places += [(m.start(), m.end() - 2) for m in PHONE_NUMBER.finditer(user[0])]
     places += [m.span(2) for m in _OPTION.finditer(address) if _private(m[1] or "", m[2], local)]
     return places
 
@@ -45,7 +51,7 @@ def _without(text: str, places: Iterable[tuple[int, int]]) -> str:
 
 
 def public_address(address: str) -> str:
-    """The address less whatever in it could be a credential."""
+    """The address less whatever in it could be a credential or a phone number."""
     return _without(address, _places(address))
 
 

@@ -290,7 +290,7 @@ def test_a_server_of_some_other_protocol(wire):
         ("sip:", {}, "should have the form"),
         ("sip:bot@localhost:port", {}, "should have the form"),
         ("sip:bot:hunter22@localhost", {}, "takes no password"),
-        ("sip:bot@localhost;transport=tls", {}, "TLS is not supported"),
+        ("sip:bot@localhost;transport=sctp", {}, "udp, tcp or tls"),
         ("sip:bot@localhost", {"headers": {"Via": "x"}}, "own to set"),
         ("sip:bot@localhost", {"headers": {"X-A": "b\r\nVia: c"}}, "control character"),
     ],

@@ -210,7 +210,7 @@ def test_a_call_that_only_rings_is_cancelled(crossed, monkeypatch):
     ("sdp", "cause"),
     [
         ({"types": "96"}, "needs L16/16000, not PCMU"),
-        ({"proto": "RTP/SAVP"}, "only plain RTP"),
+        ({"proto": "UDP/TLS/RTP/SAVP"}, "not RTP/AVP or RTP/SAVP"),
         ({"port": "many"}, "malformed SDP"),
     ],
 )

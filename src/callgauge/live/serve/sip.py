@@ -1,14 +1,13 @@
-"""An agent that answers SIP calls over UDP, whatever user they are for."""
+"""An agent that answers SIP calls over UDP, whatever user they are for, in RTP or SRTP."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import replace
-from secrets import token_hex
 from typing import Any
 from urllib.parse import unquote
 
-from aiosipua import Dialog, SipMessage, SipRequest
+from aiosipua import SipMessage, SipRequest
 from aiosipua.message import missing_required_headers
 
 from callgauge.live.line import CLOSE_LIMIT_S
@@ -16,7 +15,7 @@ from callgauge.live.serve._calls import CallHandler, reachable
 from callgauge.live.serve._far_end import PacedEnd
 from callgauge.live.transport import LineFault
 from callgauge.live.transports._rtp import Media, Rtp, udp_socket
-from callgauge.live.transports._sip_call import SipCall
+from callgauge.live.transports._sip_call import SipCall, outside_a_call
 from callgauge.live.transports._wire import PHONE_RATE
 
 Address = tuple[Any, ...]
@@ -71,7 +70,7 @@ class SipEnd(PacedEnd):
             await calls.converse(self, self._listen, caller and unquote(caller), headers)
         finally:
             self._rtp.close()
-            with suppress(TimeoutError, LineFault):
+            with suppress(TimeoutError, LineFault), closing(self.link):
                 async with asyncio.timeout(CLOSE_LIMIT_S):
                     await self._call.hang_up()
 
@@ -115,12 +114,7 @@ class _Port(asyncio.DatagramProtocol):
             self._calls[key] = end, task
             task.add_done_callback(lambda _: self._calls.pop(key))
         elif request.method != "ACK":
-            # A PBX asks for OPTIONS to learn whether the agent is up.
-            dialog = Dialog(call_id=request.call_id or "", local_tag=token_hex(6))
-            response = dialog.create_response(request, 200 if request.method == "OPTIONS" else 481)
-            if request.to_addr and request.to_addr.tag:
-                response.set_header("To", request.get_header("To") or "")
-            self._socket.sendto(bytes(response), sender)
+            self._socket.sendto(bytes(outside_a_call(request)), sender)
 
     async def _take(self, end: SipEnd, invite: SipRequest) -> None:
         with self._handler.one_call():

@@ -1,4 +1,4 @@
-"""One RTP stream each way, in G.711, and the SDP that describes it."""
+"""One RTP or SRTP stream each way, in G.711, and the SDP that describes it."""
 
 import asyncio
 import socket
@@ -14,9 +14,11 @@ from aiosipua import SdpMessage
 
 from callgauge.audio.g711 import Law
 from callgauge.live.transport import FRAME_S, LineFault
+from callgauge.live.transports._srtp import Crypto, Srtp
 from callgauge.live.transports._wire import PHONE_RATE, FloodGuard, compress, expand, quoted
 from callgauge.messages import msg
 
+RTP, SRTP = "RTP/AVP", "RTP/SAVP"
 EVENTS = "0123456789*#ABCD"
 _LAWS: dict[int, Law] = {0: "mulaw", 8: "alaw"}
 _NAMES = {0: "PCMU", 8: "PCMA"}
@@ -49,6 +51,7 @@ class Media:
     Attributes:
         way: The direction that answers the far end's, as when it puts the call on hold.
         streams: The line that declines each of its streams, in order; "" for the one taken.
+        crypto: How it encrypts its audio, if it does.
     """
 
     host: str
@@ -57,16 +60,18 @@ class Media:
     event_type: int | None
     way: str = _BOTH_WAYS
     streams: tuple[str, ...] = ("",)
+    crypto: Crypto | None = None
 
     @classmethod
     def read(cls, sdp: SdpMessage) -> Self:
         """Raises `LineFault` if it names no audio that can be used."""
         if not (sdp.audio and sdp.rtp_address and 0 < sdp.audio.port < 1 << 16):
             raise LineFault(msg("the far end's SDP has no audio stream"))
-        if sdp.audio.proto != "RTP/AVP":
+        if (proto := sdp.audio.proto) not in (RTP, SRTP):
             raise LineFault(
-                msg("the far end needs {proto}; only plain RTP is sent", quoted(sdp.audio.proto))
+                msg("the far end needs {proto}, not RTP/AVP or RTP/SAVP", quoted(proto))
             )
+        crypto = Crypto.first_of(sdp.audio.attributes.get("crypto", ())) if proto == SRTP else None
         codecs = [codec for codec in sdp.audio.codecs if codec.clock_rate == PHONE_RATE]
         laws = [codec.payload_type for codec in codecs if codec.payload_type in _LAWS]
         if not laws:
@@ -82,7 +87,7 @@ class Media:
             "" if each is sdp.audio else " ".join([f"m={each.media} 0", each.proto, *each.formats])
             for each in sdp.media
         )
-        return cls(*sdp.rtp_address, laws[0], event, _WAYS.get(way, way), streams)
+        return cls(*sdp.rtp_address, laws[0], event, _WAYS.get(way, way), streams, crypto)
 
 
 class Rtp(asyncio.DatagramProtocol):
@@ -93,8 +98,14 @@ class Rtp(asyncio.DatagramProtocol):
             far its timestamp puts it: over 0 after a loss, under 0 if it was overtaken.
         on_fault: Told why the stream cannot go on.
         on_key: Given each key that the far end presses.
+
+    Attributes:
+        srtp: Set it before the first offer, to offer SRTP. After that, it follows the far end.
+        reached: Whether any packet has come from the far end.
     """
 
+    srtp: Srtp | None = None
+    reached = False
     _socket: asyncio.DatagramTransport | None = None
 
     def __init__(
@@ -116,28 +127,35 @@ class Rtp(asyncio.DatagramProtocol):
         self._expected = self._far_sequence = self._bad = 0
         self._guard = FloodGuard()
 
-    async def open(self, host: str) -> None:
-        """Take an even port, as RTP has it, on the interface with that address."""
+    async def open(self, host: str, public_host: str = "") -> None:
+        """Take an even port, as RTP has it, at `host`, which the far end knows as `public_host`."""
         for left in reversed(range(_PORT_TRIES)):
             bound = udp_socket(host)
             bound.bind((host, 0))
             if bound.getsockname()[1] % 2 == 0 or not left:
                 break
             bound.close()
-        self._host, self._port = bound.getsockname()[:2]
+        host, self._port = bound.getsockname()[:2]
+        self._host = public_host or host
         loop = asyncio.get_running_loop()
         self._socket, _ = await loop.create_datagram_endpoint(lambda: self, sock=bound)
 
     def aim(self, media: Media, senders: Collection[str]) -> None:
         """Send to `media`, and listen to the hosts in `senders` alone."""
         self.media, self._senders = media, senders
+        if media.crypto:
+            self.srtp = self.srtp or Srtp()
+            self.srtp.agree(media.crypto)
+        else:
+            self.srtp = None
 
     def sdp(self, answering: bool) -> str:
         """An offer of both laws; or, once aimed, what agrees with the far end."""
         media = self.media or Media("", 0, 0, _EVENT_TYPE)
         laws, event = [media.audio_type] if self.media else list(_LAWS), media.event_type
         types = " ".join(map(str, laws if event is None else [*laws, event]))
-        lines = [f"m=audio {self._port} RTP/AVP {types}"]
+        lines = [f"m=audio {self._port} {SRTP if self.srtp else RTP} {types}"]
+        lines += self.srtp.sdp() if self.srtp else []
         lines += [f"a=rtpmap:{law} {_NAMES[law]}/{PHONE_RATE}" for law in laws]
         if event is not None:
             lines += [f"a=rtpmap:{event} telephone-event/{PHONE_RATE}", f"a=fmtp:{event} 0-15"]
@@ -193,10 +211,12 @@ class Rtp(asyncio.DatagramProtocol):
         self._sequence = (self._sequence + 1) & 0xFFFF
         fields = (_MARKER * marked | kind, self._sequence, timestamp & 0xFFFFFFFF, self._source)
         packet = _HEADER.pack(_VERSION_2, *fields) + payload
+        packet = self.srtp.protect(packet) if self.srtp else packet
         self._socket.sendto(packet, (self.media.host, self.media.port))
 
     def datagram_received(self, data: bytes, sender: tuple[str | Any, int]) -> None:
         if self.media and sender[0] in self._senders:
+            self.reached = True
             try:
                 self._guard.count()
                 self._receive(data, self.media)
@@ -207,8 +227,11 @@ class Rtp(asyncio.DatagramProtocol):
     def _receive(self, data: bytes, media: Media) -> None:
         if len(data) > 1 and data[1] - _MARKER in _RTCP_TYPES:
             return
+        if (plain := self.srtp.unprotect(data) if self.srtp else data) is None:
+            self._refuse(msg("SRTP packets keep coming that the far end's key does not open"))
+            return
         try:
-            packet = RtpPacket.parse(data)
+            packet = RtpPacket.parse(plain)
         except (ValueError, struct.error):
             self._refuse(msg("malformed RTP packets keep coming"))
             return

@@ -6,24 +6,17 @@ from dataclasses import replace
 from secrets import token_hex
 
 from aiosipua import Dialog, SipDigestAuth, SipRequest, SipResponse, parse_sdp, stringify_uri
-from aiosipua.auth import build_credentials
 from aiosipua.dialog import create_dialog_from_request
-from aiosipua.headers import parse_auth, stringify_auth
-from aiosipua.utils import format_addr
 
-from callgauge import __version__
 from callgauge.live.transport import LineFault
-from callgauge.live.transports._rtp import Media
+from callgauge.live.transports._rtp import SRTP, Media
+from callgauge.live.transports._sip_causes import breakdown, refusal
+from callgauge.live.transports._sip_client import CHALLENGES, Client
 from callgauge.live.transports._sip_link import Link
-from callgauge.live.transports._wire import quoted, reading
+from callgauge.live.transports._wire import reading
 from callgauge.messages import msg
 
 _SDP = "application/sdp"
-# For each status that asks who is calling: the header that asks, and the one that answers.
-_CHALLENGES = {
-    401: ("WWW-Authenticate", "Authorization"),
-    407: ("Proxy-Authenticate", "Proxy-Authorization"),
-}
 _ALLOWED = ("INVITE", "ACK", "BYE", "CANCEL", "OPTIONS", "UPDATE", "INFO", "NOTIFY")
 
 
@@ -39,11 +32,13 @@ class SipCall:
         self,
         describe: Callable[[bool], str],
         aim: Callable[[Media], None],
-        tcp: bool = False,
+        protocol: str = "udp",
         login: SipDigestAuth | None = None,
+        scheme: str = "sip",
     ) -> None:
-        self.link = Link(tcp, self._receive)
-        self._describe, self._aim, self._login = describe, aim, login
+        self.link = Link(protocol, self._receive)
+        self.client = Client(self.link, login, scheme)
+        self._describe, self._aim = describe, aim
         self._dialog = Dialog(call_id=token_hex(16), local_tag=token_hex(6))
         self._invites: dict[int, SipRequest] = {}
         self._early_sdp = ""
@@ -52,9 +47,16 @@ class SipCall:
     async def invite(self, caller: str, callee: str, headers: Mapping[str, str]) -> None:
         """Ring until the call is answered. Both parties are SIP URIs."""
         self._dialog.local_uri, self._dialog.remote_uri = caller, callee
-        answer = await self._ask("INVITE", headers, self._describe(False))
+        offer = self._describe(False)
+
+        def finish(invite: SipRequest) -> None:
+            _attach(invite, offer)
+            self._invites[self._dialog.local_cseq], self._over = invite, False
+
+        own = {"Contact": self.client.contact, "Allow": ", ".join(_ALLOWED)}
+        answer = await self.client.ask("INVITE", self._dialog, {**own, **headers}, finish)
         if answer.status_code >= 300:
-            raise LineFault(self._refusal(answer))
+            raise LineFault(refusal(answer, bool(self.client.login), srtp=SRTP in offer))
         # Some gateways give their SDP only while the call rings.
         if not (sdp := answer.text or self._early_sdp):
             raise LineFault(
@@ -72,14 +74,11 @@ class SipCall:
         self._answered = True
 
     async def hang_up(self) -> None:
-        """End the call, whether it is ringing or answered."""
-        try:
-            if self._invites and not (self._answered or self._over):
-                await self._cancel(self._invites[max(self._invites)])
-            if self._answered and not self._over:
-                await self._ask("BYE", {})
-        finally:
-            self.link.close()
+        """End the call, whether it is ringing or answered. The link stays open."""
+        if self._invites and not (self._answered or self._over):
+            await self._cancel(self._invites[max(self._invites)])
+        if self._answered and not self._over:
+            await self.client.ask("BYE", self._dialog, {})
 
     async def _cancel(self, invite: SipRequest) -> None:
         if self.link.was_heard(invite):
@@ -87,47 +86,10 @@ class SipCall:
             while not (self._answered or self._over):  # The answer may have crossed with it.
                 await asyncio.sleep(0.01)
 
-    async def _ask(self, method: str, headers: Mapping[str, str], sdp: str = "") -> SipResponse:
-        """Make a request, answering one challenge from a proxy and one from the agent."""
-        credentials: dict[str, str] = {}
-        while True:
-            request = self._request(method, self._dialog)
-            for name, value in {**headers, **credentials}.items():
-                request.set_header(name, value)
-            _attach(request, sdp)
-            if method == "INVITE":
-                self._invites[self._dialog.local_cseq], self._over = request, False
-            response = await self.link.ask(request)
-            proof = self._proof(request, response)
-            if not proof or proof[0] in credentials:
-                return response
-            credentials.update([proof])
-
-    def _proof(self, request: SipRequest, response: SipResponse) -> tuple[str, str] | None:
-        """Answer the first challenge that can be. A server lists one for each hash it takes."""
-        if self._login and response.status_code in _CHALLENGES:
-            asks, answers = _CHALLENGES[response.status_code]
-            for challenge in map(parse_auth, response.get_header_values(asks)):
-                if proof := build_credentials(self._login, challenge, request.method, request.uri):
-                    return answers, stringify_auth(proof)
-        return None
-
-    def _request(self, method: str, dialog: Dialog) -> SipRequest:
-        host, port = self.link.local
-        request = dialog.create_request(
-            method, via_host=host, via_port=port, via_transport="TCP" if self.link.tcp else "UDP"
-        )
-        request.set_header("User-Agent", f"callgauge/{__version__}")
-        if method == "INVITE":
-            request.set_header("Contact", self._contact())
-            request.set_header("Allow", ", ".join(_ALLOWED))
-        return request
-
-    def _contact(self) -> str:
-        return f"<sip:callgauge@{format_addr(*self.link.local)}{';transport=tcp' * self.link.tcp}>"
-
     def _receive(self, message: SipRequest | SipResponse) -> None:
         if message.call_id != self._dialog.call_id or not message.cseq:
+            if isinstance(message, SipRequest) and message.method != "ACK":
+                self.link.send(outside_a_call(message))
             return
         if isinstance(message, SipRequest):
             self._serve(message)
@@ -148,8 +110,8 @@ class SipCall:
         if not self._answered:
             self._confirm(response)
         assert invite.cseq
-        ack = self._request("ACK", replace(self._dialog, local_cseq=invite.cseq.seq - 1))
-        for _, name in _CHALLENGES.values():
+        ack = self.client.request("ACK", replace(self._dialog, local_cseq=invite.cseq.seq - 1))
+        for _, name in CHALLENGES.values():
             if value := invite.get_header(name):
                 ack.set_header(name, value)
         self.link.send(ack)
@@ -175,7 +137,8 @@ class SipCall:
             self._respond(request, 200 if request.method in _ALLOWED else 603)
         if request.method == "BYE":
             self._over = True
-            self.link.end()
+            cause = breakdown(request)
+            self.link.end(LineFault(cause) if cause else None)
 
     def _renegotiate(self, request: SipRequest) -> None:
         """Answer an offer. An INVITE without one is made one, and answers it in its ACK."""
@@ -195,24 +158,19 @@ class SipCall:
         self._aim(media)
 
     def _respond(self, request: SipRequest, status: int, sdp: str = "") -> None:
-        response = self._dialog.create_response(request, status, contact=self._contact())
+        response = self._dialog.create_response(request, status, contact=self.client.contact)
         for route in request.get_header_values("Record-Route"):
             response.add_header("Record-Route", route)
         _attach(response, sdp)
         self.link.respond(response)
 
-    def _refusal(self, response: SipResponse) -> str:
-        status, reason = response.status_code, quoted(response.reason_phrase)
-        cause = msg("the call was refused with SIP {status} {reason_phrase}", status, reason)
-        if status < 400:
-            return msg("{cause}: redirects are not followed, so give the final address", cause)
-        if status in _CHALLENGES or (status == 403 and self._login):
-            if self._login:
-                return msg("{cause}: check CALLGAUGE_SIP_USER and CALLGAUGE_SIP_PASSWORD", cause)
-            return msg("{cause}: set CALLGAUGE_SIP_USER and CALLGAUGE_SIP_PASSWORD", cause)
-        if status == 488:
-            return msg("{cause}: the agent must take PCMU or PCMA over plain RTP", cause)
-        return cause
+
+def outside_a_call(request: SipRequest) -> SipResponse:
+    """A PBX asks for OPTIONS to learn whether a phone is up, and may ring a registered one."""
+    in_dialog = bool(request.to_addr and request.to_addr.tag)
+    status = {"OPTIONS": 200, "INVITE": 481 if in_dialog else 486}.get(request.method, 481)
+    dialog = Dialog(call_id=request.call_id or "", local_tag="" if in_dialog else token_hex(6))
+    return dialog.create_response(request, status)
 
 
 def _sdp_in(message: SipRequest | SipResponse) -> str:

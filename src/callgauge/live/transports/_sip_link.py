@@ -7,13 +7,14 @@ nothing and acknowledges no refusal, and the other refuses an INVITE that is sen
 import asyncio
 import logging
 import re
+import ssl
 from collections.abc import Callable
 from typing import Any
 
 from aiosipua import SipMessage, SipRequest, SipResponse
 
 from callgauge.live.transport import LineFault
-from callgauge.live.transports._wire import FloodGuard
+from callgauge.live.transports._wire import FloodGuard, quoted, tls, untrusted
 from callgauge.messages import msg
 
 # RFC 3261's T1: the first wait before a request is sent again over UDP. Each next is doubled.
@@ -29,6 +30,7 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
     """Whatever a message's own headers name, it goes to the host that was dialled, or that called.
 
     Attributes:
+        protocol: `udp`, `tcp` or `tls`.
         ended: Done when the call is over: by a hang-up, or with the exception that broke it.
         local: This end's address.
         peer: The far end's IP address.
@@ -39,10 +41,12 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
     _socket: Any = None
     _broken: Exception | None = None
 
-    def __init__(self, tcp: bool, on_message: Callable[[SipRequest | SipResponse], None]) -> None:
+    def __init__(
+        self, protocol: str, on_message: Callable[[SipRequest | SipResponse], None]
+    ) -> None:
         self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.ended.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
-        self.tcp = tcp
+        self.protocol, self._stream = protocol, protocol != "udp"
         self._on_message = on_message
         self._waiting: dict[str, asyncio.Future[SipResponse]] = {}
         self._proceeding: set[str] = set()
@@ -52,8 +56,17 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
 
     async def open(self, host: str, port: int) -> None:
         loop = asyncio.get_running_loop()
-        if self.tcp:
-            await loop.create_connection(lambda: self, host, port)
+        if self._stream:
+            context = tls() if self.protocol == "tls" else None
+            try:
+                await loop.create_connection(lambda: self, host, port, ssl=context)
+            except ssl.SSLCertVerificationError as error:
+                raise untrusted(error) from error
+            except (ssl.SSLError, ConnectionResetError) as error:
+                cause = quoted(error) or type(error).__name__
+                raise LineFault(
+                    msg("the TLS handshake failed ({cause}): does that port take TLS?", cause)
+                ) from error
         else:
             # With no handshake to tell which of a name's addresses answers, IPv4 is the likelier.
             found = await loop.getaddrinfo(host, port)
@@ -62,7 +75,7 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
 
     def send(self, message: SipRequest | SipResponse) -> None:
         if not self._socket.is_closing():
-            (self._socket.write if self.tcp else self._socket.sendto)(bytes(message))
+            (self._socket.write if self._stream else self._socket.sendto)(bytes(message))
 
     async def ask(self, request: SipRequest) -> SipResponse:
         """Send a request until it is heard, and return its final response."""
@@ -74,7 +87,7 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
         self._waiting[key], wait_s = final, _RESEND_S
         try:
             while not (await asyncio.wait([final], timeout=wait_s))[0]:
-                if not (self.tcp or (request.method == "INVITE" and key in self._proceeding)):
+                if not (self._stream or (request.method == "INVITE" and key in self._proceeding)):
                     self.send(request)
                 wait_s *= 2
             return final.result()
@@ -106,8 +119,10 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
         self.ended.result()
 
     def close(self) -> None:
-        if self._socket:
+        if self._socket and not self._socket.is_closing():
             self._socket.close()
+            if self.protocol == "tls":  # It would wait for the far end to close too.
+                self._socket.abort()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._socket = transport
@@ -155,6 +170,7 @@ class Link(asyncio.Protocol, asyncio.DatagramProtocol):
                 final.set_result(message)
 
     def _fail(self, error: Exception) -> None:
+        """End the call, and every request that awaits its answer."""
         self._broken = self._broken or error
         for final in self._waiting.values():
             if not final.done():
