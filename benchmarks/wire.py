@@ -2,6 +2,7 @@
 
     python -m benchmarks.wire                        # 100 calls on each wire, then the most held
     python -m benchmarks.wire CALLS [WIRE...] [streaming]    # `sips` is SIP with TLS and SRTP
+    python -m benchmarks.wire 20 webrtc livekit      # of these, 4 calls at once
 
 `benchmarks.bots.Bot` is served by another process, on another core where the system allows, and
 called with the `barge_in` probe. An error is the distance of a figure from the bot's setting, so
@@ -22,14 +23,20 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks import rtc_ends
 from benchmarks.bots import Bot
 from benchmarks.sip_tls import behind_tls, certify
 from callgauge.api.agent import serve_agent
 from callgauge.api.probe import Limits, Settings, probe
+from callgauge.live import clock
 from callgauge.live import serve as served
 from callgauge.live.transport import Dial
 
 WIRES = (*served.WIRES, "sips")
+# These cost far more CPU. They are measured only when named, and so many at once.
+RTC, RTC_LANES = ("webrtc", "livekit"), 4
+# Opus looks 6.5 ms ahead, on the way there and on the way back.
+OPUS_MS = 13
 # Neither is a whole number of frames, which would hide an error of rounding.
 LATENCY_MS, STOP_MS, FRAME_MS = 907, 257, 20
 BOT = {
@@ -55,6 +62,8 @@ def truths(wire, streaming):
     def next_frame(ms, since=0):
         return since + FRAME_MS * math.ceil((ms - since) / FRAME_MS)
 
+    if wire in RTC:
+        return {name: ms + OPUS_MS for name, ms in truths("sip", streaming=True).items()}
     latency = next_frame(LATENCY_MS) if streaming else LATENCY_MS
     stop = next_frame(STOP_MS, since=latency) if wire in UNBUFFERED else STOP_MS
     return {"response_latency_ms": latency, "barge_in_stop_ms": stop}
@@ -68,10 +77,18 @@ def pin(cores):
 def serve(wire, streaming, cores, addresses):
     pin(cores)
     bot = partial(Bot, **BOT, paced=streaming, rate=16000 if wire in WIDEBAND else 8000)
-    if wire == "sips":
+    if wire in RTC:
+        clock.run(serve_rtc(wire, addresses))
+    elif wire == "sips":
         asyncio.run(serve_behind_tls(bot, addresses))
     else:
         serve_agent(bot, wire=wire, on_ready=addresses.put)
+
+
+async def serve_rtc(wire, addresses):
+    async with getattr(rtc_ends, wire)(partial(Bot, **BOT, rate=48000)) as address:
+        addresses.put(address)
+        await asyncio.Future()
 
 
 async def serve_behind_tls(bot, addresses):
@@ -97,7 +114,8 @@ def bot_on(wire, streaming):
 def held(wire, calls, streaming=False):
     """Make that many calls at once, print a row, and say whether they were held."""
     with bot_on(wire, streaming) as address, tempfile.TemporaryDirectory() as folder:
-        settings, limits = Settings(only=["barge_in"], trials=calls), Limits(calls, calls, calls)
+        settings = Settings(only=["barge_in"], trials=calls)
+        limits = Limits(RTC_LANES if wire in RTC else calls, calls, calls)
         began, cpu = time.perf_counter(), time.process_time()
         run = probe(address, settings, limits=limits, out=folder, report=False)
         wall_s, cpu_s = time.perf_counter() - began, time.process_time() - cpu
@@ -126,7 +144,7 @@ def main(arguments):
     pin(CORES[:1])
     print("Errors are at p95, in ms. CPU and wall time include measuring the recordings.")
     print(f"{'wire':22} calls measured  latency   stop  CPU s  wall s")
-    for wire in [wire for wire in WIRES if wire in arguments] or WIRES:
+    for wire in [wire for wire in (*WIRES, *RTC) if wire in arguments] or WIRES:
         held(wire, int(arguments[0]) if arguments else 100, "streaming" in arguments)
     if not arguments:
         held("twilio", 100, streaming=True)
@@ -137,4 +155,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as certificates:
         certify(Path(certificates))
         os.environ["SSL_CERT_FILE"] = f"{certificates}/ca.pem"
+        os.environ.update(rtc_ends.KEYS)
         main(sys.argv[1:])

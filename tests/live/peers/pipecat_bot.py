@@ -30,8 +30,9 @@ def is_loopback(host):
 sys.addaudithook(stay_on_loopback)
 
 # ruff: noqa: E402
+import aioice.ice
 import uvicorn
-from fastapi import FastAPI, WebSocket
+from fastapi import BackgroundTasks, FastAPI, WebSocket
 from pipecat.audio.vad.silero import SileroVADAnalyzer
 from pipecat.audio.vad.vad_analyzer import VADParams
 from pipecat.frames import frames
@@ -41,12 +42,17 @@ from pipecat.processors.audio.vad_processor import VADProcessor
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.serializers.protobuf import ProtobufFrameSerializer
 from pipecat.serializers.twilio import TwilioFrameSerializer
+from pipecat.transports.base_transport import TransportParams
+from pipecat.transports.smallwebrtc import request_handler
+from pipecat.transports.smallwebrtc.transport import SmallWebRTCTransport
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPIWebsocketTransport
 from pipecat.workers.runner import WorkerRunner
 
 RATE = 24000
 SPEECH = Path(sys.argv[1]).read_bytes()
 app = FastAPI()
+offers = request_handler.SmallWebRTCRequestHandler()
+aioice.ice.get_host_addresses = lambda **_: ["127.0.0.1"]
 
 
 def speech(text, seconds):
@@ -65,7 +71,7 @@ class Brain(FrameProcessor):
             for part in speech("The reply.", 8):
                 await self.push_frame(part)
         elif isinstance(frame, frames.InputDTMFFrame):
-            print(f"key {frame.button.value}", flush=True)
+            print(f"key {frame.button.value} {self.name}", flush=True)
 
 
 async def take(websocket, serializer, rate):
@@ -73,9 +79,14 @@ async def take(websocket, serializer, rate):
         audio_in_enabled=True, audio_out_enabled=True, serializer=serializer
     )
     transport = FastAPIWebsocketTransport(websocket, options)
+    await talk(transport, rate, rtvi=not isinstance(serializer, TwilioFrameSerializer))
+
+
+async def talk(transport, rate, rtvi):
     detector = VADProcessor(vad_analyzer=SileroVADAnalyzer(params=VADParams(stop_secs=0.6)))
+    brain = Brain(name=type(transport).__name__)
     worker = PipelineWorker(
-        Pipeline([transport.input(), detector, Brain(), transport.output()]),
+        Pipeline([transport.input(), detector, brain, transport.output()]),
         params=PipelineParams(audio_in_sample_rate=rate, audio_out_sample_rate=RATE),
     )
 
@@ -83,12 +94,13 @@ async def take(websocket, serializer, rate):
         await worker.queue_frames(speech("The greeting.", 1))
 
     async def end(*_):
+        print(f"left {type(transport).__name__}", flush=True)
         await worker.cancel()
 
-    if isinstance(serializer, TwilioFrameSerializer):
-        transport.add_event_handler("on_client_connected", greet)
-    else:
+    if rtvi:
         worker.rtvi.add_event_handler("on_client_ready", greet)
+    else:
+        transport.add_event_handler("on_client_connected", greet)
     transport.add_event_handler("on_client_disconnected", end)
     runner = WorkerRunner(handle_sigint=False)
     await runner.add_workers(worker)
@@ -108,6 +120,15 @@ async def twilio(websocket: WebSocket):
 async def protobuf(websocket: WebSocket):
     await websocket.accept()
     await take(websocket, ProtobufFrameSerializer(), 16000)
+
+
+@app.post("/api/offer")
+async def webrtc(request: request_handler.SmallWebRTCRequest, tasks: BackgroundTasks):
+    async def begin(connection):
+        options = TransportParams(audio_in_enabled=True, audio_out_enabled=True)
+        tasks.add_task(talk, SmallWebRTCTransport(connection, options), 16000, rtvi=True)
+
+    return await offers.handle_web_request(request, begin)
 
 
 with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -1,4 +1,4 @@
-"""A real Pipecat pipeline, over both of its serializers."""
+"""A real Pipecat pipeline, over both of its serializers and over WebRTC."""
 
 import asyncio
 import os
@@ -15,17 +15,18 @@ from callgauge.live.transport import Dial
 from callgauge.speech.synthesis.recordings import recorded
 from callgauge.suites.probe.lines import READY_MADE
 from callgauge.timing.measure import measure
-from tests.live.calling import place_call
+from tests.live.calling import ice_on_loopback, place_call
 from tests.live.peers.processes import running
 
 PYTHON = os.environ.get("CALLGAUGE_TEST_PIPECAT")
 ADDRESSES = {
     "twilio": "twilio+ws://127.0.0.1:{}/ws",
     "pipecat": "pipecat+ws://127.0.0.1:{}/ws-client",
+    "webrtc": "webrtc+http://127.0.0.1:{}/api/offer",
 }
 pytestmark = pytest.mark.skipif(
     not PYTHON,
-    reason="set CALLGAUGE_TEST_PIPECAT to a Python that has pipecat-ai[websocket] and uvicorn",
+    reason="set CALLGAUGE_TEST_PIPECAT to a Python with pipecat-ai[webrtc,websocket] and uvicorn",
 )
 
 
@@ -49,12 +50,12 @@ def calls(tmp_path_factory):
     (folder / "speech.raw").write_bytes(pcm.encode(speech(8.0, 24000)))
     command = [Path(PYTHON).absolute(), Path(__file__).with_name("pipecat_bot.py"), "speech.raw"]
 
-    async def call_both(port):
+    async def call_each(port):
         dials = [Dial(address.format(port)) for address in ADDRESSES.values()]
         return await asyncio.gather(*(place_call(dial, ask_and_interrupt) for dial in dials))
 
-    with running(command, folder) as bot:
-        recordings = clock.run(call_both(bot.wait_for(r"^port (\d+)\n")[1]))
+    with running(command, folder) as bot, ice_on_loopback():
+        recordings = clock.run(call_each(bot.wait_for(r"^port (\d+)\n")[1]))
         yield bot, dict(zip(ADDRESSES, recordings, strict=True))
 
 
@@ -70,12 +71,14 @@ def test_it_greets_answers_and_yields(calls, wire):
     assert sum(span.length for span in call.agent.speech) < 8  # One whole reply is longer.
 
 
-def test_it_takes_keys_over_twilio(calls):
-    calls[0].wait_for(r"^key 5$.*^key #$")
+@pytest.mark.parametrize("transport", ["FastAPIWebsocketTransport", "SmallWebRTCTransport"])
+def test_it_takes_keys_and_sees_the_caller_leave(calls, transport):
+    calls[0].wait_for(rf"^key 5 {transport}$.*^key # {transport}$.*^left {transport}$")
 
 
-def test_its_text_comes_over_rtvi(calls):
-    assert [note.text for note in calls[1]["pipecat"].said[:2]] == ["The greeting.", "The reply."]
+@pytest.mark.parametrize("wire", ["pipecat", "webrtc"])
+def test_its_text_comes_over_rtvi(calls, wire):
+    assert [note.text for note in calls[1][wire].said[:2]] == ["The greeting.", "The reply."]
 
 
 def test_it_tried_to_reach_nothing_outside(calls):

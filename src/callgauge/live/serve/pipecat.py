@@ -2,6 +2,7 @@
 
 from callgauge.live.serve._websocket import WebSocketEnd
 from callgauge.live.transports import _pipecat_frames as frames
+from callgauge.live.transports import _rtvi
 from callgauge.live.transports._websocket import Message
 
 
@@ -15,7 +16,7 @@ class PipecatEnd(WebSocketEnd):
         if kind == "audio":
             self.hear(frames.unpack_audio(frame), frame.sample_rate)
         elif kind == "message" and frames.unpack_rtvi(frame)[0] == "client-ready":
-            self.send(frames.pack_rtvi("bot-ready", {"version": frames.RTVI_VERSION}))
+            self.send(frames.pack_rtvi("bot-ready", {"version": _rtvi.VERSION}))
 
     def send_audio(self, pcm: bytes, rate: int) -> None:
         self.send(frames.pack_audio(pcm, rate))

@@ -1,12 +1,12 @@
 """Pipecat's protobuf frames: as much of their schema as a phone line needs."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 from google.protobuf import descriptor_pb2, message_factory
 from google.protobuf.message import DecodeError
 
+from callgauge.live.transports import _rtvi
 from callgauge.live.transports._websocket import Message, json_object
 from callgauge.messages import msg
 
@@ -23,8 +23,6 @@ _KINDS = {
     "message": {"data": (1, _Field.TYPE_STRING)},
     "interruption": {},
 }
-_RTVI = "rtvi-ai"
-RTVI_VERSION = "2.0.0"
 _WAV_DATA = b"data"
 
 
@@ -54,8 +52,7 @@ def pack_audio(pcm: bytes, rate: int) -> bytes:
 
 
 def pack_rtvi(kind: str, data: Mapping[str, object]) -> bytes:
-    message = {"label": _RTVI, "type": kind, "id": "1", "data": data}
-    return pack("message", data=json.dumps(message))
+    return pack("message", data=_rtvi.message(kind, data))
 
 
 def unpack(message: Message) -> tuple[str | None, Any]:
@@ -85,4 +82,4 @@ def unpack_rtvi(frame: Any) -> tuple[str | None, Any]:
     if not frame.data.startswith("{"):
         return None, None
     message = json_object(frame.data)
-    return message.get("type") if message.get("label") == _RTVI else None, message.get("data")
+    return message.get("type") if message.get("label") == _rtvi.LABEL else None, message.get("data")

@@ -45,6 +45,20 @@ def host_and_port(dial: Dial, url: str, example: str, default_port: int = 0) -> 
     return host, port
 
 
+def url_in(dial: Dial, schemes: Collection[str], example: str) -> str:
+    """What follows `SCHEME+` in an address, which must be a URL of one of those schemes."""
+    scheme, _, rest = dial.address[len(dial.scheme) + 1 :].partition("://")
+    if scheme.lower() not in schemes or "#" in rest:
+        raise bad_address(dial, example)
+    return f"{scheme.lower()}://{rest}"
+
+
+def check_headers(dial: Dial) -> None:
+    for name, value in dial.headers.items():
+        if not (name + value).isascii() or not (name + value).isprintable():
+            raise UsageError(msg("the header {name!r} can hold only printable ASCII", name))
+
+
 def bad_address(dial: Dial, example: str) -> UsageError:
     return UsageError(
         msg("{address!r} should have the form {example}", public_address(dial.address), example)

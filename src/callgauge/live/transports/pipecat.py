@@ -1,12 +1,11 @@
 """`pipecat+ws://host/path`: Pipecat's protobuf WebSocket, with callgauge as an RTVI client."""
 
-from typing import Any
-
 from callgauge.errors import UsageError
-from callgauge.live.transport import Dial, LineFault, Receiver
+from callgauge.live.transport import Dial, Receiver
 from callgauge.live.transports import _pipecat_frames as frames
+from callgauge.live.transports import _rtvi
 from callgauge.live.transports._websocket import Message, WebSocketTransport
-from callgauge.live.transports._wire import check_parameters, quoted, refuse_caller_id
+from callgauge.live.transports._wire import check_parameters, refuse_caller_id
 from callgauge.messages import msg
 
 DEFAULT_RATE = 16000
@@ -30,8 +29,7 @@ class Pipecat(WebSocketTransport):
         self.rate = int(rate)
 
     async def begin(self) -> None:
-        about = {"version": frames.RTVI_VERSION, "about": {"library": "callgauge"}}
-        self.send(frames.pack_rtvi("client-ready", about))
+        self.send(frames.pack_rtvi("client-ready", _rtvi.CLIENT))
 
     def receive(self, message: Message) -> None:
         kind, frame = frames.unpack(message)
@@ -45,16 +43,7 @@ class Pipecat(WebSocketTransport):
             case "transcription":
                 self.line.heard(frame.text)
             case "message":
-                self._rtvi(*frames.unpack_rtvi(frame))
-
-    def _rtvi(self, kind: str | None, data: Any) -> None:
-        match kind, data:
-            case "bot-tts-text", {"text": str(text)}:
-                self.line.said(text)
-            case "user-transcription", {"text": str(text), "final": True}:
-                self.line.heard(text)
-            case "error", {"fatal": True}:
-                raise LineFault(msg("the agent failed: {cause}", quoted(data.get("error"))))
+                _rtvi.receive(self.line, *frames.unpack_rtvi(frame))
 
     def speak(self, pcm: bytes) -> None:
         self.send(frames.pack_audio(pcm, self.rate))
