@@ -19,7 +19,17 @@ from callgauge.live.transport import Dial, transport_for
 from callgauge.live.transports._vendor import VendorTransport
 from tests.live.calling import place_call
 from tests.live.transports.test_realtime import Shop
-from tests.live.transports.wires import call, receive, send, sound_s, tcp, tone, until, websocket
+from tests.live.transports.wires import (
+    call,
+    receive,
+    send,
+    sound_s,
+    tcp,
+    tone,
+    until,
+    wait_for_the_agent,
+    websocket,
+)
 
 KEY, SIGNATURE = "s3cret-key", "s3cret-0f-this-one-call-1234"
 VARIABLES = {"elevenlabs": "ELEVENLABS_API_KEY", "gemini": "GEMINI_API_KEY", "vapi": "VAPI_API_KEY"}
@@ -65,7 +75,7 @@ class Mock:
     def __init__(self, vendor, scene=None, reply=None, signs=False, **metadata):
         self.vendor, self.scene, self.reply, self.metadata = vendor, scene, reply, metadata
         self.signs = signs or vendor == "vapi"
-        self.request, self.socket, self.finished = "", None, False
+        self.request, self.socket, self.line, self.finished = "", None, None, False
 
     @asynccontextmanager
     async def serving(self):
@@ -124,14 +134,26 @@ class Mock:
         for piece in pieces:
             await self.content(outputTranscription={"text": piece})
 
+    async def playing(self, seconds):
+        """Wait for the caller to have this much audio queued, and then to hear some of it."""
+        await until(lambda: self.line and self.line.queued_s > seconds / 2)
+        await asyncio.sleep(0.3)
+
+    async def noted(self, count):
+        await until(lambda: self.line and len(self.line.recording.said) >= count)
+
     async def expect(self, text):
         while text not in str(message := await self.socket.recv()):
             pass
         return json.loads(message)
 
 
-def play(mock, script=None, **dial):
-    recording = call(mock.serving(), *filter(None, [script]), **dial)
+def play(mock, script=wait_for_the_agent, **dial):
+    def watched(line):
+        mock.line = line
+        return script(line)
+
+    recording = call(mock.serving(), watched, **dial)
     assert mock.finished, recording.fault
     return recording
 
@@ -152,12 +174,12 @@ def test_elevenlabs_is_given_its_overrides_and_variables_and_its_pings_are_answe
         assert frame == {"user_audio_chunk": base64.b64encode(b"\xff" * 160).decode()}
         audio = base64.b64encode(g711.encode(tone(0.1))).decode()
         await mock.event("audio", event_id=1, audio_base_64=audio)
-        await asyncio.sleep(0.2)
+        await until(lambda: mock.line._playout.pcm and not mock.line.queued_s)
 
     formats = dict.fromkeys(("user_input_audio_format", "agent_output_audio_format"), "ulaw_8000")
     mock = Mock("elevenlabs", scene, **formats)
     recording = play(mock, parameters={"format": "ulaw_8000", "language": "ko", "name": "김"})
-    assert (recording.fault, recording.agent.rate) == (None, 8000)
+    assert (recording.fault, sound_s(recording)) == (None, pytest.approx(0.1, abs=0.02))
     assert mock.asked["conversation_config_override"] == {"agent": {"language": "ko"}}
     assert mock.asked["dynamic_variables"] == {"name": "김"}
 
@@ -174,7 +196,7 @@ def test_elevenlabs_drops_the_interrupted_reply_and_plays_the_next(interruption_
         await mock.event("agent_response", agent_response=words(300))
         await mock.audio(3, 10)
         await mock.audio(3, 10)
-        await asyncio.sleep(0.3)
+        await mock.playing(20)
         await mock.event("interruption", event_id=interruption_id)
         if corrected:
             correction = {"original_agent_response": words(300), "corrected_agent_response": "So"}
@@ -184,11 +206,9 @@ def test_elevenlabs_drops_the_interrupted_reply_and_plays_the_next(interruption_
         await send(mock.socket, type="user_transcript", user_transcription_event=heard)
         await mock.audio(5, 0.5)
         await mock.event("agent_response", agent_response="Yes?")
-        mock.finished = True
-        await mock.socket.wait_closed()
+        await mock.noted(2)
 
-    two_texts = lambda line: until(lambda: len(line.recording.said) == 2)  # noqa: E731
-    recording = play(Mock("elevenlabs", scene), two_texts)
+    recording = play(Mock("elevenlabs", scene))
     cut, last = texts(recording.said)
     played_s = sound_s(recording) - 0.5
     assert 0.1 < played_s < 8
@@ -249,15 +269,16 @@ def test_gemini_joins_the_pieces_of_each_text_and_keeps_what_was_heard():
         await mock.turn(0.1, "하세요", " 고객님")
         await mock.content(generationComplete=True)
         await mock.content(turnComplete=True)
-        await asyncio.sleep(0.3)
+        await mock.noted(1)
         await mock.turn(10, words(150))
         await mock.content(turnComplete=True)
         await mock.content(turnComplete=True)
-        await asyncio.sleep(0.3)
+        await mock.playing(10)
         await mock.content(interrupted=True)
         await mock.content(turnComplete=True)
         await mock.turn(0.1, "네?")
-        await asyncio.sleep(0.4)
+        await mock.content(turnComplete=True)
+        await mock.noted(3)
 
     recording = play(Mock("gemini", scene))
     first, cut, last = texts(recording.said)
