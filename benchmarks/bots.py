@@ -13,6 +13,7 @@ With `paced` on, each move waits for the next of its own frames, up to 20 ms.
 import asyncio
 from dataclasses import dataclass, fields
 from functools import cache
+from random import Random
 
 import numpy as np
 
@@ -164,3 +165,60 @@ class Bot:
             self._phone.play(frame if len(frame) else silence)
             due += FRAME_S
             await asyncio.sleep(due - self._loop.time())
+
+
+class Switchboard:
+    """One agent for all calls, which is sound up to `capacity` calls at once.
+
+    Args:
+        beyond: What it does with more: `hangs_up` on the extra calls or is `mute` on them; or on
+            every call is `slow`, `stalls` or is `choppy`.
+        spread: The standard deviation of the logarithm of its latency, at any load.
+    """
+
+    rate = 8000
+
+    def __init__(self, capacity, beyond="hangs_up", spread=0.0, seed=0, **bot):
+        self.capacity, self.beyond, self.spread = capacity, beyond, spread
+        self.calls = self.most = 0
+        self._bot, self._chance = bot, Random(seed)
+
+    def fault(self):
+        return self.beyond if self.calls > self.capacity else None
+
+    def delay_s(self, usual_s):
+        return usual_s * self._chance.lognormvariate(0, self.spread) + 2 * (self.fault() == "slow")
+
+    async def answer(self, phone):
+        self.calls += 1
+        self.most = max(self.most, self.calls)
+        try:
+            if self.fault() == "mute":
+                await asyncio.Event().wait()
+            if self.fault() != "hangs_up":
+                await _Operator(self, **self._bot).answer(phone)
+        finally:
+            self.calls -= 1
+
+
+class _Operator(Bot):
+    """One call of a `Switchboard`."""
+
+    def __init__(self, board, **settings):
+        super().__init__(**settings)
+        self._board, self._usual_s = board, self.endpoint_s + self.think_s
+        self._reply = _faded_in(sentence(self.reply_s, self.rate), self.rate)
+
+    def _after(self, delay_s, samples):
+        if samples is self._reply:
+            delay_s = self._board.delay_s(self._usual_s)
+        super()._after(delay_s, samples)
+
+    def _say(self, samples):
+        fault = self._board.fault() if samples is self._reply else None
+        if fault in ("stalls", "choppy"):
+            parts, gap_s = (2, 2.0) if fault == "stalls" else (12, 0.12)
+            gap = np.zeros(round(gap_s * self.rate), np.float32)
+            pieces = [each for part in np.array_split(samples, parts) for each in (gap, part)]
+            samples = np.concatenate(pieces[1:])
+        super()._say(samples)

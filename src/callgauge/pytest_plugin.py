@@ -25,12 +25,16 @@ def callgauge_probe(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., R
         agent: object, *, require: Iterable[str] = (), limits: Limits | None = None, **settings: Any
     ) -> Run:
         from callgauge.api.probe import Settings, probe
+        from callgauge.suites.probe.load.terminal import tests as load_tests
         from callgauge.suites.probe.terminal import complaints
 
         gates = [require] if isinstance(require, str) else list(require)
         out = tmp_path_factory.mktemp("callgauge")
         run = probe(agent, Settings(**settings), limits=limits, out=out, require=gates)
-        if found := complaints(run, verdicts=not gates):
+        found = complaints(run, verdicts=not gates)
+        if settings.get("load") and not gates:
+            found += [f"{c.name}: {c.message}" for c in load_tests(run) if c.problem == "failure"]
+        if found:
             pytest.fail("\n".join([*found, f"Report: {run.report}"]), pytrace=False)
         return run
 

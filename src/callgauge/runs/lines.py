@@ -16,7 +16,7 @@ Record = dict[str, Any]
 # Several lines; with Python's own 8 kB, reading takes as long as parsing.
 READ_BYTES = 1 << 18
 
-_WITH_MESSAGES = ("notes", "faults", "excluded_cause", "unscored", "scoring")
+_WITH_MESSAGES = ("notes", "faults", "excluded_cause", "unscored", "scoring", "load")
 _END = b',"crc":"%08x"}'
 _END_BYTES = len(_END % 0)
 _HEAD = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*"(?:,"stamp":"(?:[^"\\]|\\.)*")?')

@@ -1,5 +1,6 @@
 """`callgauge probe`."""
 
+import re
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,7 @@ from callgauge.errors import UsageError
 from callgauge.messages import msg
 
 app = typer.Typer()
+_NUMBER = re.compile(r"\s*\d{1,9}\s*")
 
 
 @app.command()
@@ -35,6 +37,15 @@ def probe(
         list[str] | None, Option(metavar="PROBE,...", help="Probes to leave out.")
     ] = None,
     trials: Annotated[int, Option(min=1, metavar="N", help="Times to run each probe.")] = 3,
+    load: Annotated[
+        str | None,
+        Option(
+            metavar="N,...",
+            help="In place of the probes, hold each number of calls at once, and find where the "
+            "agent gives way.",
+        ),
+    ] = None,
+    hold: Annotated[float, Option(metavar="SECONDS", help="How long each load is held.")] = 30,
     dialling: Annotated[calling.Dialling, calling.usually("10", "200", "60", "real")],
     seed: options.Seed = 0,
     conditions: calling.Conditions = None,
@@ -53,10 +64,18 @@ def probe(
     judge: models.Judge,
     no_mask: options.NoMask = False,
     cluster: options.Cluster = None,
-    workers: options.UnusedWorkers = None,
+    workers: Annotated[
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="Processes that share a load. Default: one for each 100 calls, up to the cores.",
+        ),
+    ] = None,
 ) -> None:
     """Call a live agent and test its turn-taking."""
     from callgauge.api import probe as api
+    from callgauge.suites.probe.load.terminal import print_load
     from callgauge.suites.probe.terminal import print_probes
 
     if list_lines:
@@ -81,6 +100,13 @@ def probe(
         recognizer=recognizer.optional(transcribe, threads=1),
         judge=judge.endpoint,
         mask=not no_mask,
+        # What is no number becomes 0, which the settings refuse.
+        load=()
+        if load is None
+        else [int(n) if _NUMBER.fullmatch(n) else 0 for n in load.split(",")],
+        hold_s=hold,
     )
-    work = partial(api.probe, agent, settings, limits=dialling.limits, cluster=cluster)
-    output.finish(output.call(work, language), print_probes)
+    work = partial(
+        api.probe, agent, settings, limits=dialling.limits, cluster=cluster, workers=workers
+    )
+    output.finish(output.call(work, language), print_load if load else print_probes)

@@ -1,5 +1,6 @@
 """The report of `probe`."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -70,7 +71,7 @@ def _one_of_each(run: Run) -> list[Record]:
 
 
 def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
-    probe, call = record["probe"], drawn(record)
+    probe = record["probe"]
     finding = words.finding(probe, t)
     marks = [
         Mark(start, end, t(f"sound.{kind}"))
@@ -80,11 +81,17 @@ def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
     if probe["moment"]:
         start, end = probe["moment"]
         marks.append(Mark(start, end, finding, _TONES[probe["verdict"]]))
+    return Card(record["id"], probe["name"], finding, call_view(run, record, marks, tapes))
+
+
+def call_view(run: Run, record: Record, marks: Sequence[Mark], tapes: ClipWriter) -> Timeline:
+    """A whole call's timeline, with its sound."""
+    call = drawn(record)
     window, silenced = Span(0, call.duration_s), secrets(record["masked"])
     playback = tapes.of_files([run.folder / record["source"]], window, silenced)
     if playback and run.settings["mask"] and not record["words"]["agent"]:
         playback = playback._replace(blurred=True)
-    view = timeline(
+    return timeline(
         call,
         marks,
         window,
@@ -93,4 +100,3 @@ def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
         events=record["events"],
         live=True,
     )
-    return Card(record["id"], probe["name"], finding, view)

@@ -21,10 +21,15 @@ from callgauge.suites.calling import Calling, digest
 from callgauge.suites.choices import check_choice, picked
 from callgauge.suites.probe.catalogue import PROBES
 from callgauge.suites.probe.stops import LIMITS
+from callgauge.trials.limits import Limits
 
 if TYPE_CHECKING:
     from callgauge.models.endpoint import Endpoint
     from callgauge.speech.recognition import RecognizerSpec
+
+USUAL_LIMITS = Limits(calls=200, minutes=60)
+# A greeting and one question take about the least. An hour of one call fills 100 MB or more.
+_HOLD_S = (10, 3600)
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,8 @@ class Settings:
         recognizer: Transcribes an agent that does not report its own text.
         judge: Rates whether a reply takes up a barge-in.
         mask: Whether card, account, phone and resident registration numbers are masked.
+        load: Numbers of calls to hold at once, one after another, in place of the probes.
+        hold_s: How long each is held.
     """
 
     language: Language = "en"
@@ -68,6 +75,8 @@ class Settings:
     judge: Endpoint | None = None
     mask: bool = True
     skip: Sequence[str] = ()
+    load: Sequence[int] = ()
+    hold_s: float = 30.0
 
     def __post_init__(self) -> None:
         check_choice("language", self.language, Language)
@@ -88,6 +97,24 @@ class Settings:
         return left
 
     @property
+    def levels(self) -> list[int]:
+        """The loads, the lowest first."""
+        if isinstance(self.load, int) or not all(type(n) is int and n > 0 for n in self.load):
+            raise UsageError(msg("--load takes numbers of calls, each 1 or more, as in 1,10,50"))
+        if not _HOLD_S[0] <= self.hold_s <= _HOLD_S[1]:
+            raise UsageError(msg("--hold takes {least} to {most:,} seconds", *_HOLD_S))
+        unused = {
+            "--only": self.only,
+            "--skip": self.skip,
+            "--with": self.conditions,
+            "--transcribe": self.recognizer,
+            "--judge": self.judge,
+        }
+        if given := [option for option, value in unused.items() if value]:
+            raise UsageError(msg("--load runs no probes, so leave out {option}", given[0]))
+        return sorted(set(self.load))
+
+    @property
     def degradation(self) -> Degradation:
         chosen = Degradation.parse(self.conditions, self.seed, self.noise)
         check_noise_plays(self.noise, chosen.levels)
@@ -99,11 +126,11 @@ class Settings:
 
     def to_json(self, dial: Dial, texts: Mapping[str, str]) -> dict[str, Any]:
         """The settings as `run.json` holds them: nothing from which a key or PIN could be had."""
+        load = {"probes": [], "load": self.load and self.levels, "hold_s": self.hold_s}
         return {
             "agent": public_address(dial.address),
             "language": self.language,
-            "probes": self.probes,
-            "trials": self.trials,
+            **(load if self.load else {"probes": self.probes, "trials": self.trials}),
             "seed": self.seed,
             "clock": self.clock,
             **self.calling.to_json(),

@@ -28,7 +28,7 @@ from callgauge.suites.preamble import make_preamble
 from callgauge.suites.probe.catalogue import PROBES, PauseSearch
 from callgauge.suites.probe.lines import Speaker, line_texts
 from callgauge.suites.probe.scripts import TrialState
-from callgauge.suites.probe.settings import Settings
+from callgauge.suites.probe.settings import USUAL_LIMITS, Settings
 from callgauge.suites.probe.trial import BLANK, Scorer, Trial
 from callgauge.suites.sampling import seeded_for
 from callgauge.trials.dialer import Dialer
@@ -36,7 +36,6 @@ from callgauge.trials.limits import Limits
 from callgauge.trials.runner import Runner
 from callgauge.trials.target import Target
 
-_LIMITS = Limits(calls=200, minutes=60)
 # The longest jobs go first, so that the run does not end waiting on one of them.
 _LONGEST_FIRST = (
     "pause",
@@ -103,11 +102,7 @@ class _Prober(Target[Trial, Record]):
             record = self.scorer.record(trial, state, recording) | {"source": source}
         finally:
             if recording.connected:
-                path = folder / source
-                path.parent.mkdir(exist_ok=True)
-                worded = record["words"]["agent"] if record else recording.said
-                screened = bool(worded) or not self.scorer.mask
-                recording.save(path, self.scorer.secrets(recording, record), screened=screened)
+                self.scorer.save(recording, record, folder / source)
         return record
 
 
@@ -164,7 +159,7 @@ def run_probes(
     names, degradation = settings.probes, settings.degradation
     dial = settings.calling.dial(agent, settings.language)
     gates = parse_gates(require, summarise([], BLANK))
-    limits = limits.over(_LIMITS)
+    limits = limits.over(USUAL_LIMITS)
     limits.check(len(names) * settings.trials, "--only")
     texts = line_texts(settings.language, Path(settings.lines) if settings.lines else None)
     dialer = Dialer(dial, limits, settings.clock)

@@ -131,7 +131,7 @@ def complaints(run: Run, verdicts: bool) -> list[str]:
         for gate, value, passed in run.gates
         if not passed
     ]
-    calls = (call for result in run.details["probes"].values() for call in trials(result))
+    calls = (call for result in run.details.get("probes", {}).values() for call in trials(result))
     return found + [
         f"{call['id']}: {t('verdict.' + call['verdict'])}. {finding(call, t)}"
         for call in calls

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from callgauge.audio.pcm import encode
@@ -106,7 +107,7 @@ class Scorer:
         recording.played.append(Played(Span(0.1, 0.5), line))
         recording.said.append(Note(1.0, line.text))
         with suppress(LineFault):
-            measure(_masked(recording.to_call(""))[0], LIMITS)
+            measure(masked(recording.to_call(""))[0], LIMITS)
 
     def wants_words(self, probe: str) -> bool:
         return probe == "barge_in" and self.judge is not None
@@ -127,7 +128,7 @@ class Scorer:
         events = sorted(_events(inferred, state, outcome), key=lambda event: event.start_s)
         _check_punctual(recording, events, outcome)
         metrics = _metrics(trial, call, events, outcome)
-        call, masked = _masked(call) if self.mask else (call, ())
+        call, secrets = masked(call) if self.mask else (call, ())
         ratings = []
         if self.wants_words(trial.probe):
             from callgauge.timing.uptake import judge_uptake
@@ -137,7 +138,7 @@ class Scorer:
             ratings = [rating._asdict() for rating in uptake.ratings]
             faults += uptake.notes
         record = call_record(call, replace(measurement, events=tuple(events), metrics=metrics))
-        record |= {"masked": span_rows(masked), "uptake": ratings, "faults": faults}
+        record |= {"masked": span_rows(secrets), "uptake": ratings, "faults": faults}
         record["probe"] = {
             "name": trial.probe,
             "trial": trial.number,
@@ -149,7 +150,15 @@ class Scorer:
         }
         return record
 
-    def secrets(self, recording: Recording, record: Record | None) -> list[Span]:
+    def save(self, recording: Recording, record: Record | None, path: Path) -> None:
+        """Write a call's sound, less what is to be masked."""
+        path.parent.mkdir(exist_ok=True)
+        worded = record["words"]["agent"] if record else recording.said
+        recording.save(
+            path, self._secrets(recording, record), screened=bool(worded) or not self.mask
+        )
+
+    def _secrets(self, recording: Recording, record: Record | None) -> list[Span]:
         """When the agent read out a number. For a call with no record, its own text must tell."""
         if record:
             return [Span(*row) for row in record["masked"]]
@@ -230,7 +239,7 @@ def _check_punctual(recording: Recording, events: list[Event], outcome: Outcome)
         )
 
 
-def _masked(call: Call) -> tuple[Call, tuple[Span, ...]]:
+def masked(call: Call) -> tuple[Call, tuple[Span, ...]]:
     """Mask what the agent read out. The caller's lines are the suite's own, and hide nothing."""
     words, spans = mask_words(call.agent.words)
     return replace(call, agent=replace(call.agent, words=words)), tuple(spans)
