@@ -32,12 +32,15 @@ Preamble = Sequence[Clip | str]
 class Caller:
     """Every wait is bounded, and every time is in seconds on the call's clock.
 
+    Args:
+        poll_s: How often it listens. Less often costs less, and makes its moves later.
+
     Attributes:
         greeted: Whether `open` heard a greeting.
     """
 
-    def __init__(self, line: Line) -> None:
-        self.line = line
+    def __init__(self, line: Line, poll_s: float = _POLL_S) -> None:
+        self.line, self._poll_s = line, poll_s
         self.greeted = False
 
     async def until(self, at_s: float) -> None:
@@ -139,5 +142,5 @@ class Caller:
         while not done():
             if self.line.now >= deadline_s:
                 return False
-            await asyncio.sleep(_POLL_S)
+            await asyncio.sleep(self._poll_s)
         return True

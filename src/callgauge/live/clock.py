@@ -28,8 +28,8 @@ class _RealLoop(asyncio.SelectorEventLoop):
         # The loop fires a timer early by up to this, which it took from that other clock.
         self._clock_resolution = time.get_clock_info("perf_counter").resolution
 
-    def time(self) -> float:
-        return time.perf_counter()
+    # It is read several times a frame, so no Python function stands in between.
+    time = staticmethod(time.perf_counter)
 
     async def shutdown_default_executor(self, timeout: float | None = None) -> None:
         """Do not wait for a thread that nothing awaits: it may be stuck on a dead endpoint."""

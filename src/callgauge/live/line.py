@@ -6,6 +6,7 @@ is laid down from the sample at which it arrives (see `live.playout`).
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -22,6 +23,7 @@ from callgauge.live.recording import (
     ECHO_DB,
     ECHO_DELAY_S,
     LATE_S,
+    LONG_STALL_S,
     Cut,
     Note,
     Pcm,
@@ -62,7 +64,7 @@ class Line:
         self._marks = Marks()
         self._outgoing = bytearray()
         self._sent_frames = 0
-        self._blocked = False
+        self._time: Callable[[], float] = time.perf_counter
         self._answered_at: float | None = None
         self._transport = transport_for(dial)(dial, self)
         self.rate = self._transport.rate
@@ -75,7 +77,7 @@ class Line:
         """Seconds since the call was answered."""
         if self._answered_at is None:
             return 0.0
-        return asyncio.get_running_loop().time() - self._answered_at
+        return self._time() - self._answered_at
 
     # The caller's side.
 
@@ -90,6 +92,7 @@ class Line:
         first += round(after_s / FRAME_S)
         self._outgoing += bytes(first * self._frame_bytes - len(self._outgoing))
         self._outgoing += encode(clip.samples)
+        self._outgoing += bytes(-len(self._outgoing) % self._frame_bytes)
         start_s = first * FRAME_S + self.effect_delay_s
         span = Span(start_s, start_s + len(clip.samples) / self.rate)
         self.recording.played.append(Played(span, clip))
@@ -203,7 +206,8 @@ class Line:
                     await self._transport.connect()
         except TimeoutError:
             raise LineFault(msg("no answer within {most:g} s", limit_s)) from None
-        self._answered_at = asyncio.get_running_loop().time()
+        self._time = asyncio.get_running_loop().time
+        self._answered_at = self._time()
         self.recording.connected = True
 
     async def _converse(self, script: Script, limit_s: float) -> None:
@@ -233,21 +237,24 @@ class Line:
         if self.now >= limit_s:
             raise LineFault(msg("the call reached its limit of {limit_s:g} s", limit_s))
         sent = self._sent_frames
-        if self.now - sent * FRAME_S > _BLOCKED_LIMIT_S:
+        if (behind_s := self.now - sent * FRAME_S) > LONG_STALL_S:
             await asyncio.sleep(FRAME_S)  # If it was the loop itself that stalled, sending resumes.
             if sent == self._sent_frames:
-                self._blocked = True
-                raise LineFault(msg("the agent stopped taking the caller's audio"))
+                self.recording.blocked = True
+                if behind_s > _BLOCKED_LIMIT_S:
+                    raise LineFault(msg("the agent stopped taking the caller's audio"))
 
     async def _send(self) -> None:
-        size, outgoing = self._frame_bytes, self._outgoing
+        size, outgoing, lateness_ms = self._frame_bytes, self._outgoing, self.recording.lateness_ms
+        silence = bytes(size)
         while True:
             due = (self._sent_frames + 1) * FRAME_S
             await asyncio.sleep(due - self.now)
             at = self._sent_frames * size
-            if len(outgoing) < at + size:
-                outgoing += bytes(at + size - len(outgoing))
-            frame = bytes(outgoing[at : at + size])
+            if len(outgoing) == at:
+                outgoing += (frame := silence)
+            else:
+                frame = bytes(outgoing[at : at + size])
             if self.effects:
                 samples = decode(frame)
                 for effect in self.effects:
@@ -256,7 +263,7 @@ class Line:
             self._sent_frames += 1
             await self._transport.send_audio(frame)
             late_s = (now := self.now) - due
-            self.recording.lateness_ms[round(late_s * 1000)] += 1
+            lateness_ms[round(late_s * 1000)] += 1
             if late_s > LATE_S:
                 stalls = self.recording.stalls
                 began = stalls.pop().start if stalls and stalls[-1].end >= due else due
@@ -276,7 +283,7 @@ class Line:
                 edges = (max(span.start - FRAME_S, 0), span.end + _RINGING_S)
                 first, last = (int(t / FRAME_S) * self._frame_bytes for t in edges)
                 sent[first:last] = bytes(len(sent[first:last]))
-        if now - (due := (self._sent_frames + 1) * FRAME_S) > LATE_S and not self._blocked:
+        if now - (due := (self._sent_frames + 1) * FRAME_S) > LATE_S:
             recording.stalls.append(Span(due, now))
         recording.duration_s = now
         recording.caller = Pcm(bytes(sent), self.rate)

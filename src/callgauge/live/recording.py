@@ -77,6 +77,7 @@ class Recording:
         speakerphone: When the agent's voice was fed back to it.
         stalls: Stretches in which the line itself ran over `LATE_S` behind.
         lateness_ms: How many of the caller's frames were sent so many milliseconds late.
+        blocked: Whether the agent held the line up by not taking the caller's audio.
         ended_by: Who hung up, or `fault`.
         fault: Why the call could not go on.
         own_fault: Whether that was our doing: a cap, or this machine's lack of sockets.
@@ -96,6 +97,7 @@ class Recording:
     speakerphone: Span | None = None
     stalls: list[Span] = field(default_factory=list)
     lateness_ms: Counter[int] = field(default_factory=Counter, repr=False)
+    blocked: bool = False
     connected: bool = False
     ended_by: Literal["caller", "agent", "fault"] = "caller"
     fault: str | None = None

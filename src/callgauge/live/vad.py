@@ -4,6 +4,7 @@ It only times the caller's moves. The metrics come from the recording, once the 
 """
 
 from collections import deque
+from math import log10
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class AgentVad:
             self._hear(audio.reshape(frames, -1))
 
     def _hear(self, frames: Samples) -> None:
-        levels: list[float] = (10 * np.log10(frames.var(axis=1) + 1e-10)).tolist()
+        levels = _levels_db(frames)
         self._peak_db = max(self._peak_db, *levels)
         if self._peak_db <= _DEAD_DB:  # Nothing has come yet.
             self.until += len(levels) * FRAME_S
@@ -112,3 +113,10 @@ class AgentVad:
         if self.speech and start - self.speech[-1].end <= _BRIDGE_S:
             start = min(start, self.speech.pop().start)
         self.speech.append(Span(start, self.until))
+
+
+def _levels_db(frames: Samples) -> list[float]:
+    """Each frame's variance in dBFS. On so few samples, NumPy's `var` takes three times as long."""
+    size = frames.shape[1]
+    sums = zip(np.vecdot(frames, frames).tolist(), frames.sum(axis=1).tolist(), strict=True)
+    return [10 * log10(max(power - total**2 / size, 0) / size + 1e-10) for power, total in sums]

@@ -28,6 +28,8 @@ from callgauge.trials.target import Target
 
 # A silence this long ends a reply, so that a stall is heard out. Platforms prompt after 5 s.
 _LINGER_S = 3.0
+# These callers time no move to the agent's speech, and listening is a sixth of a call's cost.
+_POLL_S = 0.24
 # A worker that starts later than this would leave the level short of calls.
 _LATE_START_S = 1.0
 # Recordings take 2 MB a minute or more, so only the worst few are kept.
@@ -86,7 +88,7 @@ class Crowd(Target[Shard, Record]):
         await self.in_thread(partial(self._score, made, folder, store))
 
     async def _script(self, talk: Talk, origin: float, line: Line) -> None:
-        ends_at, caller = origin + talk.level.end_s(talk.number), Caller(line)
+        ends_at, caller = origin + talk.level.end_s(talk.number), Caller(line, _POLL_S)
         origin_s = line.now + origin - asyncio.get_running_loop().time()
         talk.full_s, end_s = origin_s + talk.level.full_s, origin_s + ends_at - origin
         questions = [clip for name, clip in self.clips.items() if name.startswith("question")]

@@ -59,7 +59,7 @@ def load_record(talk: Talk, recording: Recording, mask: bool) -> Record:
         "load": {
             "level": talk.level.calls,
             "failure": None if unscored else failure,
-            "own_lateness_ms": sorted(recording.lateness_ms.items()),
+            "own_lateness_ms": [] if recording.blocked else sorted(recording.lateness_ms.items()),
         },
     }
 
@@ -76,6 +76,8 @@ def _failure(talk: Talk, recording: Recording) -> str | None:
         return recording.fault
     if recording.ended_by == "agent":
         return msg("the agent hung up")
+    if recording.blocked:
+        return msg("the agent fell behind in taking the caller's audio")
     if talk.unanswered:
         return msg("the agent left a question unanswered for {wait_s:g} s", REPLY_WAIT_S)
     return None
@@ -84,7 +86,7 @@ def _failure(talk: Talk, recording: Recording) -> str | None:
 def _unscored(recording: Recording) -> str | None:
     if recording.own_fault:
         return recording.fault
-    if recording.worst_stall_s(()):
+    if recording.worst_stall_s(()) and not recording.blocked:
         return msg("callgauge itself stalled, so the agent heard a pause that no caller made")
     return None
 
