@@ -234,7 +234,8 @@ def test_a_bad_file_of_lines_is_named(probe, tmp_path, text, cause):
 def test_the_report_shows_both_trade_offs_and_plays_the_failure(probe, tmp_path, page):
     probe(HASTY, only="pause,barge_in,backchannel")
     page.goto((tmp_path / "run/report.html").as_uri())
-    assert page.inner_text("h1") == "2 of 3 probes fail"
+    assert page.inner_text("h1") == "The agent answers before the caller has finished"
+    assert "2 of 3 probes fail" in page.inner_text("#changes")
     assert "It cuts in at a pause of 0.60" in page.inner_text("#trades")
     assert page.locator("#trades circle.bad").count() == 2
     page.click("#pause-1 .play")
