@@ -2,15 +2,20 @@
 
 import asyncio
 import json
+import signal
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
+from websockets.asyncio.server import serve
 
 from benchmarks.bots import Bot, Switchboard
 from benchmarks.load import served_bot
 from callgauge.api.compare import compare
 from callgauge.api.probe import Limits, Settings, probe
 from callgauge.cli import main
+from callgauge.live.transports._websocket import OPTIONS
 from callgauge.live.transports.python import InProcess
 from callgauge.pytest_plugin import callgauge_probe
 from callgauge.suites.probe.load.page import write
@@ -188,6 +193,26 @@ def test_several_processes_make_one_load(tmp_path):
     assert all((tmp_path / call["source"]).is_file() for call in calls[:4])
     assert run.details["processes"] == 2
     assert point(run) == (None, 6) or "callgauge itself" in run.failed[0].error
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
+def test_ctrl_c_has_each_process_say_goodbye(tmp_path):
+    async def interrupted():
+        up, last = asyncio.Queue(), asyncio.Queue()
+
+        async def take(socket):
+            up.put_nowait(await socket.recv())
+            last.put_nowait(json.loads([message async for message in socket][-1])["event"])
+
+        async with serve(take, "127.0.0.1", 0, **OPTIONS) as server, asyncio.timeout(60):
+            address = f"twilio+ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+            words = ["probe", address, "--load", "2", "--workers", "2", "-o", str(tmp_path)]
+            with subprocess.Popen([sys.executable, "-m", "callgauge", *words]) as process:
+                await up.get(), await up.get()
+                process.send_signal(signal.SIGINT)
+                return [await last.get(), await last.get()]
+
+    assert asyncio.run(interrupted()) == ["stop", "stop"]
 
 
 @pytest.mark.parametrize(

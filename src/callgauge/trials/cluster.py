@@ -1,7 +1,7 @@
 """Having workers perform trials, here or on a cluster, within the limits of the whole run."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from functools import partial
@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from callgauge.errors import CallgaugeError, UsageError
+from callgauge.live.line import CLOSE_LIMIT_S
 from callgauge.live.transport import LineFault
 from callgauge.messages import msg
 from callgauge.runs.executor import ask, open_pool
@@ -20,6 +21,8 @@ from callgauge.trials.target import Case, Outcome, Target
 
 # Makes, in a worker, the target for one case and its share of the limits.
 Opener = Callable[[Any, Limits], AbstractContextManager[Target[Any, Any]]]
+
+_WATCH_S = 0.2
 
 
 class _Answer(NamedTuple):
@@ -46,7 +49,10 @@ class Cluster(Target[Case, Outcome]):
         limits: Limits,
         opener: Opener | None,
     ) -> None:
-        task = partial(_work, opener or partial(_copy, target))
+        # Workers on this machine are told to hang up by a file, since their pipes are not read.
+        self._scratch = TemporaryDirectory()
+        self._stop = None if isinstance(workers, str) else Path(self._scratch.name, "stop")
+        task = partial(_work, opener or partial(_copy, target), self._stop)
         self.pool = (
             open_pool(task, cluster=workers)
             if isinstance(workers, str)
@@ -56,6 +62,10 @@ class Cluster(Target[Case, Outcome]):
         self._target = target
         self._shares: list[Limits] = []
         self._returned = asyncio.Event()
+
+    def close(self) -> None:
+        self.pool.close()
+        self._scratch.cleanup()
 
     async def perform(self, case: Case, folder: Path, store: Callable[[Outcome], None]) -> None:
         try:
@@ -87,7 +97,7 @@ class Cluster(Target[Case, Outcome]):
         share = Limits(1, calls, limits.minutes and (limits.minutes - used.minutes) / lanes)
         self._shares.append(share)
         try:
-            answer: _Answer = await ask(self.pool, (case, share))
+            answer = await self._ask((case, share))
         finally:
             self._shares.remove(share)
             self._returned.set()
@@ -99,6 +109,17 @@ class Cluster(Target[Case, Outcome]):
             None if old.refusals is None or new.refusals is None else old.refusals + new.refusals,
         )
         return answer
+
+    async def _ask(self, order: tuple[Case, Limits]) -> _Answer:
+        """On Ctrl-C, let the worker hang up first: a phone call would outlive its process."""
+        asking: asyncio.Future[_Answer] = asyncio.ensure_future(ask(self.pool, order))
+        try:
+            return await asyncio.shield(asking)
+        finally:
+            if self._stop and not asking.done():
+                self._stop.touch()
+                await asyncio.wait([asking], timeout=2 * CLOSE_LIMIT_S)
+            asking.cancel()
 
     def _promised(self) -> Spent:
         """A share counts as spent until its worker says how much of it was."""
@@ -115,14 +136,24 @@ def _copy(target: Target[Any, Any], case: object, share: Limits) -> Iterator[Tar
     yield target
 
 
-def _work(opener: Opener, order: tuple[object, Limits]) -> _Answer:
+async def _until_there_is(file: Path, work: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.ensure_future(work)
+    while not (await asyncio.wait([task], timeout=_WATCH_S))[0]:
+        if file.exists() and not task.cancelling():
+            task.cancel()
+    if not task.cancelled():
+        task.result()
+
+
+def _work(opener: Opener, stop: Path | None, order: tuple[object, Limits]) -> _Answer:
     """In a worker: one trial, in a folder that does not outlast it."""
     outcomes: list[Any] = []
     fault: CallgaugeError | None = None
     with TemporaryDirectory() as name, opener(*order) as target:
         folder = Path(name)
         try:
-            target.run(target.perform(order[0], folder, outcomes.append))
+            trial = target.perform(order[0], folder, outcomes.append)
+            target.run(_until_there_is(stop, trial) if stop else trial)
         except UsageError:
             raise
         except CallgaugeError as error:

@@ -70,7 +70,7 @@ class Runner(Generic[Case, Outcome]):
 
     def __exit__(self, *_: object) -> None:
         if isinstance(self.target, Cluster):
-            self.target.pool.close()
+            self.target.close()
 
     @property
     def failures(self) -> list[Failure]:

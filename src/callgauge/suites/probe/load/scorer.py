@@ -21,6 +21,8 @@ from callgauge.timing.metrics import blank_metrics, call_metrics
 
 FAILURES = "failure_rate"
 BREAKS = ("stall", "choppy")
+# The questions are few, and may not be of the agent's trade, so one answer may suit several.
+_UNFAIR = "agent_repeat"
 BLANK = blank_metrics() | Metrics(counts={FAILURES: Count(0, 0)})
 
 
@@ -50,8 +52,8 @@ def load_record(talk: Talk, recording: Recording, mask: bool) -> Record:
     call = replace(call, metadata={"load": str(talk.level.calls)})
     measurement, unscored = measure(call, LIMITS), _unscored(recording)
     events = tuple(e for e in measurement.events if not unscored and _counts(e, talk, recording))
-    failures = Metrics(counts={FAILURES: Count(int(bool(failure)), 1)})
-    metrics = Metrics() if unscored else call_metrics(call, events) | failures
+    own = {FAILURES: Count(int(bool(failure)), 1), f"{_UNFAIR}_rate": Count(0, 0)}
+    metrics = Metrics() if unscored else call_metrics(call, events) | Metrics(counts=own)
     call, secrets = masked(call) if mask else (call, ())
     return call_record(call, replace(measurement, events=events, metrics=metrics)) | {
         "masked": span_rows(secrets),
@@ -93,6 +95,8 @@ def _unscored(recording: Recording) -> str | None:
 
 def _counts(event: Event, talk: Talk, recording: Recording) -> bool:
     """Whether an event came at the full load, and while the line was on time."""
+    if event.kind == _UNFAIR:
+        return False
     if event.kind in DELIVERY_KINDS:  # A break anywhere in it could be the line's own.
         return not touching(recording.stalls, event.start_s - JITTER_S, event.end_s + JITTER_S)
     return event.start_s >= talk.full_s and not recording.worst_stall_s(
