@@ -9,7 +9,7 @@ from callgauge.call import Event, Sound, Span, spans
 from callgauge.language.phrases import Phrases
 from callgauge.timing.stretches import Stretch
 from callgauge.timing.thresholds import Thresholds
-from callgauge.timing.turns import Turn, begun
+from callgauge.timing.turns import Turn, begun, last_cause_s
 
 
 @dataclass
@@ -192,7 +192,8 @@ class TurnEvents:
 
     def stopped_for(self, start_s: float, turn: Turn) -> bool:
         """Whether the turn ended soon after a sound began, and not because the recording did."""
-        soon = self.limits.stop_reaction_s <= turn.end - start_s <= self.limits.false_barge_in_s
+        earliest_s = turn.end - self.limits.false_barge_in_s
+        soon = earliest_s <= start_s <= last_cause_s(turn.parts[-1], self.limits)
         return soon and self.end_s - turn.end > self.limits.hold_s
 
     def last_word(self, stretch: Stretch, index: int) -> Stretch | None:

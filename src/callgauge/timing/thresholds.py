@@ -18,7 +18,8 @@ class Thresholds:
             up to 1.3 s between their own sentences.
         breath_s: Any speaker pauses this long between sentences, whatever its other pauses are.
         reaction_s: Nothing that an agent starts sooner than this after a sound is a reply to it.
-        stop_reaction_s: Nor did it stop for a sound that began less than this before.
+        stop_reaction_s: Nor did it stop for a sound that began less than this before, unless it
+            broke off.
         resume_s: A customer who resumes this soon after the agent starts had not finished.
         yield_s: An agent that stops within this of a barge-in has yielded.
         false_barge_in_s: An agent that gives up its turn within this of a sound stopped for it.

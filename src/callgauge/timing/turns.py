@@ -18,6 +18,8 @@ Timed = TypeVar("Timed", Stretch, Sound)
 _start = attrgetter("start")
 # No "mhm" is shorter. A shorter sound is the start of something that was cut off.
 _SHORTEST_WORD_S = 0.14
+# An agent that stops for any sound needs only a frame of it. Its breaking off shows that it did.
+_FRAME_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -123,10 +125,15 @@ def agent_turns(
     turns, taken = [], 0
     for parts in groups:
         entry = bisect_left(customer, parts[0].start, lo=taken, key=_start)
-        stop = bisect_left(customer, parts[-1].end - limits.stop_reaction_s, lo=entry, key=_start)
+        stop = bisect_left(customer, last_cause_s(parts[-1], limits), lo=entry, key=_start)
         turns.append(Turn(parts, customer[taken:entry], customer[entry:stop]))
         taken = stop
     return turns, customer[taken:]
+
+
+def last_cause_s(said: Stretch, limits: Thresholds) -> float:
+    """The latest that a sound can have begun, and yet have stopped the agent."""
+    return said.end - (_FRAME_S if said.broken else limits.stop_reaction_s)
 
 
 def _near(
@@ -150,7 +157,7 @@ def _was_stopped(
     """Whether the agent broke off for a bid or a sound, and for longer than a breath."""
     if not said.broken or following.start - said.end <= limits.breath_s:
         return False
-    latest = said.end - limits.stop_reaction_s
+    latest = last_cause_s(said, limits)
     just_before = max(said.start, said.end - limits.false_barge_in_s)
     return any(
         s.start >= just_before or not s.ack for s in begun(customer, said.start, latest)
