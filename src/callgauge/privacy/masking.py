@@ -35,7 +35,7 @@ CARRY_ON_S = 5.0
 # Lines without times are laid this far apart, so that the other side's next two can answer.
 _LINE_S = ANSWER_S / 3
 
-_SYMBOL = re.compile(r"[A-Za-z]+|[^\W_]")
+SYMBOL = re.compile(r"[A-Za-z]+|[^\W_]")
 _LABEL_WORD = re.compile(
     f"[A-Z]+(?![a-zß-ÿ])|[A-ZÀ-Þ]?[a-zß-ÿ]+|[{SYLLABLES}]+?(?={terms('name.title')})|[{SYLLABLES}]+"
 )
@@ -156,7 +156,7 @@ def _mask_label(label: str, names: Collection[str]) -> str:
 def mask_cell(column: str, value: str, names: frozenset[str] = frozenset()) -> str:
     """Mask a manifest's cell: all of it under a heading such as `email`, else what shows in it."""
     if column_holds(column, "detail") or column_holds(column, "name") or _holds_name(column, value):
-        return _SYMBOL.sub(MASK, compose(value))
+        return SYMBOL.sub(MASK, compose(value))
     masked = _mask_phrase(value, names)
     if column_holds(column, "number") and len(re.findall(r"\d", value)) >= SPELLED_DIGITS:
         return re.sub(r"\d", MASK, masked)
@@ -302,6 +302,6 @@ def _hide(text: str, spans: Iterable[tuple[int, int]]) -> str:
     pieces: list[str] = []
     done = 0
     for start, end in spans:
-        pieces += text[done:start], _SYMBOL.sub(MASK, text[max(start, done) : end])
+        pieces += text[done:start], SYMBOL.sub(MASK, text[max(start, done) : end])
         done = max(done, end)
     return "".join(pieces) + text[done:]
