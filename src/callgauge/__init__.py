@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from callgauge.api.grade import grade as grade
     from callgauge.api.probe import probe as probe
     from callgauge.api.refit import refit as refit
+    from callgauge.api.replay import replay as replay
     from callgauge.api.run import run as run
     from callgauge.api.sweep import sweep as sweep
     from callgauge.runs.run import Run as Run
@@ -26,7 +27,10 @@ __version__ = "0.3.0"
 # reads this as it is imported, by us or by a library of ours, so it is set before any of them.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-_FUNCTIONS = ("analyze", "calibrate", "compare", "demo", "grade", "probe", "refit", "run", "sweep")
+_FUNCTIONS = (
+    *("analyze", "calibrate", "compare", "demo", "grade"),
+    *("probe", "refit", "replay", "run", "sweep"),
+)
 _HOMES = {name: f"api.{name}" for name in _FUNCTIONS} | {
     "Run": "runs.run",
     "Settings": "api.analyze",

@@ -1,4 +1,4 @@
-"""The `callgauge_probe` fixture. Pytest loads this in every project, so it imports nothing else."""
+"""The fixtures. Pytest loads this in every project, so it imports nothing else."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from callgauge.api.replay import Paths
     from callgauge.runs.run import Run
     from callgauge.trials.limits import Limits
 
@@ -39,3 +40,37 @@ def callgauge_probe(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., R
         return run
 
     return run_probes
+
+
+@pytest.fixture
+def callgauge_replay(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Run]:
+    """Replay calls or saved tests to an agent, and fail the test if a fault comes back.
+
+    Call it with the paths, the agent and any fields of `callgauge.api.replay.Settings`. A call that
+    could not be made fails the test too. If any replay is unscored, the test is skipped. It returns
+    the run.
+    """
+
+    def run_replays(
+        calls: Paths,
+        agent: object,
+        *,
+        require: Iterable[str] = (),
+        scorecard: str | None = None,
+        limits: Limits | None = None,
+        **settings: Any,
+    ) -> Run:
+        from callgauge.api.replay import Settings, replay
+        from callgauge.suites.replay.terminal import complaints
+
+        out, chosen = tmp_path_factory.mktemp("callgauge"), Settings(**settings)
+        run = replay(
+            calls, agent, chosen, scorecard=scorecard, limits=limits, out=out, require=require
+        )
+        if run.exit_status:
+            pytest.fail("\n".join([*complaints(run), f"Report: {run.report}"]), pytrace=False)
+        if run.rate("unscored_rate")["count"]:
+            pytest.skip("\n".join([*complaints(run), f"Report: {run.report}"]))
+        return run
+
+    return run_replays

@@ -60,13 +60,24 @@ class Caller:
         """Wait out any ringing and the greeting, then each step of the preamble and its reply."""
         turn = await self.hear_turn(0.0, GREETING_WAIT_S)
         while turn and self._rang():
-            if turn.end > TURN_LIMIT_S:
-                raise LineFault(msg("the line was still ringing after {most:g} s", TURN_LIMIT_S))
+            _check_ringing(turn.end)
             turn = await self.hear_turn(turn.end, GREETING_WAIT_S)
         self.greeted = turn is not None
         for step in preamble:
             await (self.press(step) if isinstance(step, str) else self.say(step))
             await self.hear_turn(self.line.now, GREETING_WAIT_S)
+
+    async def hear_greeting(self, wait_s: float = GREETING_WAIT_S) -> float | None:
+        """Wait out any ringing, and return when the greeting began, while it still goes on."""
+        since_s = 0.0
+        while (start := await self.hear_start(since_s, wait_s)) is not None:
+            await self.until(start + _SHORTEST_RING_S + 2 * _POLL_S)
+            if not self._rang():
+                break
+            await self.wait(lambda: not self.is_speaking(), TURN_LIMIT_S + 1)
+            _check_ringing(since_s := self.line.listen().until)
+            wait_s = GREETING_WAIT_S
+        return start
 
     def speech_since(self, since_s: float) -> list[Span]:
         """The agent's speech that ended after `since_s`."""
@@ -74,7 +85,7 @@ class Caller:
 
     async def hear_start(self, since_s: float, wait_s: float = REPLY_WAIT_S) -> float | None:
         """Wait for the agent to speak after `since_s`, and return when it began, if it did."""
-        await self._wait(lambda: bool(self.speech_since(since_s)), since_s + wait_s)
+        await self.wait(lambda: bool(self.speech_since(since_s)), since_s + wait_s)
         heard = self.speech_since(since_s)
         return heard[0].start if heard else None
 
@@ -84,7 +95,7 @@ class Caller:
         Raises:
             LineFault: It never does.
         """
-        await self._wait(self._settled, float("inf"))
+        await self.wait(self.is_settled, float("inf"))
 
     async def hear_turn(self, since_s: float, wait_s: float = REPLY_WAIT_S) -> Span | None:
         """Wait for the agent's next turn to start and to end; None if it takes none."""
@@ -103,12 +114,12 @@ class Caller:
 
         def talking() -> bool:
             last = merge(self.speech_since(since_s), SETTLE_S)[-1]
-            return last.end - max(last.start, since_s) >= for_s and self._speaking()
+            return last.end - max(last.start, since_s) >= for_s and self.is_speaking()
 
         start = await self.hear_start(since_s)
         if start is None:
             return False
-        return await self._wait(talking, max(start, since_s) + for_s + patience_s)
+        return await self.wait(talking, max(start, since_s) + for_s + patience_s)
 
     async def hear_more(self, for_s: float) -> bool:
         """Wait until the agent is in mid-speech, `for_s` of speech on; False if its turn ends."""
@@ -116,20 +127,22 @@ class Caller:
 
         def enough() -> bool:
             spoken_s = total(intersect(self.speech_since(0.0), ahead))
-            return spoken_s >= for_s and self._speaking()
+            return spoken_s >= for_s and self.is_speaking()
 
-        await self._wait(lambda: enough() or self._settled(), float("inf"))
+        await self.wait(lambda: enough() or self.is_settled(), float("inf"))
         return enough()
 
     def _rang(self) -> bool:
         last = self.line.listen().speech[-1]
         return last.length >= _SHORTEST_RING_S and is_ringing(*self.line.heard_sound(last))
 
-    def _speaking(self) -> bool:
+    def is_speaking(self) -> bool:
+        """Whether the agent, which has been heard, is in mid-word."""
         vad = self.line.listen()
         return vad.speech[-1].end > vad.until - _SPEAKING_S
 
-    def _settled(self) -> bool:
+    def is_settled(self) -> bool:
+        """Whether the agent has given up the floor."""
         vad = self.line.listen()
         if not vad.speech:
             return True
@@ -138,9 +151,15 @@ class Caller:
             raise LineFault(msg("the agent did not stop talking within {most:g} s", TURN_LIMIT_S))
         return vad.until - turn.end >= SETTLE_S
 
-    async def _wait(self, done: Callable[[], bool], deadline_s: float) -> bool:
+    async def wait(self, done: Callable[[], object], deadline_s: float) -> bool:
+        """Wait until `done`; False if the deadline comes first."""
         while not done():
             if self.line.now >= deadline_s:
                 return False
             await asyncio.sleep(self._poll_s)
         return True
+
+
+def _check_ringing(at_s: float) -> None:
+    if at_s >= TURN_LIMIT_S:
+        raise LineFault(msg("the line was still ringing after {most:g} s", TURN_LIMIT_S))

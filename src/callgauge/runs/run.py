@@ -173,7 +173,7 @@ class Run:
 
     @cached_property
     def _names_in_sources(self) -> frozenset[str]:
-        if self.command != "analyze":
+        if self.command not in ("analyze", "replay"):
             return frozenset()
         records = self.calls("names_in_source")
         return frozenset(name for record in records for name in record.get("names_in_source", ()))

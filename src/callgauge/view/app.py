@@ -13,7 +13,7 @@ from fastapi.responses import StreamingResponse
 
 from callgauge.errors import CallgaugeError, InputError
 from callgauge.language.catalogue import read_strings, translate
-from callgauge.view import one_call
+from callgauge.view import one_call, testing
 from callgauge.view.filters import selected
 from callgauge.view.overview import Overview
 from callgauge.view.review import SAMPLE, Review
@@ -35,7 +35,10 @@ Size = Annotated[int, Query(ge=1, le=1000)]
 class Routes:
     """Each public method is served at `/api/NAME`. Any that lists calls takes `filters`' query."""
 
-    def __init__(self, workspace: Workspace, raw_audio: bool, language: str | None) -> None:
+    def __init__(
+        self, workspace: Workspace, raw_audio: bool, language: str | None, tests: testing.Tests
+    ) -> None:
+        self._tests = tests
         self._workspace, self._raw_audio, self._language = workspace, raw_audio, language
         self._peaks = lru_cache(32)(self._measure_peaks)
 
@@ -99,6 +102,14 @@ class Routes:
             raise RefusalError(403, "unwritable", translate(str(error), language)) from None
         return _json(one_call.labelled(found, self._words(found, language)))
 
+    def test(self, wanted: testing.Wanted, language: str = "en") -> Response:
+        found = self._call(wanted.run, wanted.call, wanted.identity)
+        try:
+            return _json({"folder": str(self._tests.save(found))})
+        except CallgaugeError as error:
+            cause = translate(found.opened.run.shown(str(error)), language)
+            raise RefusalError(422, "untestable", cause) from None
+
     def peaks(self, run: str, call: str, identity: str = "") -> Response:
         line = self._call(run, call, identity).row["line"]
         return Response(self._peaks(run, call, line), media_type="application/octet-stream")
@@ -142,13 +153,17 @@ class Routes:
 
 
 def build_site(
-    workspace: Workspace, raw_audio: bool, language: str | None, token: str | None
+    workspace: Workspace,
+    raw_audio: bool,
+    language: str | None,
+    token: str | None,
+    tests: testing.Tests,
 ) -> Site:
     """The application, ready to be served."""
-    app, routes = new_app(), Routes(workspace, raw_audio, language)
+    app, routes = new_app(), Routes(workspace, raw_audio, language, tests)
     for name in vars(Routes):
         if not name.startswith("_"):
-            method = "POST" if name == "label" else "GET"
+            method = "POST" if name in ("label", "test") else "GET"
             app.add_api_route(f"/api/{name}", getattr(routes, name), methods=[method])
     add_page(app, STATIC, read_strings(STRINGS))
     return Site(

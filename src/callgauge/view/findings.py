@@ -103,6 +103,9 @@ def _result(record: Record) -> Iterator[Finding]:
         if probe["verdict"] in (PASS, FAIL):
             start_s, end_s = probe["moment"] or (None, None)
             yield Finding("result", probe["verdict"], start_s, end_s)
+    elif replay := record.get("replay"):
+        if replay.get("verdict") in (PASS, FAIL):
+            yield Finding("result", replay["verdict"])
     elif "label" in record and record.get("hit") is not None:
         yield Finding("result", _verdict(record["hit"] == record["label"]))
     elif (passed := record.get("success", record.get("passed"))) is not None:

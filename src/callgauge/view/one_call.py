@@ -17,6 +17,7 @@ from callgauge.view import marks, times
 from callgauge.view.entries import identity, masks, shown_details
 from callgauge.view.findings import Finding, exclusion, findings
 from callgauge.view.sound import PEAKS_PER_S, NoSoundError, Sound
+from callgauge.view.testing import is_testable
 from callgauge.view.transcript import lines
 from callgauge.view.words import Words
 from callgauge.view.workspace import Call
@@ -75,6 +76,7 @@ def whole(call: Call, words: Words, sound: Sound | NoSoundError) -> Json:
         "sound": _sound(sound),
         "lines": [line._asdict() for line in lines(record, masks(run))],
         "missable": [words.tag(("fault", kind)) for kind in MISSABLE],
+        "testable": is_testable(record),
         "writable": os.access(run.folder, os.W_OK),
         **labelled(call, words),
     }

@@ -46,7 +46,7 @@ def lines(record: Record, mask: bool) -> list[Line]:
 def _heard(record: Record, mask: bool) -> list[Line]:
     (call, _), events = masked_call(record, mask), record.get("events", ())
     if record.get("timed", True):
-        live = "probe" in record or "turns" in record
+        live = any(name in record for name in ("probe", "replay", "turns"))
         return [
             Line(side, text, start, end, unspoken=cut and cut.unspoken)
             for start, end, side, text, cut in timeline(call, (), events=events, live=live).lines

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from callgauge import locales
-from callgauge.cli import serving
+from callgauge.cli import models, serving
 from callgauge.cli.groups import grouped
 from callgauge.language.catalogue import for_terminal, warn
 from callgauge.messages import msg
@@ -55,6 +55,10 @@ def view(
         bool,
         Option("--raw-audio", help="Play recordings as they are, with personal details audible."),
     ] = False,
+    tests: Annotated[
+        Path, Option(metavar="DIR", help="Where the page saves a call as a test for replay.")
+    ] = Path("callgauge-tests"),
+    voice: models.Voice,
 ) -> None:
     """Open any call, correct the findings, and watch the trend, in a browser."""
     from callgauge.api import view as api
@@ -66,6 +70,8 @@ def view(
         token=os.environ.get("CALLGAUGE_TOKEN") or None,
         webhook=webhook or os.environ.get("CALLGAUGE_WEBHOOK"),
         raw_audio=raw_audio,
+        tests=tests,
+        voice=voice.spec(),
         on_ready=lambda server: _announce(server, not no_browser),
     )
 

@@ -15,7 +15,7 @@ def _fit(samples: Samples, count: int) -> Samples:
     return np.pad(samples[:count], (0, max(0, count - len(samples))))
 
 
-def _speed(samples: Samples, rate: int, factor: float) -> Samples:
+def at_speed(samples: Samples, rate: int, factor: float) -> Samples:
     """FFmpeg's `atempo`, which overlaps pieces where their waveforms agree, keeping the pitch."""
     if factor == 1:
         return samples
@@ -47,7 +47,7 @@ def _pitch(samples: Samples, rate: int, semitones: float) -> Samples:
     import soxr
 
     ratio = 2 ** (semitones / 12)
-    shifted = soxr.resample(_speed(samples, rate, 1 / ratio), rate * ratio, rate)
+    shifted = soxr.resample(at_speed(samples, rate, 1 / ratio), rate * ratio, rate)
     return _fit(shifted, len(samples))
 
 
@@ -64,7 +64,7 @@ AXES = (
         Stage.SPEAKER,
         (1.1, 1.2, 1.35, 1.5, 1.65, 1.8, 2, 2.25, 2.5, 3, 3.5, 4),
         (0.5, 4),
-        _speed,
+        at_speed,
         neutral=1.0,
     ),
     SpeakerAxis(

@@ -31,6 +31,7 @@ class CallPage {
     this.findings = slot("div");
     this.form = h("div", {});
     this.problem = h("div", { role: "alert" });
+    this.test = h("div", { role: "status" });
     this.words = transcript(found, (time) => { this.player?.seek(time); this.player?.play(); });
     if (found.duration > 0 && (found.timed || !found.sound.why)) {
       this.player = new Player(found, where, {
@@ -59,7 +60,9 @@ class CallPage {
         h("span", {}, `${found.time.slice(0, 16)} (${t(`time_from.${found.time_from}`)})`),
         found.score != null && h("b", {}, `${t("score")} ${figure(Math.round(found.score))}`),
         found.transfer_s != null && h("span", {}, t("call.transferred", { time: clock(found.transfer_s) })),
-        found.details.map((tag) => chip(tag, tag.label, withTag(own, tag)))),
+        found.details.map((tag) => chip(tag, tag.label, withTag(own, tag))),
+        found.testable && [h("span.gap", {}), button(t("call.make_test"), (event) => this.makeTest(event.currentTarget), { id: "make-test" })]),
+      this.test,
       found.excluded && notice(t("call.excluded", { why: found.excluded })),
       player?.element, player?.notices,
       !player && found.sound.why !== "none" && notice(t(`sound.${found.sound.why}`)),
@@ -81,6 +84,19 @@ class CallPage {
       h("p.row.soft.keys", {}, Object.entries(KEYS).filter(([, name]) => name !== (this.queue ? "call" : "skip"))
         .map(([keys, name]) => h("span", {}, h("kbd", {}, keys), " ", t(`keys.${name}`)))),
     ];
+  }
+
+  async makeTest(pressed) {
+    pressed.disabled = true;
+    this.test.replaceChildren(notice(t("call.making_test")));
+    try {
+      const { folder } = await ask("test", {}, this.where);
+      const command = h("code", {}, `callgauge replay "${folder}" --agent AGENT`);
+      this.test.replaceChildren(notice([t("call.test_made", { folder }), " ", command]));
+    } catch (failure) {
+      this.test.replaceChildren(notice(t("call.no_test", { why: failure.message }), "bad"));
+    }
+    pressed.disabled = false;
   }
 
   keyed(name, key, act, attributes) {
