@@ -167,6 +167,17 @@ def test_a_bot_that_answers_but_cannot_be_reached(monkeypatch):
     assert "no audio could pass" in call(rtc_ends.webrtc(stay, deafen)).fault
 
 
+def test_a_bot_that_dies_has_not_hung_up(monkeypatch):
+    monkeypatch.setattr(webrtc, "_REPORT_S", 0.3)
+
+    async def die(phone):
+        peers[0].getSenders()[0].transport.transport._send = lambda data: asyncio.sleep(0)
+        await stay(phone)
+
+    peers = []
+    assert call(rtc_ends.webrtc(die, peers.append)).fault == "the WebRTC connection was lost"
+
+
 def test_a_machine_with_no_interface(monkeypatch):
     monkeypatch.setattr("aioice.ice.get_host_addresses", lambda **_: [])
     recording = call(replying())

@@ -32,6 +32,9 @@ _CLOUD = ".pipecat.daily.co"
 _FROM_AGENT = "agent"
 # From the bot's answer until audio can pass.
 _MEDIA_LIMIT_S = 8.0
+# A peer that keeps silent still sends its reports more often than this.
+_REPORT_S = 8.0
+_LOST = msg("the WebRTC connection was lost")
 _NO_PATH = msg(
     "the bot took the offer, but no audio could pass: UDP must be open between the two machines, "
     "or --param ice must name a STUN or TURN server"
@@ -105,6 +108,7 @@ class WebRtc(Transport):
                 await self._settled.wait()
         if peer.connectionState != "connected":
             raise LineFault(_NO_PATH)
+        self._events.start(_watch(peer))
 
     async def _start(self) -> str:
         """Have the runner, or Pipecat Cloud, open a session. Return where to make the offer."""
@@ -143,7 +147,7 @@ class WebRtc(Transport):
 
     def _on_state(self, state: str) -> None:
         if state == "failed":
-            self._events.fail(msg("the WebRTC connection was lost"))
+            self._events.fail(_LOST)
         elif state == "closed":
             self._events.hang_up()
         if state != "connecting":
@@ -188,6 +192,18 @@ class WebRtc(Transport):
 
     def secrets(self) -> tuple[str, ...]:
         return tuple(self._secrets)
+
+
+async def _watch(peer: aiortc.RTCPeerConnection) -> None:
+    """aiortc takes 30 s to miss a bot that has died, and then reports it as hanging up."""
+    before = None
+    while True:
+        reports = (await peer.getStats()).values()
+        packets = sum(each.packetsReceived for each in reports if each.type == "transport")
+        if packets == before:
+            raise LineFault(_LOST)
+        before = packets
+        await asyncio.sleep(_REPORT_S)
 
 
 TRANSPORT = WebRtc
