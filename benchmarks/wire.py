@@ -2,7 +2,7 @@
 
     python -m benchmarks.wire                        # 100 calls on each wire, then the most held
     python -m benchmarks.wire CALLS [WIRE...] [streaming]    # `sips` is SIP with TLS and SRTP
-    python -m benchmarks.wire 20 webrtc livekit      # of these, 4 calls at once
+    python -m benchmarks.wire 12 webrtc livekit      # of these, 4 calls at once
 
 `benchmarks.bots.Bot` is served by another process, on another core where the system allows, and
 called with the `barge_in` probe. An error is the distance of a figure from the bot's setting, so

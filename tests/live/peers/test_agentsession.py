@@ -16,8 +16,11 @@ from callgauge.speech.synthesis.recordings import recorded
 from callgauge.suites.probe.lines import READY_MADE
 from callgauge.timing.measure import measure
 from tests.live.calling import place_call
-from tests.live.peers import livekit_bot as bot
 from tests.live.transports.wires import until, wait_for_the_agent
+
+pytest.importorskip("livekit.agents", exc_type=ImportError)
+
+from tests.live.peers import livekit_bot as bot
 
 MAKE = f"agentsession:{bot.__name__}:make"
 

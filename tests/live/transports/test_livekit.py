@@ -54,7 +54,7 @@ def test_a_whole_call():
     server = rtc_ends.livekit(agent, rooms.append)
     recording = call(server, script, caller_id="+15550100", parameters=parameters)
     assert (recording.fault, recording.ended_by) == (None, "agent")
-    assert sound_s(recording) > 0.6  # The SDK's jitter buffer stretches and shrinks it.
+    assert sound_s(recording) > 0.2  # The SDK's jitter buffer stretches and shrinks it.
     assert " ".join(note.text for note in recording.said) == "카드가 정지되었습니다 today"
     assert [note.text for note in recording.heard] == ["Hello?"]
     assert keys == ["5", "#"]

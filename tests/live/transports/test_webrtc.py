@@ -12,6 +12,7 @@ from aiohttp import web
 from benchmarks import rtc_ends
 from callgauge.errors import MissingExtraError, UsageError
 from callgauge.live.line import Line
+from callgauge.live.recording import Pcm, Recording
 from callgauge.live.transport import Dial
 from callgauge.live.transports import _http, _rtvi, webrtc
 from callgauge.live.transports._paced import play_paced
@@ -91,13 +92,21 @@ def test_sound_passes_whole_and_no_stun_server_is_asked(stun_asked):
     async def greet(phone):
         given.append(phone.dial.parameters)
         phone.play(tone(0.5, RATE), RATE)
-        for _ in range(40):
-            await anext(phone)
+        await until(lambda: len(given) > 1)
 
-    recording = call(rtc_ends.webrtc(greet), parameters={"plan": "gold"})
+    def sounding(line):
+        return sound_s(Recording("en", agent=Pcm(bytes(line._playout.pcm), RATE)))
+
+    async def listen(line):
+        await until(lambda: sounding(line) > 0.45)
+        await asyncio.sleep(line.queued_s + 0.2)
+        given.append("heard")
+        await stay(line)
+
+    recording = call(rtc_ends.webrtc(greet), listen, parameters={"plan": "gold"})
     assert (recording.fault, recording.ended_by) == (None, "agent")
     assert sound_s(recording) == pytest.approx(0.5, abs=0.05)
-    assert given == [{"plan": "gold"}]
+    assert given[0] == {"plan": "gold"}
     assert stun_asked == []
 
 
