@@ -14,7 +14,6 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 from websockets.frames import CloseCode
 
 from callgauge import __version__
-from callgauge.errors import UsageError
 from callgauge.live.transport import Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
 from callgauge.messages import msg
@@ -65,19 +64,14 @@ class WebSocketTransport(Transport):
         super().__init__(dial, line)
         self.url = self.url_in(dial)
         _wire.host_and_port(dial, self.url, self.example, default_port=80)
-        for name, value in dial.headers.items():
-            if not (name + value).isascii() or not (name + value).isprintable():
-                raise UsageError(msg("the header {name!r} can hold only printable ASCII", name))
+        _wire.check_headers(dial)
         self.headers = Headers(dial.headers)
         if self.url.startswith(self.schemes[1]):
             _wire.tls()
         self._socket: ClientConnection | None = None
 
     def url_in(self, dial: Dial) -> str:
-        scheme, _, rest = dial.address[len(dial.scheme) + 1 :].partition("://")
-        if scheme.lower() not in self.schemes or "#" in rest:
-            raise _wire.bad_address(dial, self.example)
-        return f"{scheme.lower()}://{rest}"
+        return _wire.url_in(dial, self.schemes, self.example)
 
     @abstractmethod
     async def begin(self) -> None:
