@@ -300,7 +300,7 @@ def heard(arrivals, seconds):
 
     async def main():
         loop, line = asyncio.get_running_loop(), Line(Dial("sip:bot@pbx"))
-        line._answered_at, line._sent_frames = loop.time(), 10**6
+        line._time, line._answered_at, line._sent_frames = loop.time, loop.time(), 10**6
         stream = Rtp(line._transport._play, pytest.fail)
         stream.aim(Media("far", 2, 0, 101), ["far"])
         for at_ms, stamp_ms, code, *rest in arrivals:

@@ -9,7 +9,6 @@ from dataclasses import replace
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from urllib.parse import unquote
 
-import numpy as np
 from aiosipua import SipDigestAuth
 from aiosipua.headers import expand_compact_header
 
@@ -17,6 +16,7 @@ from callgauge.errors import UsageError
 from callgauge.live.privacy import PHONE_NUMBER
 from callgauge.live.transport import SAMPLE_BYTES, Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
+from callgauge.live.transports._paced import play_paced
 from callgauge.live.transports._rtp import Media, Rtp, udp_socket
 from callgauge.live.transports._sip_address import SipAddress
 from callgauge.live.transports._sip_call import SipCall
@@ -32,10 +32,6 @@ _OWN_HEADERS = ("via", "from", "to", "call-id", "cseq", "contact", "content-type
 # A jump in the timestamps up to this long is lost packets. After a longer one the sender has kept
 # silent, and its sound plays from when it arrives, as on a phone.
 _LOSS_S = 0.2
-# A delay under this is not worth winning back.
-_SLACK_S = 0.002
-# Samples under this are silence: 48 dB under full scale.
-_QUIET = 128
 
 
 class Sip(Transport):
@@ -171,11 +167,7 @@ class Sip(Transport):
             self._due_at, offset_s = now, 0.0
         early_s = max(self._due_at + offset_s - now, 0.0)
         self._due_at += offset_s + length_s
-        # After a stall, a phone's jitter buffer wins the delay back in the next silence.
-        behind_s = self.line.queued_s - early_s
-        if behind_s > _SLACK_S and _is_quiet(pcm):
-            pcm = pcm[round(behind_s * self.rate) * SAMPLE_BYTES :]
-        self.line.place(pcm, self.rate, offset_s)
+        play_paced(self.line, pcm, self.rate, offset_s, early_s)
 
 
 def _switch(settings: Mapping[str, str], name: str, default: bool) -> bool:
@@ -223,10 +215,6 @@ def _is_own(host: str) -> bool:
     except OSError:
         return False
     return True
-
-
-def _is_quiet(pcm: bytes) -> bool:
-    return bool(np.abs(np.frombuffer(pcm, "<i2")).max(initial=0) < _QUIET)
 
 
 TRANSPORT = Sip
