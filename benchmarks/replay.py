@@ -7,6 +7,7 @@ Each fault is recorded CALLS times, with other lines, moments, levels and noise.
 replayed to both agents, as it is and as a saved test.
 """
 
+import asyncio
 import sys
 import tempfile
 from collections import Counter
@@ -14,16 +15,15 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
-from math import inf
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 import numpy as np
 
 from benchmarks.flawed_bots import Flawed
 from callgauge.api.replay import Settings, replay, save_tests
-from callgauge.call.spans import touching
 from callgauge.degrade import Degradation
 from callgauge.live import clock
 from callgauge.live.caller import Caller
@@ -32,6 +32,7 @@ from callgauge.live.transport import Dial
 from callgauge.runs.machine import available_cores
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.probe.lines import Speaker, line_texts
+from callgauge.suites.replay.trial import with_whole_texts
 
 # What the customer does, the reference agent's fault, and what `analyze` calls it.
 REFERENCE = {
@@ -51,6 +52,8 @@ SPEECH = {
     "last word": ("last_word", ("cut_short",)),
     "short answer": ("short_missed", ("no_response", "slow_response")),
 }
+# What each use of its recogniser or its voice costs the reference agent: about as on an idle core.
+MODEL_S = 0.15
 COLUMNS = ("faulty", "mended", "faulty, saved", "mended, saved")
 SETTINGS = Settings(customer="left", clock="virtual", recognizer=None)
 
@@ -103,13 +106,8 @@ def record(agent, move, seed, path):
     Line(Dial(agent))  # Loads the agent's models before the clock starts.
     recording = clock.run(call(), "virtual")
     recording.save(path)
-    heard = recording.to_call("")
-    # A text is known to begin with one stretch of speech, and runs on to the next text.
-    starts = [*(word.start for word in heard.agent.words), inf]
-    cues = [(*word, "customer") for word in heard.customer.words] + [
-        (word.start, touching(heard.agent.speech, word.start, until)[-1].end, word.text, "agent")
-        for word, until in zip(heard.agent.words, starts[1:], strict=True)
-    ]
+    heard = with_whole_texts(recording.to_call(""))
+    cues = [(*word, side) for side in ("customer", "agent") for word in heard.track(side).words]
     blocks = [
         f"{stamp(start)} --> {stamp(end)}\n<v {side}>{text}"
         for start, end, text, side in sorted(cues)
@@ -131,6 +129,13 @@ def result(call, agent, folder):
     )
 
 
+async def in_fixed_time(work, *arguments):
+    """Takes the place of `asyncio.to_thread`, so that a busy machine makes no reply slow."""
+    await asyncio.sleep(MODEL_S)
+    return work(*arguments)
+
+
+@mock.patch("asyncio.to_thread", in_fixed_time)
 def trial(move, seed):
     """For each column, whether the verdict was right; None if the fault did not show at first."""
     if move in REFERENCE:

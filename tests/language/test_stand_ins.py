@@ -34,7 +34,7 @@ def test_a_number_is_the_same_in_words_in_figures_and_in_part():
     card = ("Your card number?", "four one one one, 2345 6789 1234", "The card ending in 1234.")
     _, said, ending = replaced(*card)
     assert len(digits(said)) == 16 and digits(said).endswith(digits(ending))
-    assert not re.search("four|2345|6789|1234", said)
+    assert "four" not in said and not re.search("2345|6789|1234", digits(said))
     other = replaced(card[0], "five two two two, 9876 5432 8765", "The card ending in 8765.")
     assert other[1] == said  # So the stand-in tells nothing of the number.
 

@@ -24,6 +24,7 @@ _NAMES: list[str] = _LISTS["names"].split()
 _ENDING = re.compile(rf"(?<=..){any_of('stand_ins', 'endings')}$")
 _RUN = re.compile(r"[a-z]+|\d+|[^\W\da-z_]+")
 _SPELLED = re.compile(r"\b(?:o\W{1,2})*[a-np-z](?:\W{1,2}[a-z]\b)+|\b(?:o\W{1,2})+[a-np-z]\b")
+_JOINED = re.compile(r"[A-Za-z@_/-]")
 # The pieces of one number or one spelled word are no more characters apart than this.
 _APART = 3
 _CENTURIES = ("19", "20")
@@ -213,7 +214,7 @@ def _rewritten(
         for piece in value:
             part = stand_in[: len(piece.value)] if len(value) > 1 else stand_in
             stand_in = stand_in[len(part) :]
-            written = _written(piece, part, text[piece.start : piece.end])
+            written = _written(piece, part, text)
             letters[piece.start : piece.end] = [written, *[""] * (piece.end - piece.start - 1)]
     starts = accumulate((len(each) + 1 for each in texts), initial=0)
     for word, own, start in zip(words, texts, starts, strict=False):
@@ -221,7 +222,11 @@ def _rewritten(
             yield word._replace(text=new)
 
 
-def _written(piece: _Piece, stand_in: str, original: str) -> str:
+def _written(piece: _Piece, stand_in: str, text: str) -> str:
+    original = text[piece.start : piece.end]
+    is_alone = not _JOINED.search(text[piece.start - 1 : piece.start] + text[piece.end :][:1])
+    if piece.kind == "digits" and len(stand_in) > 2 and is_alone:
+        return " ".join(stand_in)  # A voice would read "5473" as an amount.
     if piece.ordinal and original.isascii():
         return str(_LISTS["ordinal"].format(stand_in))
     if piece.kind == "letter":

@@ -54,6 +54,19 @@ def test_the_run_folder_holds_no_card_number_in_text_or_sound(cut_in, tmp_path):
     assert sides[0, round(later * rate) :].std() > 0.005
 
 
+def test_an_answer_stays_masked_though_the_new_agent_never_asked(tmp_path, voice):
+    turns = [
+        ("agent", 0.5, 2.5, "What is your username?"),
+        ("customer", 3.0, 4.0, "It is bluefalcon."),
+        ("agent", 5.0, 8.0, "Thank you."),
+    ]
+    call = write_vtt(tmp_path / "a.vtt", turns)
+    found = replayed(call, Agent, tmp_path, replace(QUICK, customer=None))
+    assert "bluefalcon" not in (tmp_path / "run/calls.jsonl").read_text()
+    assert found["words"]["customer"][0][2] == "It is *."
+    assert not audio.read(tmp_path / "run" / found["source"])[0][0].any()
+
+
 def test_a_recording_with_no_words_is_compared_by_its_timing(cut_in, tmp_path):
     found = replayed(shutil.copy(cut_in, tmp_path), HASTY, tmp_path)
     assert (

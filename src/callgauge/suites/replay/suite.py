@@ -27,6 +27,7 @@ from callgauge.suites.calling import clock_for, limits_for
 from callgauge.suites.preamble import make_preamble
 from callgauge.suites.replay import comparing, originals, saved, saving
 from callgauge.suites.replay.fitting import Fitter
+from callgauge.suites.replay.masking import Secrets
 from callgauge.suites.replay.originals import Original
 from callgauge.suites.replay.settings import Settings
 from callgauge.suites.replay.trial import Replayer, Trial
@@ -92,7 +93,7 @@ def run_replays(
             voices(original.script.language)
     preamble = make_preamble(settings.before, settings.voice, calls[0].script.language, dialer.rate)
     recognizer = settings.recognizer and replace(settings.recognizer, threads=1)
-    replayer = Replayer(dial, preamble, recognizer, settings.mask, dialer=dialer)
+    replayer = Replayer(dial, preamble, recognizer, dialer=dialer)
     if clock == "real" and cluster is None and dial.scheme != "reference":
         replayer.warm_up()
     identity = {"inputs": sorted(map(canonical, paths)), **settings.to_json(dial)}
@@ -107,7 +108,7 @@ def run_replays(
         Runner(replayer, limits, progress, cluster) as runner,
         open_run(out, "replay", identity, models, live=True) as writer,
     ):
-        _call(runner, writer, trials, voices, dialer.rate)
+        _call(runner, writer, trials, voices, dialer.rate, settings.mask)
         failed += runner.failures + _compare(writer, trials, scorecard, settings.mask)
         details = _details(writer, scorecard) | {"redials": runner.redials}
         details["saved"] = [str(folder) for folder in written]
@@ -133,6 +134,7 @@ def _call(
     trials: Mapping[str, Original],
     voices: Callable[[Language], Voice],
     rate: int,
+    mask: bool,
 ) -> None:
     """Make the calls that the run folder does not hold yet."""
     stamps = {name: saved.timing(original.script) for name, original in trials.items()}
@@ -142,10 +144,14 @@ def _call(
     def store(record: Record) -> None:
         writer.append(record | {"stamp": stamps[record["id"]]})
 
+    def prepared(name: str, original: Original) -> Trial:
+        script = original.script
+        sounds = original.sounds(partial(voices, script.language), rate)
+        return Trial(name, script, sounds, Secrets.of(original.call, script) if mask else None)
+
     async def replay(name: str, original: Original) -> None:
-        voice = partial(voices, original.script.language)
-        sounds = await runner.target.in_thread(partial(original.sounds, voice, rate))
-        await runner.target.perform(Trial(name, original.script, sounds), writer.run.folder, store)
+        trial = await runner.target.in_thread(partial(prepared, name, original))
+        await runner.target.perform(trial, writer.run.folder, store)
 
     jobs = ((n, partial(replay, n, each)) for n, each in trials.items() if n not in stored)
     runner.target.run(runner.each(jobs))

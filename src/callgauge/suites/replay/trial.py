@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from callgauge.audio import ArrayAudio, write
 from callgauge.call import Call, Event, Span, spans
 from callgauge.language.phrases import load_phrases
 from callgauge.live.agent_speech import cleared
-from callgauge.live.caller import Preamble
+from callgauge.live.caller import SETTLE_S, Preamble
 from callgauge.live.line import CALL_LIMIT_S
 from callgauge.live.recording import Recording
 from callgauge.live.transport import Dial, LineFault
@@ -22,8 +23,8 @@ from callgauge.runs.record import call_record, span_rows
 from callgauge.runs.run import Record
 from callgauge.speech.activity import detect
 from callgauge.speech.recognition import RecognizerSpec, transcribe
-from callgauge.suites.analysis.one_call import screened
 from callgauge.suites.calling import digest
+from callgauge.suites.replay.masking import Secrets
 from callgauge.suites.replay.originals import lacking
 from callgauge.suites.replay.player import Player
 from callgauge.suites.replay.script import LIMITS, Script
@@ -43,11 +44,16 @@ _CUT_OFF = {"agent": "hung_up", "caller": "endless_talk"}
 
 @dataclass(frozen=True)
 class Trial:
-    """One call to make. It holds its sound, so that a cluster's worker needs none of our files."""
+    """One call to make. It holds its sound, so that a cluster's worker needs none of our files.
+
+    Attributes:
+        secrets: None where masking is off.
+    """
 
     id: str
     script: Script
     sounds: Sounds
+    secrets: Secrets | None
 
 
 @dataclass
@@ -62,7 +68,6 @@ class Replayer(Target[Trial, Record]):
     dial: Dial
     preamble: Preamble
     recognizer: RecognizerSpec | None
-    mask: bool
 
     def warm_up(self) -> None:
         """Load now whatever would otherwise stall the first calls."""
@@ -85,7 +90,8 @@ class Replayer(Target[Trial, Record]):
         await self.in_thread(lambda: store(self._record(trial, player, recording, folder)))
 
     def _record(self, trial: Trial, player: Player, recording: Recording, folder: Path) -> Record:
-        call = self._with_words(_with_clears(recording.to_call(trial.id), recording.clears))
+        heard = _with_clears(recording.to_call(trial.id), recording.clears)
+        call = self._with_words(heard)
         played = {n: span for n, span in player.played.items() if span.end <= call.duration_s}
         found = measure(call, LIMITS)
         events = _with_cut_ins(found.events, trial.script, played)
@@ -93,7 +99,8 @@ class Replayer(Target[Trial, Record]):
             found = replace(
                 found, events=events, metrics=found.metrics | call_metrics(call, events)
             )
-        stored, masked, _ = screened(call) if self.mask else (call, (), str)
+        call = with_whole_texts(call) if heard.agent.words else call
+        stored, masked = trial.secrets.screen(call, player.played) if trial.secrets else (call, ())
         record: Record = call_record(stored, found) | {
             "source": f"{RECORDINGS}/{digest(trial.id)}.wav",
             "masked": span_rows(masked),
@@ -105,7 +112,7 @@ class Replayer(Target[Trial, Record]):
             },
         }
         sides = np.concatenate(list(recording.audio.blocks(RATE)), axis=1)
-        shown = screening.shown(record, self.mask)
+        shown = screening.shown(record, trial.secrets is not None)
         screen(sides, 0.0, shown.silenced, shown.clear)
         (folder / RECORDINGS).mkdir(exist_ok=True)
         write(folder / record["source"], sides, RATE)
@@ -126,6 +133,16 @@ def _with_clears(call: Call, clears: Sequence[float]) -> Call:
     ends = {*voice.broken_ends, *(end for _, end in call.agent.speech if cleared(clears, end))}
     voice = replace(voice, broken_ends=tuple(sorted(ends)))
     return replace(call, agent=replace(call.agent, voice=voice))
+
+
+def with_whole_texts(call: Call) -> Call:
+    """A reported text is timed by its start. It lasts until the next, or until the turn ends."""
+    speech, words = call.agent.speech, call.agent.words
+    turns, whole = spans.merge(speech, SETTLE_S), []
+    for word, next_s in zip(words, [*(word.start for word in words[1:]), inf], strict=False):
+        until_s = min(next_s, spans.touching(turns, word.start, word.end)[0].end)
+        whole.append(word._replace(end=spans.touching(speech, word.start, until_s)[-1].end))
+    return replace(call, agent=replace(call.agent, words=tuple(whole)))
 
 
 def _with_cut_ins(
