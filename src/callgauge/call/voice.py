@@ -32,6 +32,7 @@ class Voice:
         repeats: What was said twice running.
         at_end: How the speech stands as the recording ends.
         from_pickup: Whether the recording is known to start with the call, as a live one does.
+        sudden_ends: When it may have stopped in mid-word. By itself, that shows nothing.
     """
 
     broken_starts: tuple[float, ...] = ()
@@ -40,3 +41,4 @@ class Voice:
     repeats: tuple[Likeness, ...] = ()
     at_end: Literal["over", "fading", "loud"] = "over"
     from_pickup: bool = False
+    sudden_ends: tuple[float, ...] = ()

@@ -22,6 +22,8 @@ _TRIMMED_COST, _TRIMMED_ODDS = 2.0, -8.0
 _USUAL_ODDS, _OVER_GREETING = 0.5, 1.5
 # A silence with lower odds than these is surely a pause.
 _HOLE_ODDS = -2.0
+# An end with lower odds than these is surely no cut.
+_SUDDEN_ODDS = -2.5
 
 
 def find_breaks(
@@ -45,6 +47,11 @@ def find_breaks(
     broken = ends.paused & (ends.odds > min(least if usual else np.inf, _END_ODDS + cost))
     clipped = starts.paused & (starts.odds > _START_ODDS + cost)
     return _times(starts.at_s[clipped]), _times(ends.at_s[broken]), _holes(starts, ends)
+
+
+def sudden_ends(ends: Edges) -> tuple[float, ...]:
+    """The ends that may be cuts. Nearly every cut is among them, and few natural ends."""
+    return _times(ends.at_s[ends.paused & (ends.odds > _SUDDEN_ODDS)])
 
 
 def _odds_at(ends: Edges, edges_s: NDArray[np.float64]) -> NDArray[np.float64]:

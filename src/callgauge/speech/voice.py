@@ -7,7 +7,7 @@ import numpy as np
 
 from callgauge.call import Span
 from callgauge.call.voice import Voice
-from callgauge.speech.breaks import find_breaks
+from callgauge.speech.breaks import find_breaks, sudden_ends
 from callgauge.speech.channel import Channel
 from callgauge.speech.cuts import Edges, judged
 from callgauge.speech.frames import decibels, pool, quantile, to_mask
@@ -66,7 +66,8 @@ class VoiceReader:
         )
         behind_db = np.append(level_db[~spoken], np.float32(-np.inf)) - loud_db
         crowded = quantile(behind_db, _BEHIND) > _CROWDED_DB
-        voice = Voice(*find_breaks(starts, ends, speech, crowded), tuple(repeats))
+        breaks = find_breaks(starts, ends, speech, crowded)
+        voice = Voice(*breaks, tuple(repeats), sudden_ends=sudden_ends(ends))
         last_db = level_db[-2:].max() - loud_db
         if self._end_s - speech[-1].end > _END_S or last_db < _FADING_DB:
             return voice

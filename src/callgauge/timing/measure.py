@@ -81,7 +81,7 @@ def _timeline(call: Call, thresholds: Thresholds, phrases: Phrases) -> tuple[Mea
     said = stretches(call.agent, agent, customer, thresholds, phrases)
     noises = [sound for sound in call.customer.sounds if sound.kind in ("noise", "echo")]
     disturbances = spans.merge([*customer, *(noise[:2] for noise in noises)])
-    said = with_endings(said, call.agent, disturbances, phrases)
+    said = with_endings(said, call.agent, disturbances, thresholds, phrases)
     said, backchannels = split_backchannels(said, heard, thresholds, phrases)
     turns, rest = agent_turns(said, heard, noises, thresholds, phrases)
     finder = TurnEvents(turns, rest, agent, noises, end_s, thresholds, phrases)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from callgauge.call import Span, Track, spans
 from callgauge.language.phrases import Phrases
-from callgauge.timing.endings import ending
+from callgauge.timing.endings import ending, is_near
 from callgauge.timing.thresholds import Thresholds
 
 # Recognisers' word times miss the sound's edges by about this much.
@@ -62,13 +62,23 @@ def stretches(
 
 
 def with_endings(
-    said: Sequence[Stretch], track: Track, disturbances: Sequence[Span], phrases: Phrases
+    said: Sequence[Stretch],
+    track: Track,
+    disturbances: Sequence[Span],
+    limits: Thresholds,
+    phrases: Phrases,
 ) -> list[Stretch]:
     """The agent's stretches, with how each ends that the customer or a noise may have stopped."""
 
+    def stops_dead(stretch: Stretch) -> bool:
+        """Whether it ends suddenly, and in the very moment that another sound begins."""
+        last = spans.touching(disturbances, *stretch[:2])[-1]
+        at_once = stretch.end - last.start <= limits.stop_reaction_s
+        return bool(at_once and track.voice and is_near(track.voice.sudden_ends, stretch.end))
+
     def ended(stretch: Stretch, following: str) -> Stretch:
         how = ending(track, stretch.start, stretch.end, stretch.text, phrases)
-        if how is None and _runs_on(stretch.text, following):
+        if (how is None and _runs_on(stretch.text, following)) or stops_dead(stretch):
             how = "broken"
         faded = track.voice is not None and how != "broken"
         return stretch._replace(broken=None if how is None else how == "broken", faded=faded)
