@@ -89,7 +89,7 @@ def write(script: Script, name: str, parent: Path, voice: Voice) -> Path:
             break
         if [timing(test.read()) for test in tests_in(folder)] == [timing(script)]:
             return folder
-    texts = {wording(line, script) for line in script.customer if line.kind == "speech"}
+    texts = {text for line in script.customer if (text := wording(line, script))}
     content = yaml.safe_dump(
         msgspec.to_builtins(script),
         allow_unicode=True,

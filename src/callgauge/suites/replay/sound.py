@@ -9,7 +9,6 @@ import numpy as np
 
 from callgauge.audio import clips, resample
 from callgauge.call import Call, CallAudio, Samples, Span, spans
-from callgauge.customer.wording import stock
 from callgauge.degrade.axes.speaker import at_speed
 from callgauge.language.text import normalize
 from callgauge.live.clip import Clip
@@ -18,7 +17,8 @@ from callgauge.speech import spectrum
 from callgauge.speech.channel import Channel
 from callgauge.speech.echo import remove_echoes
 from callgauge.speech.synthesis.finishing import LEVEL_DB
-from callgauge.suites.probe.lines import cough
+from callgauge.speech.synthesis.recordings import recorded
+from callgauge.suites.probe.lines import READY_MADE, cough, line_texts
 from callgauge.suites.replay.script import Line, Script
 
 # An echo's path is learnt from about this much of a call at a time.
@@ -28,6 +28,8 @@ _CLEAR_S = 0.5
 _BACKGROUND_S = (0.2, 30.0)  # The least that is worth looping, and the most that is kept.
 # A voice that is sped up or slowed down by more than this is no longer understood.
 _MOST_STRETCH = 1.8
+# "Okay" is shorter than this, and "yeah, right" longer.
+_SHORT_S = 0.7
 # A key whose digit is not known.
 _ANY_KEY = "1"
 
@@ -74,9 +76,21 @@ def _without_echo(audio: CallAudio, end_s: float, rate: int) -> Iterator[Samples
         yield samples
 
 
-def wording(line: Line, script: Script) -> str:
-    """What a synthetic voice says for a line. One with no words is an "okay"."""
-    return line.text if normalize(line.text) else stock("backchannel", script.language)
+def wording(line: Line, script: Script) -> str | None:
+    """What a synthetic voice is to say for a line; None where its sound comes ready-made."""
+    if line.kind != "speech" or (_is_murmur(line) and script.language == "en"):
+        return None
+    return line_texts(script.language)[_murmur(line)] if _is_murmur(line) else line.text
+
+
+def _is_murmur(line: Line) -> bool:
+    """A voice makes other words of "mhm", and an agent would rightly stop for those."""
+    return line.aside or not normalize(line.text)
+
+
+def _murmur(line: Line) -> str:
+    """The name of the probes' backchannel that is nearest to a line in length."""
+    return "backchannel_1" if line.end - line.start < _SHORT_S else "backchannel_2"
 
 
 def synthetic_sounds(script: Script, say: Callable[[str, int], Samples], rate: int) -> Sounds:
@@ -87,14 +101,17 @@ def synthetic_sounds(script: Script, say: Callable[[str, int], Samples], rate: i
     def clip(line: Line) -> Clip | str:
         if line.kind == "dtmf":
             return line.text or _ANY_KEY
-        size = _frames(line) * round(FRAME_S * rate)
+        frame = round(FRAME_S * rate)
+        size = _frames(line) * frame
         if line.kind == "noise":
             samples = np.resize(cough(rate), size)
         else:
-            samples = Clip.of(say(wording(line, script), rate), rate, fluent=True).samples
+            text = wording(line, script)
+            said = say(text, rate) if text else recorded(READY_MADE / f"{_murmur(line)}.opus", rate)
+            samples = Clip.of(said, rate, fluent=True).samples
             speed = min(max(len(samples) / size, 1 / _MOST_STRETCH), _MOST_STRETCH)
             samples = at_speed(samples, rate, speed)
-        samples = Clip.of(samples * np.float32(gain), rate).samples
+        samples = np.pad(samples, (0, -len(samples) % frame)) * np.float32(gain)
         if len(background):
             samples = samples + np.resize(background, len(samples))
         return Clip(samples, line.text, line.kind)
