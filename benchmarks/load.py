@@ -109,7 +109,8 @@ def crowd(calls=500, paced=False):
         run = probe(address, settings, limits=limits, out=folder, report=False)
         wall_s, cpu, bot = time.perf_counter() - began, cpu_s() - cpu, cpu_s()
         latencies = [ms for m in run.metrics() for ms in m.samples.get("response_latency_ms", ())]
-    talk_s, lateness = run.details["duration_s"], run.summary["own_lateness_ms"]
+    lateness = run.summary["own_lateness_ms"]
+    talk_s = lateness["n"] * FRAME_S  # A line that fell behind sent less than the calls' length.
     print(
         f"{calls} calls in {run.details['processes']} processes, {wall_s:.0f} s: "
         f"{run.summary['calls']} measured, {run.summary['failure_rate']['count']} failed\n"
