@@ -33,7 +33,8 @@ from callgauge.live import serve as served
 from callgauge.live.transport import Dial
 
 WIRES = (*served.WIRES, "sips")
-# These cost far more CPU. They are measured only when named, and so many at once.
+# These cost far more CPU, in threads. They are measured only when named, on every core, and so
+# many at once.
 RTC, RTC_LANES = ("webrtc", "livekit"), 4
 # Opus looks 6.5 ms ahead, on the way there and on the way back.
 OPUS_MS = 13
@@ -75,7 +76,7 @@ def pin(cores):
 
 
 def serve(wire, streaming, cores, addresses):
-    pin(cores)
+    pin(CORES if wire in RTC else cores)
     bot = partial(Bot, **BOT, paced=streaming, rate=16000 if wire in WIDEBAND else 8000)
     if wire in RTC:
         clock.run(serve_rtc(wire, addresses))
@@ -113,6 +114,7 @@ def bot_on(wire, streaming):
 
 def held(wire, calls, streaming=False):
     """Make that many calls at once, print a row, and say whether they were held."""
+    pin(CORES if wire in RTC else CORES[:1])
     with bot_on(wire, streaming) as address, tempfile.TemporaryDirectory() as folder:
         settings = Settings(only=["barge_in"], trials=calls)
         limits = Limits(RTC_LANES if wire in RTC else calls, calls, calls)
@@ -141,7 +143,6 @@ def most_held(wire):
 
 
 def main(arguments):
-    pin(CORES[:1])
     print("Errors are at p95, in ms. CPU and wall time include measuring the recordings.")
     print(f"{'wire':22} calls measured  latency   stop  CPU s  wall s")
     for wire in [wire for wire in (*WIRES, *RTC) if wire in arguments] or WIRES:
