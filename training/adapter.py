@@ -1,14 +1,14 @@
 """Train the entailment model's low-rank adapter (LoRA). It needs PyTorch, and CALLGAUGE_DATA.
 
-    python -m training.adapter
+    python -m training.adapter [--epochs 3]
 
-The frozen weights are multiplied in 8 bits, as in the judge, which halves the time on a CPU.
+It computes in bfloat16, which is fast only on a processor with AVX-512 BF16 or AMX.
 """
 
 import argparse
 import random
-import tempfile
 import time
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -20,64 +20,34 @@ from callgauge.grading.local import ADAPTER, ENTAILMENT
 from callgauge.grading.local.graph import Graph
 from callgauge.grading.local.networks import distance_buckets
 from callgauge.grading.local.prompts import premise
-from callgauge.models.onnx import session
 from training import examples
 
 RANK, SCALE, RATE, BATCH = 16, 2.0, 5e-4, 16
 HEADS, LAYERS, FROZEN_LAYERS, MOST_TOKENS = 12, 12, 2, 224
-PUBLIC_ROWS = {"argkp": 700, "klue_nli": 450, "realsumm": 500, "scientsbank": 700}
 # The model's classes are entailment, neutral and contradiction. Each label allows some of them.
 ALLOWED = {"+": (1, 0, 0), "-": (0, 1, 0), "x": (0, 0, 1), "0": (0, 1, 1)}
 
 
-def in_eight_bits(weights: Path, matrix):
-    graph = Graph(weights)
-    with tempfile.TemporaryDirectory() as folder:
-        graph.save(path := Path(folder, "g.onnx"), {"x": float}, *graph.products("x", matrix))
-        network = session(path.read_bytes(), keeps_memory=False)
-
-    def multiply(x):
-        flat = x.detach().reshape(-1, x.shape[-1]).contiguous().numpy()
-        return torch.from_numpy(network.run(None, {"x": flat})[0]).view(*x.shape[:-1], -1)
-
-    return multiply
-
-
-class FrozenProduct(torch.autograd.Function):
-    @staticmethod
-    def forward(context, x, forward, backward):
-        context.multiply = backward
-        return forward(x).clone()
-
-    @staticmethod
-    def backward(context, gradient):
-        return context.multiply(gradient), None, None
-
-
 class Deberta:
     def __init__(self, weights: Path):
-        self.weights, self.stored = weights, Graph(weights)
-        self.fixed, self.products, self.learnt = {}, {}, {}
+        self.stored, self.fixed, self.learnt = Graph(weights), {}, {}
 
     def tensor(self, name):
         if name not in self.fixed:
-            self.fixed[name] = torch.from_numpy(self.stored.tensor(name))
+            self.fixed[name] = torch.from_numpy(self.stored.tensor(name)).bfloat16()
         return self.fixed[name]
 
     def learn(self, name, make):
         if name not in self.learnt:
-            self.learnt[name] = make().requires_grad_()
-        return self.learnt[name]
+            self.learnt[name] = make().float().requires_grad_()
+        return self.learnt[name].bfloat16()
 
     def norm(self, x, name):
         gain, shift = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
         return functional.layer_norm(x, gain.shape, gain, shift, 1e-7)
 
     def dense(self, x, name, adapted):
-        if name not in self.products:
-            matrix = self.stored.tensor(f"{name}.weight")
-            self.products[name] = [in_eight_bits(self.weights, m) for m in (matrix, matrix.T)]
-        y = FrozenProduct.apply(x, *self.products[name]).add_(self.tensor(f"{name}.bias"))
+        y = functional.linear(x, self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias"))
         if not adapted:
             return y
         size = x.shape[-1]
@@ -108,7 +78,7 @@ class Deberta:
 
     def __call__(self, batch):
         ids = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, batch)), batch_first=True)
-        mask = (ids == 0)[:, None, None] * -1e4
+        mask = (ids == 0)[:, None, None] * torch.tensor(-1e4).bfloat16()
         buckets = torch.from_numpy(distance_buckets(ids.shape[1]))
         reached = slice(buckets.min(), buckets.max() + 1)
         distances = self.tensor("deberta.encoder.rel_embeddings.weight")[reached]
@@ -160,7 +130,7 @@ def batches(rows, chance):
 
 def loss_of(logits, labels):
     allowed = torch.tensor([ALLOWED[label] for label in labels], dtype=torch.bool)
-    logs = logits.log_softmax(-1)
+    logs = logits.float().log_softmax(-1)
     # Absent and denied shade into each other, so telling them apart counts for less.
     same_side = allowed[:, :1] == torch.tensor([True, False, False])
     exact, coarse = (logs.masked_fill(~these, -1e4).logsumexp(-1) for these in (allowed, same_side))
@@ -170,6 +140,7 @@ def loss_of(logits, labels):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=ADAPTER)
+    parser.add_argument("--epochs", type=int, default=3)
     options = parser.parse_args()
     torch.manual_seed(0)
     weights, tokens = ENTAILMENT.paths()
@@ -177,17 +148,13 @@ def main():
     tokenizer.no_padding()
     tokenizer.no_truncation()
 
-    ours = list(pairs((one for one in examples.written() if one.part == "train"), tokenizer))
-    chance, plan = random.Random(0), []
-    for epoch in range(2):
-        theirs = []
-        for name, count in PUBLIC_ROWS.items():
-            chosen = [one for one in examples.public(name) if one.part == "train"]
-            theirs += examples.first(chosen[epoch::2], count // 2)
-        plan += batches([*ours, *pairs(theirs, tokenizer)], chance)
+    every = chain(examples.written(), *map(examples.public, examples.PUBLIC))
+    rows = list(pairs((one for one in every if one.part == "train"), tokenizer))
+    chance = random.Random(0)
+    plan = [batch for _ in range(options.epochs) for batch in batches(rows, chance)]
     print(len(plan), "steps,", sum(len(ids) for batch in plan for ids, _ in batch), "tokens")
 
-    model([ours[0][0]])
+    model([rows[0][0]])
     optimizer = torch.optim.AdamW(model.learnt.values(), RATE, weight_decay=0.05, foreach=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / 30, 1 - step / len(plan))
