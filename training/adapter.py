@@ -1,6 +1,6 @@
 """Train the entailment model's low-rank adapter (LoRA). It needs PyTorch, and CALLGAUGE_DATA.
 
-    python -m training.adapter [--epochs 3]
+    python -m training.adapter [--epochs 3] [--start FILE]
 
 It computes in bfloat16, which is fast only on a processor with AVX-512 BF16 or AMX.
 """
@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch.nn import functional
 
@@ -23,6 +23,8 @@ from callgauge.grading.local.prompts import premise
 from training import examples
 
 RANK, SCALE, RATE, BATCH = 16, 2.0, 5e-4, 16
+# How often an epoch meets each row of the sets that are small for what rests on them.
+REPEATS = {"refusals": 3, "conduct": 2, "asks": 2, "pairs": 2}
 HEADS, LAYERS, FROZEN_LAYERS, MOST_TOKENS = 12, 12, 2, 224
 # The model's classes are entailment, neutral and contradiction. Each label allows some of them.
 ALLOWED = {"+": (1, 0, 0), "-": (0, 1, 0), "x": (0, 0, 1), "0": (0, 1, 1)}
@@ -92,6 +94,10 @@ class Deberta:
         classifier = (self.learn(name, self.tensor(name).clone) for name in names)
         return functional.linear(functional.gelu(functional.linear(x[:, 0], *pooler)), *classifier)
 
+    def load(self, path):
+        for name, value in load_file(path).items():
+            self.learn(name, (value / SCALE if name.endswith(".up") else value).clone)
+
     def save(self, path):
         scaled = {
             name: (value * SCALE if name.endswith(".up") else value).detach().half()
@@ -141,6 +147,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=ADAPTER)
     parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--start", type=Path, help="an adapter to go on from")
     options = parser.parse_args()
     torch.manual_seed(0)
     weights, tokens = ENTAILMENT.paths()
@@ -148,7 +155,11 @@ def main():
     tokenizer.no_padding()
     tokenizer.no_truncation()
 
-    every = chain(examples.written(), *map(examples.public, examples.PUBLIC))
+    if options.start:
+        model.load(options.start)
+
+    ours = (one for one in examples.written() for _ in range(REPEATS.get(one.source[3:], 1)))
+    every = chain(ours, *map(examples.public, examples.PUBLIC))
     rows = list(pairs((one for one in every if one.part == "train"), tokenizer))
     chance = random.Random(0)
     plan = [batch for _ in range(options.epochs) for batch in batches(rows, chance)]
