@@ -224,6 +224,7 @@ def test_ctrl_c_has_each_process_say_goodbye(tmp_path):
         (["--load", "0"], "numbers of calls"),
         (["--load", ""], "numbers of calls"),
         (["--load", "2", "--hold", "nan"], "--hold"),
+        (["--hold", "20"], "name one with --load"),
         (["--load", "2", "--only", "pause"], "leave out --only"),
         (["--load", "2", "--concurrency", "5"], "leave out --concurrency"),
         (["--load", "2", "--require", "load.3.failure_rate<1%"], "names no figure"),

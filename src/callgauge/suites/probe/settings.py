@@ -83,6 +83,8 @@ class Settings:
         check_choice("clock", self.clock, Clock)
         if self.trials < 1:
             raise UsageError(msg("there must be at least one trial"))
+        if self.hold_s != Settings.hold_s and self.load == ():
+            raise UsageError(msg("--hold is the length of a load; name one with --load"))
 
     @property
     def calling(self) -> Calling:
