@@ -14,8 +14,9 @@ from benchmarks.bots import Bot
 from benchmarks.replay import record
 from callgauge import audio
 from callgauge.api.replay import replay, save_tests
-from callgauge.errors import UsageError
+from callgauge.errors import InputError, UsageError
 from callgauge.pytest_plugin import callgauge_replay
+from callgauge.suites.replay import saved
 from callgauge.suites.replay.trial import Replayer
 from tests.browser import browser, page
 from tests.cli.command import callgauge, exchange, write_vtt
@@ -162,9 +163,41 @@ def test_what_cannot_be_replayed_is_named_with_its_cause(cut_in, tmp_path, voice
         with pytest.raises(UsageError, match=f"{name}.*{cause}"):
             replay(tmp_path / name, Agent, replace(QUICK, customer=None), out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
-    saved = save_tests(shutil.copy(cut_in, tmp_path), tmp_path / "suite", QUICK)
-    assert saved.tests == [] and "needs the customer's words" in saved.failed[0].error
+    tests, failed = save_tests(shutil.copy(cut_in, tmp_path), tmp_path / "suite", QUICK)
+    assert tests == [] and "needs the customer's words" in failed[0].error
     assert callgauge("replay", cut_in).status == 2
+
+
+EDITED = """\
+language: en
+duration_s: 9
+faults:
+{faults}
+customer:
+- {{start: 3, end: 5, cue: after, text: {text}}}
+agent:
+- {{start: 0, end: 2}}
+"""
+
+
+def test_a_slip_in_an_edited_test_is_named(tmp_path):
+    def read(faults="", text="Hello"):
+        (tmp_path / "replay.yaml").write_text(EDITED.format(faults=faults, text=text))
+        return saved.tests_in(tmp_path)[0].read()
+
+    assert read().faults == ()
+    with pytest.raises(InputError, match=r"replay.yaml, line 6: not a saved test \(expected"):
+        read(text="Note: hello")
+    with pytest.raises(InputError, match=r"no fault 'false_stop'.*false_barge_in"):
+        read(faults="- {start: 3, end: 4, kind: false_stop}")
+
+
+def test_no_gate_holds_when_no_call_was_made(cut_in, tmp_path):
+    async def broken(phone):
+        raise RuntimeError("down")
+
+    run = replay(cut_in, broken, QUICK, out=tmp_path / "run", report=False)
+    assert (run.exit_status, list(run.gates)) == (2, [])
 
 
 def test_an_interrupted_run_resumes_and_a_trial_can_be_sent_to_a_worker(

@@ -14,7 +14,7 @@ from callgauge import audio
 from callgauge.call import Samples
 from callgauge.errors import InputError
 from callgauge.live.clip import KEYS
-from callgauge.messages import msg
+from callgauge.messages import joined, msg
 from callgauge.sources.text import read_text
 from callgauge.speech.synthesis import Voice
 from callgauge.speech.synthesis.recordings import recorded
@@ -39,8 +39,15 @@ class Test:
     def read(self) -> Script:
         """Raises `InputError` if the file is no script."""
         try:
-            script = msgspec.convert(yaml.safe_load(read_text(self.name)), Script)
+            content = yaml.safe_load(read_text(self.name))
+            if isinstance(content, dict) and content.get("faults", ()) is None:
+                content["faults"] = ()  # Its last fault has been deleted.
+            script = msgspec.convert(content, Script)
             _check(script)
+        except yaml.MarkedYAMLError as error:
+            line = error.context_mark or error.problem_mark
+            cause = msg("not a saved test ({error})", error=error.problem)
+            raise InputError(self.name, cause, line and line.line + 1) from error
         except (yaml.YAMLError, ValueError, RecursionError) as error:
             cause = " ".join(str(error).split())
             raise InputError(self.name, msg("not a saved test ({error})", error=cause)) from error
@@ -53,7 +60,8 @@ def _check(script: Script) -> None:
         if late := [first for first, second in pairwise(edges) if first > second]:
             raise ValueError(msg("its times are out of order at {time:g} s", late[0]))
     if unknown := [fault.kind for fault in script.faults if fault.kind not in _FAULTS]:
-        raise ValueError(msg("there is no fault {name!r}", unknown[0]))
+        known = msg("There are: {names}", ", ".join(_FAULTS))
+        raise ValueError(joined(". ", (msg("there is no fault {name!r}", unknown[0]), known)))
     if any(line.kind == "dtmf" and set(line.text) - set(KEYS) for line in script.customer):
         raise ValueError(msg("keys are 0-9, * and #"))
 

@@ -113,6 +113,9 @@ def run_replays(
         details = _details(writer, scorecard) | {"redials": runner.redials}
         details["saved"] = [str(folder) for folder in written]
         summary = summarise(writer.run.metrics(), blank)
+        if not summary["calls"]:
+            # With no call made, "no fault came back" would read as a pass.
+            gates = tuple(gate for gate in gates if gate.text != NONE_BACK)
         shown = (Failure(source, writer.run.shown(error)) for source, error in failed)
         return writer.finish(
             summary, failed=shown, gates=gates, details=details, language=settings.language
