@@ -173,6 +173,14 @@ def test_demo_writes_a_report_and_compares_with_itself(tmp_path):
     assert callgauge("compare", "run", "calls").status == 2
 
 
+def test_the_sample_is_copied_over_nothing(tmp_path):
+    mine = write_vtt(tmp_path / "here" / "sample.vtt", exchange()).read_bytes()
+    recording, transcript = callgauge("demo", "--copy-to", "here", "--json").json["copied"]
+    assert (tmp_path / recording).stat().st_size and (tmp_path / transcript).read_bytes() == mine
+    refused = callgauge("demo", "--copy-to", transcript)
+    assert refused.status == 2 and "cannot be written" in refused.err
+
+
 def test_a_log_gives_stages_and_nodes(calls):
     marks = ["0,node,balance", "6,speech_end,", "6.2,asr_final,", "6.6,llm_first_token,"]
     rows = ["time,event,name", *marks, "6.8,tts_first_audio,"]
