@@ -45,9 +45,9 @@ class Test:
             script = msgspec.convert(content, Script)
             _check(script)
         except yaml.MarkedYAMLError as error:
-            line = error.context_mark or error.problem_mark
+            mark = error.context_mark or error.problem_mark
             cause = msg("not a saved test ({error})", error=error.problem)
-            raise InputError(self.name, cause, line and line.line + 1) from error
+            raise InputError(self.name, cause, mark.line + 1 if mark else None) from error
         except (yaml.YAMLError, ValueError, RecursionError) as error:
             cause = " ".join(str(error).split())
             raise InputError(self.name, msg("not a saved test ({error})", error=cause)) from error
