@@ -181,6 +181,13 @@ def test_the_sample_is_copied_over_nothing(tmp_path):
     assert refused.status == 2 and "cannot be written" in refused.err
 
 
+def test_a_word_that_names_no_judge_is_refused_with_the_choices():
+    scored = callgauge("analyze", "calls", "--scorecard=default", "--judge=light")
+    assert scored.status == 2 and "only the URL of an API, not 'light'" in scored.err
+    graded = callgauge("grade", "billing-en", "call.json", "--judge=ligth")
+    assert graded.status == 2 and "light, full or the URL of an API, not 'ligth'" in graded.err
+
+
 def test_a_log_gives_stages_and_nodes(calls):
     marks = ["0,node,balance", "6,speech_end,", "6.2,asr_final,", "6.6,llm_first_token,"]
     rows = ["time,event,name", *marks, "6.8,tts_first_audio,"]

@@ -37,7 +37,12 @@ class Judge(Group):
 
     @property
     def endpoint(self) -> "Endpoint | None":
+        if self.judge and self.judge.isalpha():
+            raise UsageError(self._not_a_judge(self.judge))
         return _endpoint("--judge", self.judge, self.judge_model, self.judge_timeout)
+
+    def _not_a_judge(self, word: str) -> str:
+        return msg("in this command, --judge takes only the URL of an API, not {word!r}", word)
 
 
 class AnyJudge(Judge):
@@ -50,6 +55,9 @@ class AnyJudge(Judge):
             "OpenAI-compatible API whose model judges. Default: full.",
         ),
     ] = None
+
+    def _not_a_judge(self, word: str) -> str:
+        return msg("--judge takes light, full or the URL of an API, not {word!r}", word)
 
     def spec(self, threads: int | None = None) -> "JudgeSpec":
         return self._spec(1, threads)
