@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from callgauge.speech.frames import TINY, Mask, pool, quantile, runs, spread
+from callgauge.speech.frames import TINY, Mask, decibels, pool, quantile, runs, spread
 from callgauge.speech.spectrum import BANDS, HOP, WINDOW, Floats, band_power, squares
 
 # The background is judged on blocks of 8 frames (64 ms), and in sections of 32 blocks (2 s).
@@ -91,7 +91,7 @@ class Channel:
 
         Those with `lost` frames are passed over.
         """
-        loudness = np.log10(self.blocks + TINY).mean(axis=0) * 10
+        loudness = decibels(self.blocks).mean(axis=0)
         if lost is not None and lost.any():
             loudness[lost.reshape(-1, BLOCK).any(axis=1)] = np.inf
         padded = np.pad(loudness, (0, -len(loudness) % SECTION), constant_values=np.inf)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from callgauge.speech.channel import BLOCK, Channel
 from callgauge.speech.echo_paths import EchoPath, find_paths, following
-from callgauge.speech.frames import TINY, pool, quantile, runs, smooth, spread, to_mask
+from callgauge.speech.frames import TINY, quantile, runs, smooth, spread, to_mask
 from callgauge.speech.spectrum import BANDS, HOP, Floats, frames
 
 # An echo is weaker than its source. Anything louder is a mix, or the source seen from its echo.
@@ -141,30 +141,26 @@ def _cancel(near: Floats, far: Floats, peak: float) -> Floats:
     both = np.zeros((2, (len(near) // half + 3) * half), np.float32)
     both[:, half : half + len(near)] = near, far
     windows = np.lib.stride_tricks.sliding_window_view(both, _FILTER, axis=1)[:, ::half]
-    used = np.flatnonzero(np.einsum("ij,ij->i", windows[1], windows[1]) > _FILTER * peak * 1e-4)
+    used = np.flatnonzero(np.vecdot(windows[1], windows[1]) > _FILTER * peak * 1e-4)
     if not len(used):
         return near
     # Only with a `norm` does NumPy transform in single precision.
     heard, source = np.fft.rfft(windows[:, used] * _TAPER, norm="ortho")[..., :-1]
     groups = (len(used), -1, _GROUP)
-    cross, power = (heard * source.conj()).reshape(groups), _power(source).reshape(groups)
-    left = heard
+    cross, power = (heard * source.conj()).reshape(groups), (np.abs(source) ** 2).reshape(groups)
+    echo = np.zeros(1, np.complex64)
     for _ in range(2):
-        rest = pool(_power(left), _GROUP)
+        left = (heard - echo).reshape(groups).view(np.float32)
+        rest = np.vecdot(left, left) / _GROUP
         trust = (1 / (rest + rest.mean() * 1e-5 + TINY / _FILTER)).T[:, None]
         # The 3 shrinks the filter to nothing in bins where the far side is lost in the rest.
         weighed = (trust @ cross.view(np.float32).swapaxes(0, 1)).view(np.complex64)
         echo = source * (weighed / (trust @ power.swapaxes(0, 1) + 3)).ravel()
-        left = heard - echo
     waves = np.fft.irfft(echo, _FILTER, norm="ortho") * _TAPER
     halves = both[0].reshape(-1, half)
     halves[used] -= waves[:, :half]
     halves[used + 1] -= waves[:, half:]
     return np.asarray(both[0, half : half + len(near)])
-
-
-def _power(spectra: NDArray[np.complexfloating]) -> Floats:
-    return np.asarray(spectra.real**2 + spectra.imag**2, np.float32)
 
 
 def _ringing(power: Floats, decay_db: float) -> Floats:

@@ -33,10 +33,10 @@ def sharpen(samples: Floats, found: Runs) -> Runs:
     """Each run's edges in samples, moved to the millisecond at which the sound's power changes."""
     tick, reach = RATE // 1000, 28
     around = found[..., None] * HOP - HOP // 2 + np.arange(-reach * tick, reach * tick + 1)
-    sound = samples[np.clip(around, 0, len(samples) - 1)].astype(np.float64)
+    sound = samples.take(around, mode="clip")
     # The difference keeps hum and rumble out of it.
     tilted = (sound[..., 1:] - 0.8 * sound[..., :-1]) ** 2
-    power = tilted.reshape(-1, 2, 2 * reach, tick).mean(axis=-1)
+    power = pool(tilted, tick).astype(np.float64)
     power += power.max(axis=-1, keepdims=True, initial=0) * 1e-3 + TINY
     sums, count = np.cumsum(power, axis=-1), np.arange(1, 2 * reach)
     before, after = sums[..., :-1] / count, (sums[..., -1:] - sums[..., :-1]) / count[::-1]
@@ -58,7 +58,7 @@ def without_smear(samples: Floats, edges: Runs, smear_s: float) -> Runs:
         return edges
     inward = np.array([1, -1])
     places = edges[..., None] + inward[:, None] * np.arange(reach * tick)
-    power = pool(samples[np.clip(places, 0, len(samples) - 1)] ** 2, tick) + TINY
+    power = pool(samples.take(places, mode="clip") ** 2, tick) + TINY
     means = np.lib.stride_tricks.sliding_window_view(power, side, axis=-1).mean(axis=-1)
     so_far = (np.cumsum(power, axis=-1) / np.arange(1, reach + 1))[..., side - 1 : -side]
     faint = so_far < power.max(axis=-1, keepdims=True) * 10**-1.8

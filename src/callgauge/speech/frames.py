@@ -1,5 +1,6 @@
 """Small operations on a value for each frame."""
 
+import math
 from typing import TypeVar
 
 import numpy as np
@@ -13,12 +14,14 @@ Mask = NDArray[np.bool_]
 Runs = NDArray[np.intp]
 # Power that stands for digital silence: -100 dBFS.
 TINY = 1e-10
+_DB_PER_LOG = 10 / math.log(10)
 # NumPy convolves with a longer kernel than this several times more slowly.
 _LONGEST_QUICK = 10
 
 
 def decibels(power: Floats) -> Floats:
-    return np.asarray(10 * np.log10(power + TINY), np.float32)
+    # NumPy's natural logarithm is four times as quick as its log10.
+    return np.asarray(np.log(power + TINY) * _DB_PER_LOG, np.float32)
 
 
 def runs(mask: Mask, bridge: int = 0) -> Runs:

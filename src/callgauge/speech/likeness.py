@@ -90,11 +90,10 @@ def _match(first: Floats, again: Floats) -> bool:
     # Each slice of the first moves on by up to two of the second. Two columns pad the left.
     total = np.full((len(first), len(again) + 2), -np.inf, np.float32)
     total[0, 2:5] = alike[0, :3]
-    for row in range(1, len(first)):
-        above = total[row - 1]
-        total[row, 2:] = alike[row] + np.maximum(
-            np.maximum(above[2:], above[:-2]) - 0.1, above[1:-1]
-        )
+    same, one_back, two_back, cost = total[:, 2:], total[:, 1:-1], total[:, :-2], np.float32(0.1)
+    for row in range(len(first) - 1):
+        best = np.maximum(np.maximum(same[row], two_back[row]) - cost, one_back[row])
+        np.add(best, alike[row + 1], out=same[row + 1])
     column = len(again) - 1 + int(total[-1, -3:].argmax())
     if total[-1, column] < (_MEAN - 0.1) * len(first):
         return False

@@ -19,9 +19,12 @@ MODEL = "silero-vad 6.3 (8 kHz)"
 STEP = 4
 _WIDTH = 128
 # This many steps at a time stay in the processor's cache.
-_CHUNK = 384
-# NumPy compares with an array more quickly than with a number.
+_CHUNK = 512
+# BLAS copies a matrix before it multiplies several rows by it. Up to this many go quicker singly.
+_FEW = 8
+# NumPy works with an array more quickly than with a number.
 _ZEROS = np.zeros(4 * _WIDTH, np.float32)
+_ONE, _TWO = np.array(1, np.float32), np.array(2, np.float32)
 
 
 class _Block(NamedTuple):
@@ -63,13 +66,13 @@ def _weights() -> _Weights:
     with np.load(Path(__file__).parent / "silero" / "weights.npz") as stored:
         w = {name: stored[name].astype(np.float32) for name in stored.files}
     shapes = enumerate([(4, 1), (4, 2), (2, 2), (1, 1)])
-    # A sigmoid is a tanh of half its input, so halving three gates' weights lets one tanh serve.
-    halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), _WIDTH)
+    # sigmoid(x) is 1 / (1 + exp(-x)) and tanh(x) is 2 sigmoid(2x) - 1, so one exp serves all gates.
+    scales = np.repeat(np.array([-1, -1, -2, -1], np.float32), _WIDTH)
     return _Weights(
         tuple(_blocks(w[f"conv{i}"], w[f"conv{i}_bias"], *shape) for i, shape in shapes),
-        np.ascontiguousarray(w["input"].T * halves),
-        (w["input_bias"] + w["state_bias"]) * halves,
-        np.ascontiguousarray(w["state"].T * halves),
+        np.ascontiguousarray(w["input"].T * scales),
+        (w["input_bias"] + w["state_bias"]) * scales,
+        np.ascontiguousarray(w["state"].T * scales),
         w["output"].reshape(-1),
         w["output_bias"],
     )
@@ -88,17 +91,18 @@ def _encode(steps: Floats, gates: Floats) -> None:
     gates += weights.gates_bias
 
 
+@np.errstate(over="ignore")  # A gate that is infinitely shut is still right.
 def _remember(gates: Floats, hidden: Floats, cell: Floats) -> Floats:
     """One LSTM step for a batch. Updates `cell`, overwrites `gates`, returns the hidden state."""
-    gates += hidden @ _weights().state
-    np.tanh(gates, out=gates)
-    # With each gate's rows together, NumPy is much quicker.
-    parts = np.ascontiguousarray(gates.reshape(-1, 4, _WIDTH).swapaxes(0, 1))
-    opened = parts * 0.5
-    opened += 0.5
-    cell *= opened[1]
-    cell += opened[0] * parts[2]
-    return np.asarray(opened[3] * np.tanh(cell))
+    rows = hidden if len(hidden) > _FEW else hidden[:, None]
+    gates += (rows @ _weights().state).reshape(gates.shape)
+    # `shut` is 1 / sigmoid. With each gate's rows together, NumPy is much quicker.
+    shut = np.ascontiguousarray(gates.reshape(-1, 4, _WIDTH).swapaxes(0, 1))
+    np.exp(shut, out=shut)
+    shut += _ONE
+    cell /= shut[1]
+    cell += (_TWO / shut[2] - _ONE) / shut[0]
+    return np.asarray(np.tanh(cell) / shut[3])
 
 
 def _verdicts(hidden: Floats) -> Floats:

@@ -17,9 +17,12 @@ BAND_EDGES = (2, 4, 6, 8, 10, 12, 15, 18, 21, 25, 29, 34, 39, 45, 52, 58, 65)
 BANDS = len(BAND_EDGES) - 1
 
 _TAPER = np.hanning(WINDOW + 1)[:-1]
-_TURNS = 2 * np.pi * np.outer(np.arange(WINDOW), np.arange(BINS)) / WINDOW
-# Cosines for every bin, then sines for all but the first and last, whose sines are zero.
-_BASIS = (np.hstack([np.cos(_TURNS), np.sin(_TURNS[:, 1:-1])]) * _TAPER[:, None]).astype(np.float32)
+# From the middle of a frame outward. The middle sample is in both halves, so it counts half.
+_OUTWARD = np.append(0.5, _TAPER[HOP + 1 :])[:, None]
+_TURNS = 2 * np.pi * np.outer(np.arange(HOP), np.arange(BINS)) / WINDOW
+# Cosines for every bin, and sines for all but the first and last, whose sines are zero.
+_COSINES = (np.cos(_TURNS) * _OUTWARD).astype(np.float32)
+_SINES = (np.sin(_TURNS[:, 1:-1]) * _OUTWARD).astype(np.float32)
 BAND_OF_BIN = np.searchsorted(BAND_EDGES[1:-1], np.arange(BINS), side="right")
 # Scaled so that a frame's bands sum to the mean square of the sound in them.
 _TO_BANDS = np.zeros((BINS, BANDS), np.float32)
@@ -35,16 +38,18 @@ def frames(seconds: float) -> int:
 def squares(samples: Floats, first: int = 0, parts: Floats | None = None) -> Floats:
     """The squared cosine and sine parts of each frame. Frame i is centred on sample i * HOP.
 
-    Given `parts`, which has an even number of rows, it fills that from the frame `first` on.
+    Given `parts`, it fills that from the frame `first` on.
     """
     if parts is None:
         parts = np.empty((-(-len(samples) // WINDOW) * 2, WINDOW), np.float32)
     padded = np.zeros((len(parts) + 1) * HOP, np.float32)
     heard = samples[max(first - 1, 0) * HOP : (first + len(parts)) * HOP]
     padded[0 if first else HOP :][: len(heard)] = heard
-    # Even frames tile the signal, and so do odd ones: two products and no copy of the windows.
-    np.matmul(padded[:-HOP].reshape(-1, WINDOW), _BASIS, out=parts[0::2])
-    np.matmul(padded[HOP:].reshape(-1, WINDOW), _BASIS, out=parts[1::2])
+    # Cosines are the same either side of the middle, and sines opposite. That halves the work.
+    after = padded[HOP:].reshape(-1, HOP)
+    before = padded[1 : 1 - HOP].reshape(-1, HOP)[:, ::-1].copy()
+    np.matmul(after + before, _COSINES, out=parts[:, :BINS])
+    np.matmul(np.subtract(after, before, out=before), _SINES, out=parts[:, BINS:])
     return np.square(parts, out=parts)
 
 
