@@ -161,15 +161,16 @@ def _frames(path: Path, container: InputContainer) -> Iterator[tuple[int, av.Aud
             broken = True  # If it is the last one, the file was only cut short.
             continue
         for frame in frames:
-            origin = frame.time if origin is None else origin
-            late = round((frame.time - origin) * frame.rate) - count if frame.time else 0
-            missing = late if late > _GAP_S * frame.rate else 0
+            time_s, rate = frame.time, frame.rate
+            origin = time_s if origin is None else origin
+            late = round((time_s - origin) * rate) - count if time_s else 0
+            missing = late if late > _GAP_S * rate else 0
             # Where time runs back after a gap, the gap was one wrong timestamp.
-            if (missing and torn) or (gapped and late < -_JITTER_S * frame.rate):
+            if (missing and torn) or (gapped and late < -_JITTER_S * rate):
                 raise _damaged(path, reached_s)
             gapped |= bool(missing)
             count += missing + frame.samples
-            reached_s = count / frame.rate
+            reached_s = count / rate
             yield missing, frame
 
 
@@ -210,12 +211,12 @@ def _samples(path: Path, frame: av.AudioFrame) -> Samples:
     rows = np.stack([np.frombuffer(plane, kind, count) for plane in planes])
     if not frame.format.is_planar:
         rows = rows.reshape(-1, channels).T
-    block = rows.astype(np.float32, order="C")
+    block = np.ascontiguousarray(rows, np.float32)
     if kind.kind == "u":
         block -= 128
     if kind.kind != "f":
         block /= 1 << (8 * kind.itemsize - 1)
-    elif not np.abs(block).max(initial=0) <= _LOUDEST:
+    elif not -_LOUDEST <= block.min(initial=0) <= block.max(initial=0) <= _LOUDEST:
         cause = msg("some samples are not numbers (NaN or infinity), or are far beyond full scale")
         raise InputError(path, msg("the file is damaged: {cause}", cause))
     return block

@@ -23,11 +23,16 @@ def resample_blocks(blocks: Iterable[Samples], rate: int, new_rate: int) -> Iter
         return
     import soxr
 
-    stream = None
+    # A stream for each channel is twice as quick as one for all, which must interleave them.
+    streams: list[soxr.ResampleStream] = []
+
+    def resampled(block: Samples, last: bool = False) -> Iterator[Samples]:
+        rows = zip(streams, np.ascontiguousarray(block), strict=True)
+        if (out := np.stack([stream.resample_chunk(row, last) for stream, row in rows])).size:
+            yield out
+
     for block in blocks:
-        channels = len(block)
-        stream = stream or soxr.ResampleStream(rate, new_rate, channels)
-        if (out := stream.resample_chunk(np.ascontiguousarray(block.T))).size:
-            yield np.ascontiguousarray(out.T)
-    if stream and (out := stream.resample_chunk(np.zeros((0, channels), np.float32), True)).size:
-        yield np.ascontiguousarray(out.T)
+        streams = streams or [soxr.ResampleStream(rate, new_rate, 1) for _ in block]
+        yield from resampled(block)
+    if streams:
+        yield from resampled(np.zeros((len(streams), 0), np.float32), last=True)
