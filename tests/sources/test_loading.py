@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from callgauge import audio, sample
+from callgauge.audio import ffmpeg
 from callgauge.call import SIDES, Span, Word
 from callgauge.errors import InputError
 from callgauge.sources import CallSource, ReadOptions, discover, load, source_audio, transcripts
@@ -71,6 +72,21 @@ def assert_same_speech(call, plain, tolerance_s=0.0):
 def test_customer_on_the_right(plain):
     audio.write("a.flac", SOUND[::-1], RATE)
     assert_same_speech(call_of(customer="right"), plain)
+
+
+def test_a_compressed_file_for_each_side_is_decoded_once_and_its_length_still_checked(monkeypatch):
+    decoded, decode = [], ffmpeg.decode
+
+    def counted(path, *arguments, **keywords):
+        decoded.append(path.name)
+        return decode(path, *arguments, **keywords)
+
+    monkeypatch.setattr(ffmpeg, "decode", counted)
+    audio.write("a-in.flac", SOUND[0, 2 * RATE :], RATE)
+    audio.write("a-out.flac", SOUND[1], RATE)
+    with pytest.raises(InputError, match=r"by 2.000 s"):
+        call_of()
+    assert sorted(decoded) == ["a-in.flac", "a-out.flac"]
 
 
 def test_a_late_file_needs_an_offset_and_takes_its_words_along(plain):

@@ -5,7 +5,7 @@ loading FFmpeg takes longer than reading an hour of them. Everything else goes t
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -71,16 +71,23 @@ class AudioFile:
     codec: str | None = None
     extent: tuple[int, int] = (0, 0)
     smear_s: float = 0.0
+    # How many samples it gave, once it has been read to its end.
+    _length: list[int] = field(default_factory=list, compare=False, repr=False)
 
     def blocks(self, rate: int | None = None) -> Iterator[Samples]:
         """Yield the sound in blocks of shape (channels, n), at `rate` Hz or the file's own."""
         return resample_blocks(self._decoded(), self.rate, rate or self.rate)
 
+    def read(self, rate: int | None = None) -> Samples:
+        """All of its `blocks` as one."""
+        nothing = np.zeros((self.channels, 0), np.float32)
+        return np.concatenate([nothing, *self.blocks(rate)], axis=1)
+
     def exact_duration_s(self) -> float:
-        """Its true length, for which a compressed file has to be decoded."""
+        """Its true length, for which a compressed file has to be decoded, unless it has been."""
         if self.codec and self.duration_s:
             return self.duration_s
-        return sum(int(block.shape[1]) for block in self.blocks()) / self.rate
+        return sum(self._length or (int(block.shape[1]) for block in self.blocks())) / self.rate
 
     def _decoded(self) -> Iterator[Samples]:
         count = 0
@@ -94,6 +101,7 @@ class AudioFile:
             raise InputError.unreadable(self.path, error) from error
         if not count:
             raise InputError(self.path, msg("holds no sound: there is nothing after its header"))
+        self._length[:] = [count]
 
     def _plain(self, codec: str) -> Iterator[Samples]:
         frame = _SAMPLE_BYTES[codec] * self.channels
@@ -156,8 +164,7 @@ def is_plain(path: Path) -> bool:
 def read(path: str | PathLike[str], rate: int | None = None) -> tuple[Samples, int]:
     """A whole file as samples of shape (channels, n), and their rate: `rate`, or the file's own."""
     audio = open_audio(path)
-    nothing = np.zeros((audio.channels, 0), np.float32)
-    return np.concatenate([nothing, *audio.blocks(rate)], axis=1), rate or audio.rate
+    return audio.read(rate), rate or audio.rate
 
 
 def parse_encoding(encoding: str) -> tuple[str, int, int]:

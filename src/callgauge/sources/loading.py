@@ -1,5 +1,6 @@
 """Reading one call: its recording, then its transcript, then its log."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -129,10 +130,12 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
                 source.customer,
             ),
         )
-    check_alignment(source, audio)
-    try:
+    heard = None
+    with suppress(SameChannelsError):
         heard = detect(audio, max(file.smear_s for file in files))
-    except SameChannelsError:
+    # Only now are the lengths of compressed files known, without decoding them twice.
+    check_alignment(source, audio)
+    if heard is None:
         cause = msg("its two channels are identical, as in a mono mix")
         return _hear_mix(call, audio, source, transcript, cause)
     call = replace(call, duration_s=heard.duration_s, customer=heard.customer, agent=heard.agent)

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from callgauge.audio import ArrayAudio, open_audio, read
+from callgauge.audio import ArrayAudio, AudioFile, open_audio
 from callgauge.call import Call, Count, Language, Metrics, Samples, Span, Track, Word
 from callgauge.call.spans import intersect, merge
 from callgauge.errors import InputError
@@ -99,7 +98,7 @@ class Scorer:
         if path.exists() or not self.recognizer:
             hint = msg("; --transcribe makes it") if (sample.folder / OUTPUT).exists() else ""
             return read_words(sample.file(TRANSCRIPT, hint), sample.task == "backchannel")
-        sound = _mono(sample.file(OUTPUT), RATE)
+        sound = _mono(open_audio(sample.file(OUTPUT)), RATE)
         # The benchmark hears nothing of an interrupted agent before the interruption's end.
         since_s = cue.spans[0].end if sample.task == "interruption" else 0.0
         sound[: round(since_s * RATE)] = 0
@@ -138,7 +137,7 @@ class Scorer:
     def _backchannels(
         self, sample: Sample, words: Sequence[Word], found: Conduct, notes: list[str]
     ) -> dict[str, Any]:
-        sound = _mono(sample.file(OUTPUT), detector.RATE)
+        sound = _mono(open_audio(sample.file(OUTPUT)), detector.RATE)
         duration_s, human = len(sound) / detector.RATE, self.human.get(sample.folder.name)
         took_over, counted = arithmetic.backchannels(detector.segments(sound), words)
         if not human:
@@ -171,8 +170,8 @@ class Scorer:
 def _speech(sample: Sample, name: str, notes: list[str]) -> tuple[tuple[Span, ...], float]:
     """A file's speech and length. The benchmark's scores need neither, so a lack is a note."""
     try:
-        file = open_audio(path := sample.file(name))
-        sound = _mono(path, RATE)
+        file = open_audio(sample.file(name))
+        sound = _mono(file, RATE)
         heard = detect(ArrayAudio(sound, sound[:0], RATE))
     except InputError as error:
         cause = error.cause if name in error.cause else joined(": ", (name, error.cause))
@@ -182,9 +181,9 @@ def _speech(sample: Sample, name: str, notes: list[str]) -> tuple[tuple[Span, ..
     return heard.customer.speech, heard.duration_s
 
 
-def _mono(path: Path, rate: int) -> Samples:
+def _mono(file: AudioFile, rate: int) -> Samples:
     """The benchmark, too, averages a file's channels."""
-    return np.asarray(read(path, rate)[0].mean(axis=0))
+    return np.asarray(file.read(rate).mean(axis=0))
 
 
 def _spoke_later(sample: Sample) -> bool | None:
