@@ -86,7 +86,7 @@ def analyse(settings: Settings, source: CallSource, swapped: bool = False) -> Re
         },
         "stages": breakdowns,
         "nodes": _by_node(call, measured, label),
-        "verdicts": [verdict_fields(verdict, stored) for verdict in verdicts],
+        "verdicts": [verdict_fields(verdict, stored, limits) for verdict in verdicts],
         "frames": list(labels),
         "uptake": ratings,
         "sides": cast("SideSigns", sides),

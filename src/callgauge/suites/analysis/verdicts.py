@@ -11,10 +11,9 @@ from callgauge.timing.thresholds import Thresholds
 # Each fault, and the sign that puts its surest cases first.
 _FAULTS = {"cut_unfinished": 1, "needless_wait": -1}
 _KEPT, _WORDS = 3, 10
-_ANSWER_S = Thresholds().backchannel_s
 
 
-def verdict_fields(verdict: SilenceVerdict, call: Call) -> dict[str, Any]:
+def verdict_fields(verdict: SilenceVerdict, call: Call, limits: Thresholds) -> dict[str, Any]:
     """A verdict as it is stored; a fault also gets the customer's last words, once masked."""
     fields = verdict._asdict() | {"p_by_words": round(verdict.p_by_words, 3)}
     if verdict.kind in _FAULTS:
@@ -22,7 +21,7 @@ def verdict_fields(verdict: SilenceVerdict, call: Call) -> dict[str, Any]:
         before = words[: bisect_left(words, (verdict.start_s,))][-_WORDS:]
         # What the agent has answered since is no part of the sentence.
         answers = agent[: bisect_left(agent, (before[-1].start,))] if before else ()
-        since_s = next((s.start for s in reversed(answers) if s.length > _ANSWER_S), 0.0)
+        since_s = next((s.start for s in reversed(answers) if s.length > limits.backchannel_s), 0.0)
         before = tuple(word for word in before if word.start >= since_s)
         fields["said"] = " ".join(" ".join(word.text for word in before).split()[-_WORDS:])
     return fields
