@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callgauge.language.numbers import find_values, mentions, numbers_in, spoken_form
+from callgauge.language.numbers import (
+    find_values,
+    mentions,
+    numbers_in,
+    remembering_values,
+    spoken_form,
+)
 
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
@@ -150,3 +156,12 @@ def test_a_spoken_date_is_read_back(date, language):
 def test_any_text_is_read_and_no_figure_is_left_unspoken(text, language):
     assert all(0 <= value.start < value.end <= len(text) for value in find_values(text))
     assert not any(character.isdigit() for character in spoken_form(text, language))
+
+
+def test_values_are_remembered_only_within_a_conversation():
+    text = "It is 52,000 won."
+    with remembering_values():
+        inside = find_values(text)
+        assert find_values(text) is inside
+    assert find_values(text) == inside
+    assert find_values(text) is not inside

@@ -1,8 +1,11 @@
 """The values in a text, however they are written or spoken."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from callgauge.call.spans import grouped
@@ -11,7 +14,7 @@ from callgauge.language.numerals import Numeral, numerals, prepare
 from callgauge.language.spoken import spoken_form
 from callgauge.locales import all_logic, any_of, regex
 
-__all__ = ["Value", "find_values", "mentions", "numbers_in", "spoken_form"]
+__all__ = ["Value", "find_values", "mentions", "numbers_in", "remembering_values", "spoken_form"]
 
 _SEPARATOR = re.compile(rf"[-–.,()/ ]{{0,3}}|{any_of('numbers', 'separator')}")
 # Figures in groups, as against a range such as 100-200.
@@ -34,8 +37,25 @@ class Value(NamedTuple):
     end: int
 
 
+_remembered: ContextVar[Callable[[str], tuple[Value, ...]]] = ContextVar("remembered")
+
+
+@contextmanager
+def remembering_values() -> Iterator[None]:
+    """Parse each text only once within this task. Nothing that was said is kept after it."""
+    token = _remembered.set(cache(_find_values))
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
 def find_values(text: str) -> tuple[Value, ...]:
     """Every number, string of digits, date and time in `text`, in order."""
+    return _remembered.get(_find_values)(text)
+
+
+def _find_values(text: str) -> tuple[Value, ...]:
     text = prepare(text)
     found = numerals(text)
     values = [Value(*moment) for moment in moments(text, found)]

@@ -21,10 +21,13 @@ def mask_lines(lines: Sequence[tuple[Side, str]]) -> list[str]:
     return [word.text for word in sorted(call.customer.words + call.agent.words)]
 
 
-def masker(lines: Sequence[tuple[Side, str]]) -> Callable[[str], str]:
-    """What masks any text about a conversation, though it lacks the words that show a secret."""
+def masker(lines: Sequence[tuple[Side, str]], hidden: Sequence[str] = ()) -> Callable[[str], str]:
+    """What masks any text about a conversation, though it lacks the words that show a secret.
+
+    A caller that has `mask_lines(lines)` already may give it as `hidden`.
+    """
     secrets: dict[str, str] = {}
-    for (_, line), masked in zip(lines, mask_lines(lines), strict=True):
+    for (_, line), masked in zip(lines, hidden or mask_lines(lines), strict=True):
         pairs = zip(compose(line).split(), masked.split(), strict=True)
         for is_secret, run in groupby(pairs, key=lambda pair: pair[0] != pair[1]):
             if is_secret:

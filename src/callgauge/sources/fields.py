@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ def iso_seconds(text: str) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _snake_case(key: str) -> str:
     return re.sub("(?<=[a-z])[A-Z]", r"_\g<0>", key).lower() if key[:1].islower() else key
 

@@ -36,7 +36,9 @@ def masked(record: Record) -> Record:
     """The conversation is masked as a whole, since a question shows what its answer is."""
     turns = record["turns"]
     lines = _lines(turns, "customer")
-    said, heard, mask = mask_lines(lines), mask_lines(_lines(turns, "heard")), masker(lines)
+    said = mask_lines(lines)
+    heard = mask_lines(_lines(turns, "heard")) if any(turn.get("heard") for turn in turns) else []
+    mask = masker(lines, said)
 
     def masked_data(text: str) -> str:
         """In JSON, digits in quotes are an identifier however few they are."""

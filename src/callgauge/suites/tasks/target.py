@@ -13,6 +13,7 @@ from callgauge.call import Span
 from callgauge.customer import Errand, Played, listening
 from callgauge.customer.habits import Habits
 from callgauge.degrade import Degradation
+from callgauge.language.numbers import remembering_values
 from callgauge.live.conditions import Conditions
 from callgauge.live.recording import Recording
 from callgauge.live.tool_server import ToolServer
@@ -109,9 +110,10 @@ class TaskTarget(Target[Trial, Record]):
 
     async def _write(self, trial: Trial) -> Record:
         talk, plan = await self._begin(trial), self.plan
-        await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
-        faults = await asyncio.to_thread(self._faults, trial, talk)
-        return text_record(trial, talk, faults, plan.mask)
+        with remembering_values():
+            await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
+            faults = await asyncio.to_thread(self._faults, trial, talk)
+            return text_record(trial, talk, faults, plan.mask)
 
     async def _call(self, trial: Trial) -> tuple[PhoneCall, Recording]:
         assert self.dialer
