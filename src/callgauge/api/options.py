@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from os import PathLike
-from typing import Literal, Protocol, TypedDict
+from typing import Protocol, TypedDict
 
+from callgauge.report import AudioChoice
 from callgauge.report.exports import Exports
 from callgauge.report.junit import Tests
 from callgauge.runs.executor import Progress
@@ -11,7 +12,7 @@ from callgauge.runs.folder import exclusive
 from callgauge.runs.run import Run
 from callgauge.suites.choices import check_choice
 
-Audio = Literal["worst", "all", "none"]
+Audio = AudioChoice
 
 
 class Options(TypedDict, total=False):

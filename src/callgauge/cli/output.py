@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Annotated, NoReturn, TypeVar
 
 from typer import Exit, Option
 
 from callgauge.cli import options
 from callgauge.cli.groups import Group
 from callgauge.cli.streams import print_json
+from callgauge.report import AudioChoice
 
 if TYPE_CHECKING:
     from callgauge.api._judged import Outcome
@@ -84,7 +85,7 @@ class Output(Group):
 
 class AudioOutput(Output):
     audio: Annotated[
-        Literal["worst", "all", "none"],
+        AudioChoice,
         Option(help="Which calls get playable audio beside the report."),
     ] = "worst"
 

@@ -5,18 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 from callgauge.addresses import RemotePath
 from callgauge.audio import Channel, FileAudio, clips, open_audio, write_blocks
 from callgauge.audio.blur import blur
 from callgauge.call import SIDES, CallAudio, Samples, Side, Span, spans
 from callgauge.errors import InputError
+from callgauge.report import AudioChoice
 from callgauge.report.html.timeline import Playback
 from callgauge.runs.contents import AUDIO, name_by_content, remove_report
-
-# Which calls can be played: those that the page shows, every one, or none.
-AudioChoice = Literal["worst", "all", "none"]
 
 # The telephone's own rate.
 RATE = 8000

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.call import Span
-from callgauge.report.html.clips import AudioChoice, ClipWriter
+from callgauge.report import AudioChoice
+from callgauge.report.html.clips import ClipWriter
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Mark, Timeline, drawn, timeline
 from callgauge.report.wording import Wording

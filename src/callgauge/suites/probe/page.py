@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from callgauge.call import Span
-from callgauge.report import agent_speech
-from callgauge.report.html.clips import AudioChoice, ClipWriter, secrets
+from callgauge.report import AudioChoice, agent_speech
+from callgauge.report.html.clips import ClipWriter, secrets
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Mark, Timeline, Tone, drawn, timeline
 from callgauge.report.wording import Wording

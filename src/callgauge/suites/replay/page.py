@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from callgauge.call import Span
 from callgauge.errors import CallgaugeError
-from callgauge.report import screening
-from callgauge.report.html.clips import AudioChoice, ClipWriter
+from callgauge.report import AudioChoice, screening
+from callgauge.report.html.clips import ClipWriter
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Mark, Playback, Timeline, timeline
 from callgauge.report.wording import Wording

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from callgauge.report.html.clips import AudioChoice
+from callgauge.report import AudioChoice
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Playback
 from callgauge.report.wording import Wording

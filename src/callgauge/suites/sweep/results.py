@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from callgauge import audio
 from callgauge.call import Count, Metrics
@@ -14,6 +13,7 @@ from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
 from callgauge.messages import msg, redacted
 from callgauge.privacy.masking import MASK, mask_cell, mask_text, mask_texts
+from callgauge.report import AudioChoice
 from callgauge.runs.contents import AUDIO, name_by_content
 from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
@@ -25,8 +25,6 @@ from callgauge.suites.sweep.cases import Case
 from callgauge.suites.sweep.plan import Plan, spellings
 from callgauge.suites.sweep.scoring import Score, basis_of, score
 from callgauge.suites.targets import Exchange, Speech, TurnRunner
-
-Audio = Literal["worst", "all", "none"]
 
 CLEAN = "clean"
 # The cases that are swept were picked for passing once. Only a second call shows, without that
@@ -50,7 +48,9 @@ class Results:
         stored: Each finished trial's record, by its id.
     """
 
-    def __init__(self, plan: Plan, runner: TurnRunner, writer: RunWriter, keep: Audio) -> None:
+    def __init__(
+        self, plan: Plan, runner: TurnRunner, writer: RunWriter, keep: AudioChoice
+    ) -> None:
         writer.resume()
         self.stored = {record["id"]: record for record in writer.calls()}
         self._plan, self._runner, self._writer, self._keep = plan, runner, writer, keep

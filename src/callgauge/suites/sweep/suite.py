@@ -6,13 +6,14 @@ from os import PathLike
 from random import Random
 
 from callgauge.messages import msg
+from callgauge.report import AudioChoice
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import open_run
 from callgauge.runs.gates import parse_gates
 from callgauge.runs.run import Failure, Run
 from callgauge.suites.sweep.cases import Case, Kind
 from callgauge.suites.sweep.plan import Cost, Plan
-from callgauge.suites.sweep.results import AGAIN, CLEAN, Audio, Results
+from callgauge.suites.sweep.results import AGAIN, CLEAN, Results
 from callgauge.suites.sweep.search import Search
 from callgauge.suites.sweep.segments import FEWEST_CASES
 from callgauge.suites.sweep.settings import Ladder
@@ -30,7 +31,7 @@ def run_sweep(
     *,
     out: str | PathLike[str] | None,
     require: Iterable[str],
-    audio: Audio,
+    audio: AudioChoice,
     announce: Callable[[Cost], None],
     progress: Progress | None,
     cluster: str | None = None,

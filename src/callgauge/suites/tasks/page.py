@@ -8,8 +8,8 @@ from typing import NamedTuple
 from callgauge.call import Event, Span
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.degrade import PRESETS
-from callgauge.report import agent_speech
-from callgauge.report.html.clips import AudioChoice, ClipWriter, secrets
+from callgauge.report import AudioChoice, agent_speech
+from callgauge.report.html.clips import ClipWriter, secrets
 from callgauge.report.html.cuts import Cut
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Mark, Timeline, drawn, event_mark, timeline

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from callgauge.call import Language
-from callgauge.report.html.clips import AudioChoice
+from callgauge.report import AudioChoice
 from callgauge.report.html.frame import write_page
 from callgauge.report.terminal import left_out
 from callgauge.report.wording import Wording

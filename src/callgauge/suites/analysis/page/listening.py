@@ -10,8 +10,8 @@ from urllib.parse import quote
 from callgauge.call import SIDES, Event, Side, Signal, Span, other, spans
 from callgauge.call.scoring import Quote
 from callgauge.errors import CallgaugeError
-from callgauge.report import screening
-from callgauge.report.html.clips import AudioChoice, AudioClip, ClipWriter
+from callgauge.report import AudioChoice, screening
+from callgauge.report.html.clips import AudioClip, ClipWriter
 from callgauge.report.html.timeline import (
     Mark,
     Playback,

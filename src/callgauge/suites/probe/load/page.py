@@ -3,8 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
+from callgauge.report import AudioChoice
 from callgauge.report.html.charts import Point
-from callgauge.report.html.clips import AudioChoice, ClipWriter
+from callgauge.report.html.clips import ClipWriter
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Mark, Timeline
 from callgauge.report.wording import Wording
