@@ -36,7 +36,6 @@ COPIES = 10
 class Cost(NamedTuple):
     wall_s: float
     cpu_s: float
-    peak_mb: float
 
 
 def run(arguments, cores, scratch):
@@ -55,8 +54,7 @@ def run(arguments, cores, scratch):
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{arguments} failed")
-    cpu_s = usage.ru_utime + usage.ru_stime
-    return Cost(time.perf_counter() - began, cpu_s, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime)
 
 
 def write_calls(scratch):
@@ -81,7 +79,7 @@ def write_calls(scratch):
 
 
 def measure(scratch, installed, rounds):
-    """The least cost of each case, by its name."""
+    """What each case cost in each round, by its name."""
 
     def hotato(calls, numpy):
         return run(["-c", HOTATO, scratch / calls, numpy, *installed], 1, scratch)
@@ -99,26 +97,25 @@ def measure(scratch, installed, rounds):
         **{f"{name}, {n}": (analyze, name, n) for name in (*FORMATS, "long") for n in (1, 2)},
     }
     costs = [{name: case(*given) for name, (case, *given) in cases.items()} for _ in range(rounds)]
-    return {name: min(each[name] for each in costs) for name in cases}
+    return {name: [each[name] for each in costs] for name in cases}
 
 
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("hotato", nargs="*")
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--cpu", action="store_true", help="go by CPU time, on a busy machine")
+    parser.add_argument("--cpu", action="store_true", help="CPU time of all cores, not wall time")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         seconds = write_calls(Path(scratch))
         costs = measure(Path(scratch), given.hotato, given.rounds)
-    times = {name: cost.cpu_s if given.cpu else cost.wall_s for name, cost in costs.items()}
+    times = {n: min(c.cpu_s if given.cpu else c.wall_s for c in some) for n, some in costs.items()}
     speeds = {n: seconds * (COPIES if "long" in n else 1) / s for n, s in times.items()}
-    print("Input, cores | seconds | x real time | x hotato | x with NumPy | x 1 core | peak MB")
+    print("Input, cores | seconds | x real time | x hotato | x with NumPy | x 1 core")
     for name, speed in speeds.items():
         others = (speeds[n] for n in ("hotato", "hotato with NumPy", name.replace(", 2", ", 1")))
         ratios = (f"{speed / other:4.2f}" for other in others)
-        figures = (f"{times[name]:5.2f}", f"{speed:4.0f}", *ratios, f"{costs[name].peak_mb:.0f}")
-        print(f"{name:17}", *figures, sep=" | ")
+        print(f"{name:17}", f"{times[name]:5.2f}", f"{speed:4.0f}", *ratios, sep=" | ")
 
 
 if __name__ == "__main__":
