@@ -1,7 +1,8 @@
-"""`--transcribe` against faster-whisper's default `transcribe` on each channel.
+"""`--transcribe` against faster-whisper's `BatchedInferencePipeline`, with its speech detector.
 
-Both get the same int8 weights and threads, are told no language, and take each call in turn, so a
-busy machine slows them alike. Our time includes finding the speech; theirs includes no word times.
+Both get the same model in int8 and the same threads, and take each call in turn, so a busy machine
+slows them alike. The peer is told the language and gives no word times, which both spare it work.
+It runs at its fastest (one beam) and at its default (five). Our time includes finding the speech.
 Calls are taken from the end of each data set, since its first ones served to choose the settings.
 """
 
@@ -17,7 +18,8 @@ from typing import NamedTuple
 
 import jiwer
 import numpy as np
-from faster_whisper import WhisperModel
+from faster_whisper import BatchedInferencePipeline, WhisperModel
+from threadpoolctl import threadpool_limits
 
 from benchmarks import DATA
 from callgauge import audio
@@ -30,6 +32,7 @@ from callgauge.speech.recognition import RATE, RecognizerSpec, transcribe
 from callgauge.speech.recognition.convert import whisper_folder
 
 LINE_RATE = 8000
+PEER_BEAMS = (1, 5)
 
 
 class Case(NamedTuple):
@@ -66,8 +69,24 @@ def korean_calls() -> Iterator[Case]:
                     channels[side, round(now * LINE_RATE) :][: len(clip)] += clip
                     lines.append((SIDES[side], now, now + len(clip) / LINE_RATE, row["text"]))
                     now = lines[-1][2] + rng.uniform(0.3, 1.5)
-        coded = [g711.decode(g711.encode(row[: round(now * LINE_RATE)])) for row in channels]
-        yield Case(np.stack(coded), lines)
+        yield Case(over_g711(channels[:, : round(now * LINE_RATE)]), lines)
+
+
+def over_g711(channels: np.ndarray) -> np.ndarray:
+    return np.stack([g711.decode(g711.encode(row)) for row in channels])
+
+
+def bot_calls(cases: list[Case]) -> Iterator[Case]:
+    """Each call's customer with the first call's agent, at a new level and delay on a new line."""
+    rng, (recorded, script) = np.random.default_rng(1), cases[0]
+    prompts = audio.resample(recorded[1], LINE_RATE, 6 * LINE_RATE)
+    for channels, lines in cases:
+        late = audio.resample(np.pad(prompts, (rng.integers(2400), 0)), 6 * LINE_RATE, LINE_RATE)
+        both = rng.normal(0, 2e-4, (2, max(len(late), channels.shape[1]))).astype(np.float32)
+        both[0, : channels.shape[1]] += channels[0]
+        both[1, : len(late)] += late * rng.uniform(0.6, 1)
+        said = [line for line in lines if line[0] == "customer"]
+        yield Case(over_g711(both), said + [line for line in script if line[0] == "agent"])
 
 
 def noises() -> Iterator[np.ndarray]:
@@ -87,8 +106,9 @@ def ours(channels, recognizer) -> Call:
     return transcribe(call, recognizer)
 
 
-def theirs(channel, peer) -> str:
-    segments, _ = peer.transcribe(audio.resample(channel, LINE_RATE, RATE))
+def theirs(channel, peer, language: str, beams: int) -> str:
+    sound = audio.resample(channel, LINE_RATE, RATE)
+    segments, _ = peer.transcribe(sound, language, beam_size=beams, vad_filter=True)
     return "".join(segment.text for segment in segments)
 
 
@@ -103,45 +123,68 @@ def errors(reference: str, hypothesis: str, language: str) -> Counter:
 
 
 def timed(tally: Counter, work, *args):
-    wall, cpu = time.perf_counter(), time.process_time()
+    began = time.process_time()
     result = work(*args)
-    tally.update(wall=time.perf_counter() - wall, cpu=time.process_time() - cpu)
+    tally["cpu"] += time.process_time() - began
     return result
 
 
-def compare(name: str, language: str, cases: list[Case], recognizer, peer) -> None:
-    us, them, by_line = Counter(), Counter(), Counter()
-    for channels, lines in cases:
-        call = timed(us, ours, channels, recognizer)
+def said_by(side: str, case: Case) -> str:
+    return " ".join(text for who, _, _, text in case.lines if who == side)
+
+
+def hear(tally: Counter, case: Case, language: str, recognizer) -> Call:
+    call = timed(tally, ours, case.channels, recognizer)
+    for side in SIDES:
+        heard = call.track(side).text(0, call.duration_s)
+        tally.update(errors(said_by(side, case), heard, language))
+    return call
+
+
+def show(who: str, tally: Counter, against: Counter) -> None:
+    wrong, units, ratio = tally["wrong"], tally["units"], tally["cpu"] / against["cpu"]
+    print(f"  {who:26}{tally['cpu']:6.1f} s CPU, {ratio:.2f}x", end="; ")
+    print(f"errors {wrong / units:.1%} ({wrong} of {units})", flush=True)
+
+
+def compare(language: str, cases: list[Case], recognizer, peer) -> None:
+    us, by_line = Counter(), Counter()
+    them = {beams: Counter() for beams in PEER_BEAMS if peer}
+    for case in cases:
+        call = hear(us, case, language, recognizer)
         us["language"] += call.language == language
-        for side, channel in zip(SIDES, channels, strict=True):
-            own, track = [line for line in lines if line[0] == side], call.track(side)
-            said = " ".join(text for *_, text in own)
-            us.update(errors(said, track.text(0, call.duration_s), language))
-            for _, start, end, text in own:
-                by_line.update(errors(text, track.text(start, end), language))
-            if peer:
-                them.update(errors(said, timed(them, theirs, channel, peer), language))
+        for side, start, end, text in case.lines:
+            by_line.update(errors(text, call.track(side).text(start, end), language))
+        for beams, tally in them.items():
+            for side, channel in zip(SIDES, case.channels, strict=True):
+                heard = timed(tally, theirs, channel, peer, language, beams)
+                tally.update(errors(said_by(side, case), heard, language))
     seconds = sum(case.channels.shape[1] for case in cases) / LINE_RATE
-    print(f"{name}: {len(cases)} calls, {seconds:.0f} s; language right in {us['language']}")
-    for who, tally in (("callgauge", us), ("faster-whisper", them))[: 1 + bool(peer)]:
-        rate = tally["wrong"] / tally["units"]
-        print(f"  {who:15}{tally['cpu']:6.1f} s CPU {tally['wall']:6.1f} s wall  errors {rate:.1%}")
-    if peer:
-        print(
-            f"  speed-up {them['cpu'] / us['cpu']:.1f}x CPU, {them['wall'] / us['wall']:.1f}x wall"
-        )
-    print(
-        f"  our errors, line by line at its true times: {by_line['wrong'] / by_line['units']:.1%}"
-    )
+    print(f"{language}: {len(cases)} calls, {seconds:.0f} s; language right in {us['language']}")
+    show("callgauge", us, us)
+    for beams, tally in them.items():
+        show(f"faster-whisper, beams: {beams}", tally, us)
+    share = by_line["wrong"] / by_line["units"]
+    print(f"  our errors, line by line at its true times: {share:.1%}")
 
 
-def count_noise_words(recognizer, peer) -> None:
-    channels = list(noises())
-    calls = [ours((noise, np.zeros_like(noise)), recognizer) for noise in channels]
+def compare_prompts(language: str, cases: list[Case], spec: RecognizerSpec) -> None:
+    """With and without reusing prompts, once the first two calls have taught them."""
+    remembering, reused, afresh = spec.for_one_run().load(), Counter(), Counter()
+    calls = list(bot_calls(cases))
+    for case in calls[:2]:
+        ours(case.channels, remembering)
+    for case in calls[2:]:
+        hear(reused, case, language, remembering)
+        hear(afresh, case, language, spec.load())
+    print(f"{language}: {len(calls) - 2} calls to a bot whose every line is recorded")
+    show("prompts reused", reused, reused)
+    show("all transcribed", afresh, reused)
+
+
+def count_noise_words(recognizer) -> None:
+    calls = [ours((noise, np.zeros_like(noise)), recognizer) for noise in noises()]
     print(f"noise: words on {sum(bool(c.customer.words) for c in calls)} of {len(calls)} channels")
-    if peer:
-        print(f"  faster-whisper: on {sum(bool(normalize(theirs(c, peer))) for c in channels)}")
 
 
 def main() -> None:
@@ -151,15 +194,20 @@ def main() -> None:
     parser.add_argument("--calls", type=int, default=7, help="in each language")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--no-peer", action="store_true")
+    parser.add_argument("--prompts", action="store_true", help="time the reuse of prompts instead")
     args = parser.parse_args()
-    recognizer = RecognizerSpec(args.model, threads=args.threads).load()
-    folder = str(whisper_folder(args.model))
-    peer = not args.no_peer and WhisperModel(folder, "cpu", 0, "int8", args.threads)
+    threadpool_limits(args.threads)
+    spec, peer = RecognizerSpec(args.model, threads=args.threads), None
+    if not (args.no_peer or args.prompts):
+        folder = str(whisper_folder(args.model, for_ctranslate2=True))
+        peer = BatchedInferencePipeline(WhisperModel(folder, "cpu", 0, "int8", args.threads))
     for language, build in (("en", harper_valley), ("ko", korean_calls)):
-        if language in args.parts:
-            compare(build.__name__, language, list(build())[: args.calls], recognizer, peer)
+        if language in args.parts and args.prompts:
+            compare_prompts(language, list(build())[: args.calls], spec)
+        elif language in args.parts:
+            compare(language, list(build())[: args.calls], spec.load(), peer)
     if "noise" in args.parts:
-        count_noise_words(recognizer, peer)
+        count_noise_words(spec.load())
 
 
 if __name__ == "__main__":

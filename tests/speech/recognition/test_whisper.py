@@ -13,7 +13,8 @@ from callgauge.language.text import normalize
 from callgauge.models.weights import fetch
 from callgauge.speech.recognition import RATE, RecognizerSpec, recognize, transcribe
 from callgauge.speech.recognition.convert import whisper_folder, whisper_model
-from callgauge.speech.recognition.decoder import Decoded, Piece
+from callgauge.speech.recognition.decoder import Decoded, Decoder, Piece
+from callgauge.speech.recognition.published import read_configs
 from callgauge.speech.recognition.whisper import Whisper
 from callgauge.suites.probe.lines import READY_MADE
 from tests.data import dataset
@@ -59,8 +60,25 @@ def test_a_clip_of_noise_has_no_words(tiny, level, seconds):
 
 
 def test_a_converted_folder_is_taken_as_it_is():
-    folder = whisper_folder("tiny")
-    assert whisper_folder(str(folder)) == whisper_folder("openai/whisper-tiny") == folder
+    folder = whisper_folder("tiny", for_ctranslate2=True)
+    assert whisper_folder(str(folder)) == folder
+    assert whisper_folder("tiny") == whisper_folder("openai/whisper-tiny")
+
+
+def test_our_graphs_give_the_words_and_times_that_ctranslate2_does(tiny):
+    theirs = RecognizerSpec(whisper_folder("tiny", for_ctranslate2=True), threads=1).load()
+    ours, expected = (recognize(line("question_2"), RATE, each) for each in (tiny, theirs))
+    assert normalize(ours.text) == normalize(expected.text) and ours.language == "en"
+    ends = [word.end for word in expected.words]
+    assert [word.end for word in ours.words] == pytest.approx(ends, abs=0.15)
+
+
+def test_windows_side_by_side_get_the_words_that_each_gets_alone():
+    decoder = Decoder(whisper_folder("tiny"), 1, 1)
+    windows = [line(name) for name in ("question_2", "short_answer", "story_4")]
+    together = [each.pieces for each in decoder.decode(windows, "en")]
+    alone = [decoder.decode([window], "en")[0].pieces for window in windows]
+    assert [[p.text for p in each] for each in together] == [[p.text for p in e] for e in alone]
 
 
 def test_a_run_folder_named_for_a_size_does_not_hide_that_model(tmp_path, monkeypatch):
@@ -78,15 +96,24 @@ def test_half_downloaded_weights_are_named(tmp_path):
         RecognizerSpec(tmp_path).prepare()
 
 
+def test_a_fine_tuned_model_without_generation_settings_still_knows_korean(tmp_path):
+    names = ["config.json", "generation_config.json", "tokenizer.json"]
+    source = fetch("openai/whisper-tiny", names)
+    shutil.copy(source / "config.json", tmp_path)
+    shutil.copy(source / "tokenizer.json", tmp_path)
+    (tmp_path / "generation_config.json").write_bytes(b"{}")
+    assert read_configs(tmp_path)[1]["lang_to_id"] == read_configs(source)[1]["lang_to_id"]
+
+
 class Scripted:
     """In place of the network: each decoding gives the next list of (text, end)."""
 
-    can_shorten = True
+    window_s = 19
 
     def __init__(self, *answers):
         self.answers = list(answers)
 
-    def decode(self, windows, context_s, language):
+    def decode(self, windows, language, thorough):
         return [Decoded([Piece(*piece) for piece in self.answers.pop(0)], "ko", -0.3, 0.1)]
 
 

@@ -1,4 +1,4 @@
-"""Whisper's published weights in CTranslate2's format, without PyTorch.
+"""Whisper's published weights in the format that runs them, made without PyTorch.
 
 CTranslate2's own converter needs PyTorch and Transformers, some gigabytes, only to read the file.
 """
@@ -7,7 +7,6 @@ import hashlib
 import json
 import shutil
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +16,14 @@ from callgauge.errors import InputError
 from callgauge.messages import msg
 from callgauge.models import weights
 from callgauge.models.cache import cache_dir
+from callgauge.speech.recognition.network import MEASURED_WIDTH
+from callgauge.speech.recognition.published import read_configs
 
 _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 _SIZES = ("tiny", "base", "small", "medium", "large", "turbo")
 _ALIASES = {"large": "large-v3", "turbo": "large-v3-turbo"}  # As OpenAI's own package has them.
 _FORMAT = 1  # Raise it when `_convert` writes something different.
+_GRAPHS_FORMAT = "onnx-1"  # The same, for `graphs.build`.
 
 
 def whisper_model(model: str) -> weights.HubModel:
@@ -32,53 +34,72 @@ def whisper_model(model: str) -> weights.HubModel:
     return weights.HubModel(model, _FILES)
 
 
-def whisper_folder(model: str) -> Path:
-    """The folder from which CTranslate2 loads `model`, which is fetched and converted only once.
+def whisper_folder(model: str, *, for_ctranslate2: bool = False) -> Path:
+    """The folder from which `model` is loaded, which is fetched and converted only once.
+
+    Up to `small`, on a machine without a GPU, it holds our own graphs. Otherwise it is in
+    CTranslate2's format.
 
     Args:
         model: A size such as `small` or `large-v3`, a hub name, or a folder in the format of
             either Transformers or CTranslate2.
     """
-    if (Path(model).expanduser() / "model.bin").is_file():
+    from safetensors import SafetensorError
+
+    if is_ctranslate2(Path(model).expanduser()):
         return weights.fetch(model, ("model.bin", "config.json", "tokenizer.json"))
     model = whisper_model(model).name
     source = weights.fetch(model, _FILES)
     tensors = (source / "model.safetensors").resolve()
     stat = tensors.stat()
-    key = hashlib.sha256(repr((_FORMAT, tensors, stat.st_size, stat.st_mtime_ns)).encode())
     try:
-        return weights.derive(
-            cache_dir() / "whisper" / key.hexdigest()[:16], partial(_convert, source)
-        )
-    except (KeyError, TypeError, ValueError) as error:
+        ours = not for_ctranslate2 and _suits_our_graphs(source)
+        form, build = (_GRAPHS_FORMAT, _build_graphs) if ours else (_FORMAT, _convert)
+        key = hashlib.sha256(repr((form, tensors, stat.st_size, stat.st_mtime_ns)).encode())
+        folder = cache_dir() / "whisper" / key.hexdigest()[:16]
+        return weights.derive(folder, partial(build, source))
+    except (KeyError, TypeError, ValueError, SafetensorError) as error:
         raise InputError(
             model, msg("not a Whisper model that can be read: {error!r}", error)
         ) from error
 
 
+def is_ctranslate2(folder: Path) -> bool:
+    return (folder / "model.bin").is_file()
+
+
+def _suits_our_graphs(source: Path) -> bool:
+    import ctranslate2
+
+    config, _ = read_configs(source)
+    return config["d_model"] <= MEASURED_WIDTH and not ctranslate2.get_cuda_device_count()
+
+
+def _build_graphs(source: Path, target: Path) -> None:
+    from callgauge.speech.recognition import graphs
+
+    graphs.build(source, target)
+
+
 def _convert(source: Path, target: Path) -> None:
     from ctranslate2.specs import WhisperSpec
-    from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
-    config, generation, tokenizer = (json.loads((source / n).read_bytes()) for n in _FILES[:3])
+    config, generation = read_configs(source)
+    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
     layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
     spec = WhisperSpec(config["encoder_layers"], config["encoder_attention_heads"], layers, heads)
-    try:
-        tensors = load_file(source / "model.safetensors")
-    except SafetensorError as error:
-        raise ValueError(str(error)) from error
+    tensors = load_file(source / "model.safetensors")
     _fill(spec, {name.removeprefix("model."): value for name, value in tensors.items()})
 
     ids = tokenizer["model"]["vocab"] | {t["content"]: t["id"] for t in tokenizer["added_tokens"]}
     tokens = sorted(ids, key=ids.get)[: config["vocab_size"]]
     times = [f"<|{n * 0.02:.2f}|>" for n in range(config["vocab_size"] - len(tokens))]
     spec.register_vocabulary(tokens + times)
-    spec.config.suppress_ids = generation.get("suppress_tokens") or []
-    spec.config.suppress_ids_begin = generation.get("begin_suppress_tokens") or []
-    spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
-    upper_heads = list(product(range(layers // 2, layers), range(heads)))
-    spec.config.alignment_heads = generation.get("alignment_heads") or upper_heads
+    spec.config.suppress_ids = generation["suppress_tokens"]
+    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
+    spec.config.lang_ids = sorted(generation["lang_to_id"].values())
+    spec.config.alignment_heads = generation["alignment_heads"]
     spec.validate()
     spec.optimize("int8")
     spec.save(str(target))

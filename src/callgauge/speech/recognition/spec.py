@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from callgauge.errors import InputError
 from callgauge.messages import msg
 from callgauge.models.imports import PREFIX, import_object
 from callgauge.speech.recognition.base import Recognizer
+from callgauge.speech.recognition.prompts import Prompts, Remembering
 
 DEFAULT_MODEL = "openai/whisper-small"  # The smallest that is of use in Korean.
 _MODELS_HELD = 3  # A sweep may hold the agent's, the one under test and the one that judges.
@@ -23,14 +24,20 @@ class RecognizerSpec:
         model: A Whisper size, hub name or folder; the endpoint's model; `python:module:function`;
             or that function itself.
         endpoint: The base URL of an OpenAI-compatible API.
-        threads: How many cores local Whisper uses; 0 leaves that to CTranslate2.
+        threads: How many cores local Whisper uses; 0 is as many as are of use.
         lanes: How many clips it may hear at once, each on `threads` cores, with shared weights.
+        prompts: What it has heard in this run; see `for_one_run`.
     """
 
     model: str | os.PathLike[str] | Callable[..., Any] | None = None
     endpoint: str | None = None
     threads: int = 0
     lanes: int = 1
+    prompts: Prompts | None = field(default=None, compare=False, repr=False)
+
+    def for_one_run(self) -> Self:
+        """A copy with which local Whisper reuses a prompt's words, for as long as it is held."""
+        return replace(self, prompts=Prompts())
 
     @property
     def name(self) -> str:
@@ -63,7 +70,8 @@ class RecognizerSpec:
             return RemoteRecognizer(self.endpoint, os.fspath(self.model or "") or None)
         if self.name.startswith(PREFIX):
             return FunctionRecognizer(_function(self.name), self.name)
-        return _whisper(self.name, self.threads, self.lanes)
+        whisper = _whisper(self.name, self.threads, self.lanes)
+        return Remembering(whisper, self.prompts) if self.prompts else whisper
 
 
 def _function(address: str) -> Callable[..., Any]:

@@ -16,12 +16,9 @@ import numpy as np
 from callgauge.call import Language, Samples, Word
 from callgauge.locales import any_of
 from callgauge.speech.recognition.base import RATE, Recognition, levelled, main_language
-from callgauge.speech.recognition.decoder import FULL_CONTEXT_S, Decoded, Decoder, Piece
+from callgauge.speech.recognition.decoder import Decoded, Decoder, Piece
 from callgauge.speech.recognition.plausible import plausible
 
-_SHORT_CONTEXT_S = 20  # Costs 40% of the full context, at the same error rate.
-_MIN_CONTEXT_S = 15  # With less, Whisper starts to say things twice.
-_TAIL_S = 1.0  # Of silence at a context's end, by which Whisper knows that the speech is over.
 _GAP = np.zeros(RATE // 2, np.float32)  # Longer than the error in a word's end.
 _UTTERANCES_PER_WINDOW = 12  # Whisper loses count in a longer row of "Yes. Yes. Yes."
 _WORTH_PACKING = 3  # Fewer skipped utterances than this go straight to being heard alone.
@@ -38,7 +35,7 @@ _SPOKEN = re.compile(rf"(?!{any_of('text', 'noise')})\w")
 class Whisper:
     def __init__(self, decoder: Decoder) -> None:
         self._decoder = decoder
-        self._room_s = (_SHORT_CONTEXT_S if decoder.can_shorten else FULL_CONTEXT_S) - _TAIL_S
+        self._room_s = decoder.window_s
 
     def recognize(
         self, utterances: Iterable[Samples], language: Language | None
@@ -47,7 +44,7 @@ class Whisper:
         last = None
         while batch := list(islice(windows, _BATCH)):
             # A last few words are too little to tell a language by.
-            results = self._settle(batch, language or (last if len(batch) == 1 else None))
+            results = self._settle(_evened(batch), language or (last if len(batch) == 1 else None))
             last = results[-1].language
             yield from results
 
@@ -67,10 +64,9 @@ class Whisper:
             for row, result in zip(skipped, again, strict=True):
                 results[row] = result
         for row in doubtful():
-            # What was already heard alone can change only with a fuller context.
+            # What was already heard alone can change only without the short cuts.
             if results[row].words or not alone[row]:
-                context_s = FULL_CONTEXT_S if alone[row] else _MIN_CONTEXT_S
-                [results[row]] = self._hear([[sounds[row]]], results[row].language, context_s)
+                [results[row]] = self._hear([[sounds[row]]], results[row].language, alone[row])
         for row in doubtful():
             results[row] = Recognition((), results[row].language)
         return [replace(each, foreign=told) for each, told in zip(results, foreign, strict=True)]
@@ -79,14 +75,13 @@ class Whisper:
         self,
         windows: Sequence[list[Samples]],
         language: Language | None,
-        min_context_s: float = _MIN_CONTEXT_S,
+        thorough: bool = False,
     ) -> list[Recognition]:
         sounds = [
             np.concatenate([part for each in window for part in (each, _GAP)])[: -len(_GAP)]
             for window in windows
         ]
-        context_s = max(max(map(len, sounds)) / RATE + _TAIL_S, min_context_s)
-        decoded = self._decoder.decode(sounds, context_s, language)
+        decoded = self._decoder.decode(sounds, language, thorough)
         return [result for pair in zip(decoded, windows, strict=True) for result in _unpack(*pair)]
 
 
@@ -100,6 +95,16 @@ def _pack(utterances: Iterable[Samples], room_s: float) -> Iterator[list[Samples
         window.append(utterance)
     if window:
         yield window
+
+
+def _evened(batch: list[list[Samples]]) -> list[list[Samples]]:
+    """As many windows, of like lengths: side by side, they take as many steps as the longest."""
+    sounds = [sound for window in batch for sound in window]
+    sizes = [sum(len(sound) + len(_GAP) for sound in window) for window in batch]
+    for room in range(sum(sizes) // len(batch), max(sizes) - len(_GAP), len(_GAP)):
+        if len(windows := list(_pack(sounds, room / RATE))) <= len(batch):
+            return windows
+    return batch
 
 
 def _unpack(decoded: Decoded, window: list[Samples]) -> list[Recognition]:

@@ -116,6 +116,7 @@ class Measuring:
         if recognizer and not recognizer.threads:
             busy = available_cores() if self.cluster else count_workers(self.workers, calls)
             recognizer = replace(recognizer, threads=max(1, available_cores() // busy))
+        recognizer = recognizer and recognizer.for_one_run()
         share = settings.judge_share or min(1.0, JUDGED_CALLS / len(self.sources))
         return partial(analyse, replace(settings, recognizer=recognizer, judge_share=share))
 

@@ -94,7 +94,7 @@ def _score(
     cores = min(wanted or available_cores(), available_cores())
     # The cores that memory leaves without a worker go to the others, as threads.
     threads = 1 if measuring.cluster else max(1, cores // workers)
-    recognizer = replace(plan.recognizer, threads=plan.recognizer.threads or threads)
+    recognizer = replace(plan.recognizer.for_one_run(), threads=plan.recognizer.threads or threads)
     scorer = Scorer(
         replace(plan, judge=replace(plan.judge, threads=threads), recognizer=recognizer)
     )
