@@ -113,7 +113,7 @@ class Scripted:
     def __init__(self, *answers):
         self.answers = list(answers)
 
-    def decode(self, windows, language, thorough):
+    def decode(self, windows, language, thorough=False):
         return [Decoded([Piece(*piece) for piece in self.answers.pop(0)], "ko", -0.3, 0.1)]
 
 
@@ -123,6 +123,15 @@ def test_a_doubtful_guess_at_a_brief_sound_is_dropped(seconds, text):
     decoder.decode = lambda *_: [Decoded([Piece(" Oh", 0.2), Piece(" no!", 0.4)], "en", -1.2, 0.3)]
     [heard] = Whisper(decoder).recognize([np.ones(int(seconds * RATE), np.float32)], "en")
     assert heard.text == text
+
+
+@pytest.mark.parametrize(("no_speech", "text"), [(0.5, ""), (0.1, "Okay")])
+def test_a_sound_that_was_passed_over_gets_only_words_that_are_sure(no_speech, text):
+    answers = iter([[Piece(" Hi", 0.5)], [Piece(" Okay", 0.5)]])
+    decoder = Scripted()
+    decoder.decode = lambda *_: [Decoded(next(answers), "en", -0.8, no_speech)]
+    heard = Whisper(decoder).recognize([np.ones(2 * RATE, np.float32)] * 2, "en")
+    assert [each.text for each in heard] == ["Hi", text]
 
 
 def dealt(count, *answers):

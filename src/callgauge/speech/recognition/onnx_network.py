@@ -49,9 +49,13 @@ class OnnxNetwork:
         self.multilingual = bool(self._settings["languages"])
         self._spectrogram = FeatureExtractor(self._settings["mels"])
         self._frames, self._memory, self._step = (
-            session(folder / f"{name}.onnx", threads) for name in ("frames", "memory", "step")
+            session(folder / f"{name}.onnx", threads, keeps_memory=name == "step")
+            for name in ("frames", "memory", "step")
         )
-        self._layers = [session(path, threads) for path in sorted(folder.glob("layer*.onnx"))]
+        self._layers = [
+            session(path, threads, keeps_memory=False)
+            for path in sorted(folder.glob("layer*.onnx"))
+        ]
         self._times, self._positions, self._tokens = (
             np.load(folder / f"{name}.npy", mmap_mode="r") for name in TABLES
         )

@@ -29,6 +29,8 @@ _MAX_DOUBT = 0.6
 # For a sound too short to be more than a word or two, the bound is just over what real ones get.
 _BRIEF_S = 1.0
 _MAX_BRIEF_DOUBT = {"en": 0.3, "ko": 0.8}
+# A longer sound that Whisper passed over among others, and then doubts alone, is a noise.
+_MAX_SKIPPED_DOUBT = {"en": 0.2, "ko": _MAX_DOUBT}
 _SPOKEN = re.compile(rf"(?!{any_of('text', 'noise')})\w")
 
 
@@ -66,22 +68,24 @@ class Whisper:
         for row in doubtful():
             # What was already heard alone can change only without the short cuts.
             if results[row].words or not alone[row]:
-                [results[row]] = self._hear([[sounds[row]]], results[row].language, alone[row])
+                [results[row]] = self._hear_alone(sounds[row], results[row], alone[row])
         for row in doubtful():
             results[row] = Recognition((), results[row].language)
         return [replace(each, foreign=told) for each, told in zip(results, foreign, strict=True)]
 
+    def _hear_alone(self, sound: Samples, before: Recognition, thorough: bool) -> list[Recognition]:
+        [decoded] = self._decoder.decode([sound], before.language, thorough)
+        limit = _MAX_DOUBT if before.words else _MAX_SKIPPED_DOUBT[decoded.language]
+        return _unpack(decoded, [sound], limit)
+
     def _hear(
-        self,
-        windows: Sequence[list[Samples]],
-        language: Language | None,
-        thorough: bool = False,
+        self, windows: Sequence[list[Samples]], language: Language | None
     ) -> list[Recognition]:
         sounds = [
             np.concatenate([part for each in window for part in (each, _GAP)])[: -len(_GAP)]
             for window in windows
         ]
-        decoded = self._decoder.decode(sounds, language, thorough)
+        decoded = self._decoder.decode(sounds, language)
         return [result for pair in zip(decoded, windows, strict=True) for result in _unpack(*pair)]
 
 
@@ -107,11 +111,13 @@ def _evened(batch: list[list[Samples]]) -> list[list[Samples]]:
     return batch
 
 
-def _unpack(decoded: Decoded, window: list[Samples]) -> list[Recognition]:
+def _unpack(
+    decoded: Decoded, window: list[Samples], limit: float = _MAX_DOUBT
+) -> list[Recognition]:
     starts = list(accumulate(((len(each) + len(_GAP)) / RATE for each in window[:-1]), initial=0.0))
     found: list[list[Word]] = [[] for _ in window]
     brief = sum(map(len, window)) <= _BRIEF_S * RATE
-    limit = _MAX_BRIEF_DOUBT[decoded.language] if brief else _MAX_DOUBT
+    limit = _MAX_BRIEF_DOUBT[decoded.language] if brief else limit
     if decoded.no_speech * -decoded.logprob < limit:
         for index, text, end in _words(decoded.pieces, starts):
             words = found[index]
