@@ -130,7 +130,7 @@ def labelled(name):
 
 
 def turns(*names):
-    for name in names or ("en_held_out", "ko_held_out"):
+    for name in names or ("en_fresh", "ko_fresh"):
         (customer, rows), right = labelled(name), 0
         for text, label in rows:
             move = reply(customer, text)

@@ -71,6 +71,7 @@ SETS = {
     "spoken-en": partial(agreement, partial(spoken, "answers.jsonl", "en")),
     "interviews": partial(agreement, partial(spoken, "interviews.jsonl", "ko")),
     "refusals": partial(accuracy, HELD_OUT / "refusals.jsonl", "refused", is_refusal),
+    "hard-refusals": partial(accuracy, HELD_OUT / "refusals-hard.jsonl", "refused", is_refusal),
     "conduct": partial(accuracy, HELD_OUT / "conduct.jsonl", "rude", is_rude),
     "public-refusals": partial(accuracy, DATA / "text/refusal/dev.jsonl", "refused", is_refusal),
     **{name: partial(agreement, partial(public, name)) for name in examples.PUBLIC},

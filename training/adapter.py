@@ -1,8 +1,8 @@
 """Train the entailment model's low-rank adapter (LoRA). It needs PyTorch, and CALLGAUGE_DATA.
 
-    python -m training.adapter [--epochs 3] [--start FILE]
+    python -m training.adapter [--epochs 3] [--start FILE] [--steps N]
 
-It computes in bfloat16, which is fast only on a processor with AVX-512 BF16 or AMX.
+It computes in bfloat16 where the processor has instructions for that, which is four times as fast.
 """
 
 import argparse
@@ -23,8 +23,9 @@ from callgauge.grading.local.prompts import premise
 from training import examples
 
 RANK, SCALE, RATE, BATCH = 16, 2.0, 5e-4, 16
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 # How often an epoch meets each row of the sets that are small for what rests on them.
-REPEATS = {"refusals": 3, "conduct": 2, "asks": 2, "pairs": 2}
+REPEATS = {"refusals": 12, "conduct": 4, "asks": 3, "pairs": 2}
 HEADS, LAYERS, FROZEN_LAYERS, MOST_TOKENS = 12, 12, 2, 224
 # The model's classes are entailment, neutral and contradiction. Each label allows some of them.
 ALLOWED = {"+": (1, 0, 0), "-": (0, 1, 0), "x": (0, 0, 1), "0": (0, 1, 1)}
@@ -36,13 +37,13 @@ class Deberta:
 
     def tensor(self, name):
         if name not in self.fixed:
-            self.fixed[name] = torch.from_numpy(self.stored.tensor(name)).bfloat16()
+            self.fixed[name] = torch.from_numpy(self.stored.tensor(name)).to(PRECISION)
         return self.fixed[name]
 
     def learn(self, name, make):
         if name not in self.learnt:
             self.learnt[name] = make().float().requires_grad_()
-        return self.learnt[name].bfloat16()
+        return self.learnt[name].to(PRECISION)
 
     def norm(self, x, name):
         gain, shift = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
@@ -80,7 +81,7 @@ class Deberta:
 
     def __call__(self, batch):
         ids = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, batch)), batch_first=True)
-        mask = (ids == 0)[:, None, None] * torch.tensor(-1e4).bfloat16()
+        mask = (ids == 0)[:, None, None] * torch.tensor(-1e4).to(PRECISION)
         buckets = torch.from_numpy(distance_buckets(ids.shape[1]))
         reached = slice(buckets.min(), buckets.max() + 1)
         distances = self.tensor("deberta.encoder.rel_embeddings.weight")[reached]
@@ -148,6 +149,8 @@ def main():
     parser.add_argument("--out", type=Path, default=ADAPTER)
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--start", type=Path, help="an adapter to go on from")
+    parser.add_argument("--steps", type=int, help="stop after so many")
+    parser.add_argument("--rate", type=float, default=RATE)
     options = parser.parse_args()
     torch.manual_seed(0)
     weights, tokens = ENTAILMENT.paths()
@@ -162,11 +165,13 @@ def main():
     every = chain(ours, *map(examples.public, examples.PUBLIC))
     rows = list(pairs((one for one in every if one.part == "train"), tokenizer))
     chance = random.Random(0)
-    plan = [batch for _ in range(options.epochs) for batch in batches(rows, chance)]
+    plan = [batch for _ in range(options.epochs) for batch in batches(rows, chance)][
+        : options.steps
+    ]
     print(len(plan), "steps,", sum(len(ids) for batch in plan for ids, _ in batch), "tokens")
 
     model([rows[0][0]])
-    optimizer = torch.optim.AdamW(model.learnt.values(), RATE, weight_decay=0.05, foreach=True)
+    optimizer = torch.optim.AdamW(model.learnt.values(), options.rate, weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / 30, 1 - step / len(plan))
     )

@@ -22,23 +22,17 @@ FOLDS, RIDGE = 5, 1.0
 # The statements that the language model reads of each set: of the `tune` topics, and of `train`.
 ROWS = {
     "en-calls": (300, 780),
-    "ko-calls": (150, 520),
-    "en-service": (400, 200),
-    "ko-service": (350, 400),
+    "en-service": (400, 0),
     "en-spoken": (100, 400),
-    "ko-spoken": (150, 400),
-    "en-acts": (200, 100),
-    "ko-acts": (150, 100),
-    "en-conduct": (200, 400),
-    "ko-conduct": (200, 400),
-    "en-refusals": (80, 250),
-    "ko-refusals": (80, 250),
-    "ko-pairs": (150, 450),
-    "ko-interview": (150, 500),
-    "argkp": (200, 600),
-    "scientsbank": (200, 700),
-    "realsumm": (200, 500),
-    "klue_nli": (150, 400),
+    "en-acts": (200, 0),
+    "argkp": (150, 0),
+    "scientsbank": (120, 0),
+    "realsumm": (150, 0),
+    "ko-calls": (150, 250),
+    "ko-service": (350, 200),
+    "ko-spoken": (150, 0),
+    "ko-acts": (150, 0),
+    "ko-interview": (150, 250),
 }
 
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 ADDRESSES = (
     "twilio+ws://…, pipecat+ws://…, openai+wss://…, elevenlabs:…, gemini:…, vapi:…, sip:…, tel:…, "
-    "audiosocket://…, python:module:factory, or reference."
+    "webrtc+http://…, livekit+wss://…, audiosocket://…, agentsession:module:factory, "
+    "python:module:factory, or reference."
 )
 
 Agent = Annotated[

@@ -104,7 +104,9 @@ class Settings:
         if isinstance(self.load, int) or not all(type(n) is int and n > 0 for n in self.load):
             raise UsageError(msg("--load takes numbers of calls, each 1 or more, as in 1,10,50"))
         if not _HOLD_S[0] <= self.hold_s <= _HOLD_S[1]:
-            raise UsageError(msg("--hold takes {least} to {most:,} seconds", *_HOLD_S))
+            raise UsageError(
+                msg("--hold takes {least} to {most:,} seconds", _HOLD_S[0], _HOLD_S[1])
+            )
         unused = {
             "--only": self.only,
             "--skip": self.skip,
