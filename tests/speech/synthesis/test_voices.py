@@ -1,5 +1,8 @@
 import json
+import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -119,6 +122,24 @@ def test_the_local_english_voice_is_understood():
     heard = normalize(recognize(line, RATE, RecognizerSpec("tiny", threads=1).load(), "en").text)
     assert "balance" in heard and "thank you" in heard
     assert min(np.abs(line[:160]).max(), np.abs(line[-160:]).max()) > 0.001
+
+
+def test_piper_speaks_wherever_it_is_installed(tmp_path):
+    folder = tmp_path / "홍길동 José"
+    piper = pytest.importorskip("piper")
+    shutil.copytree(Path(piper.__file__).parent, folder / "piper")
+    speak = (
+        "from callgauge.speech.synthesis.local import local_engine\n"
+        "piper = local_engine('en', None, None)\n"
+        "sound, rate = piper.render('Good morning.')\n"
+        "print(len(sound) / rate, piper._voice.espeak_data_dir)"
+    )
+    # A new process, since eSpeak starts once in each, and ends it on failing.
+    done = subprocess.run(
+        [sys.executable, "-c", speak], cwd=folder, capture_output=True, check=True
+    )
+    seconds, copy = done.stdout.decode("ascii").strip().split(" ", 1)
+    assert float(seconds) > 0.8 and not Path(copy).exists()
 
 
 @pytest.mark.parametrize("missing", ["package", "model"])

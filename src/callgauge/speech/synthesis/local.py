@@ -1,7 +1,6 @@
 """Voices that run on this machine. Their packages come with the `voice` extra."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -14,6 +13,7 @@ from callgauge.errors import InputError, MissingExtraError, UsageError
 from callgauge.messages import msg
 from callgauge.models import onnx, weights
 from callgauge.speech.synthesis.base import Engine
+from callgauge.speech.synthesis.espeak import readable_data
 from callgauge.speech.synthesis.finishing import finish
 
 # Each is trained on public-domain speech alone, unlike most Piper voices.
@@ -85,15 +85,13 @@ class Piper:
             from piper.phonemize_espeak import ESPEAK_DATA_DIR
         except ImportError as error:
             raise MissingExtraError(msg("A local voice"), "voice") from error
-        # On Windows, eSpeak misreads a path with Korean in it as Piper hands it over, and then ends
-        # the process. This variable, where it looks next, reaches it in the encoding that it reads.
-        os.environ.setdefault("ESPEAK_DATA_PATH", str(ESPEAK_DATA_DIR))
+        espeak_data = readable_data(ESPEAK_DATA_DIR)
         path = weights.fetch(model, (file, f"{file}.json")) / file
         self.name = f"piper {path.stem}"
         self.key = f"{path.resolve()} {path.stat().st_mtime_ns}"
         try:
             config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_bytes()))
-            self._voice = PiperVoice(onnx.session(path), config)
+            self._voice = PiperVoice(onnx.session(path), config, espeak_data_dir=espeak_data)
         except Exception as error:  # ONNX Runtime's errors have no base class of their own.
             raise InputError(
                 path, msg("not a Piper voice that can be loaded: {error}", error)
