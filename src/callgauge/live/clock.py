@@ -13,6 +13,11 @@ from typing import Any, Literal, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+if sys.platform == "win32":
+    from callgauge.live.children import LoopWithChildren as _SystemLoop
+else:
+    _SystemLoop = asyncio.SelectorEventLoop
+
 Clock = Literal["real", "virtual"]
 T = TypeVar("T")
 
@@ -20,7 +25,7 @@ T = TypeVar("T")
 _THREAD_TURN_S = 0.0005
 
 
-class _RealLoop(asyncio.SelectorEventLoop):
+class _RealLoop(_SystemLoop):
     """On Windows, before Python 3.13, the loop's own clock moves in steps of 16 ms."""
 
     def __init__(self, selector: selectors.BaseSelector | None = None) -> None:
