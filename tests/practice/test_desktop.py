@@ -1,9 +1,10 @@
 """The desktop shortcut, and the server that it starts."""
 
 import configparser
+import os
 import plistlib
 import shlex
-import subprocess
+import socket
 import sys
 import threading
 from pathlib import Path
@@ -61,16 +62,26 @@ def test_on_macos(write):
     assert words[words.index(sys.executable) + 1 :][: len(ARGUMENTS)] == ARGUMENTS
 
 
-def test_on_windows(write, monkeypatch):
-    given = {}
-
-    def powershell(command, env, **_):
-        given.update(env)
-        return subprocess.CompletedProcess(command, 0)
-
-    monkeypatch.setattr(subprocess, "run", powershell)
-    assert str(write("win32")) == given["LINK_PATH"]
-    assert given["LINK_ARGUMENTS"] == '''-m callgauge practice -- "우리 팀's 100% $HOME"'''
+@pytest.mark.skipif(sys.platform != "win32", reason="Windows itself writes the link")
+def test_on_windows_the_link_starts_the_command(tmp_path, monkeypatch):
+    # No code page holds both names. In this folder, `-m callgauge` finds the file below.
+    folder = tmp_path / "홍길동 José"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        report = (
+            "import socket, sys\n"
+            f"with socket.create_connection({server.getsockname()}) as link:\n"
+            "    link.sendall('|'.join(sys.orig_argv).encode())"
+        )
+        Path("callgauge.py").write_text(report, "utf-8")
+        link = shortcut.write_shortcut(ARGUMENTS[2:], folder)
+        monkeypatch.chdir(tmp_path)
+        os.startfile(link)
+        server.settimeout(PATIENCE_S)
+        with server.accept()[0] as started:
+            program, *arguments = started.recv(4096).decode().split("|")
+    assert (Path(program).name, arguments) == ("pythonw.exe", ARGUMENTS)
 
 
 def test_the_shortcut_repeats_the_command_and_replaces_nothing(

@@ -19,13 +19,6 @@ from callgauge.web.app import SHARED
 NAME = "callgauge practice"
 # A desktop does not read the shell's profile. These say where the models are; none is a secret.
 _CARRIED = re.compile(r"CALLGAUGE_(CACHE|JUDGE|MODELS|\w+_MODEL)|HF_(HOME|HUB_CACHE|HUB_OFFLINE)")
-# The values come as variables, so that nothing in them is read as PowerShell.
-_MAKE_LINK = (
-    "$ErrorActionPreference = 'Stop'; "
-    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK_PATH); "
-    "$link.TargetPath = $env:LINK_TARGET; $link.Arguments = $env:LINK_ARGUMENTS; "
-    "$link.WorkingDirectory = $env:LINK_FOLDER; $link.Save()"
-)
 
 
 def write_shortcut(arguments: Sequence[str], desktop: Path | None = None) -> Path:
@@ -101,16 +94,9 @@ def _bundle(path: Path, arguments: Sequence[str]) -> None:
 
 def _link(path: Path, arguments: Sequence[str]) -> None:
     """A shell link, for Windows, to the Python that opens no console."""
-    windowless = Path(sys.executable).with_name("pythonw.exe")
-    values = {
-        "LINK_PATH": str(path),
-        "LINK_TARGET": str(windowless) if windowless.exists() else sys.executable,
-        "LINK_ARGUMENTS": subprocess.list2cmdline(arguments),
-        "LINK_FOLDER": str(Path.cwd()),
-    }
-    command = ["powershell", "-NoProfile", "-NonInteractive", "-Command", _MAKE_LINK]
-    done = subprocess.run(
-        command, env=os.environ | values, capture_output=True, errors="replace", check=False
-    )
-    if done.returncode:
-        raise OSError(done.stderr.strip().partition("\n")[0])
+    if sys.platform == "win32":
+        from callgauge.practice.windows_link import write_link
+
+        windowless = Path(sys.executable).with_name("pythonw.exe")
+        program = str(windowless) if windowless.exists() else sys.executable
+        write_link(path, program, subprocess.list2cmdline(arguments), Path.cwd())
