@@ -146,6 +146,12 @@ def test_a_saved_test_is_safe_and_brings_the_fault_back(cut_in, tmp_path, voice,
     assert voice.said == []  # A saved test needs no voice.
 
 
+def test_a_saved_test_never_takes_the_name_of_a_windows_device(tmp_path, voice):
+    calls = [write_vtt(tmp_path / f"{name}.vtt", exchange()) for name in ("Con_", "홍길동 (2)")]
+    assert callgauge("replay", *calls, "--save", tmp_path / "시험").status == 0
+    assert {test.name for test in (tmp_path / "시험").iterdir()} == {"Con-call", "홍길동-2"}
+
+
 def test_a_transcript_alone_is_spoken_by_the_voice(tmp_path, voice):
     call = write_vtt(tmp_path / "a.vtt", exchange(wait_s=3))
     found = replayed(call, partial(Bot, think_s=2), tmp_path, replace(QUICK, customer=None))

@@ -1,6 +1,5 @@
 """Writing to the scenario folder. Whatever is replaced is first copied to a folder beside it."""
 
-import re
 import shutil
 from collections.abc import Collection, Mapping
 from datetime import datetime
@@ -10,17 +9,15 @@ from pathlib import Path
 from callgauge.errors import InputError
 from callgauge.language.text import compose
 from callgauge.runs.folder import replacing
+from callgauge.runs.names import plain_name
 
 EARLIER = "earlier versions"
 _MAX_NAME_CHARS = 60
-# Windows takes these for devices, whatever their suffix.
-_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def file_name(title: str) -> str:
     """The stem of a new scenario's file, which is also its id."""
-    name = "-".join(re.findall(r"\w+", compose(title).lower()))[:_MAX_NAME_CHARS].strip("-")
-    return f"{name}-scenario" if _DEVICE.fullmatch(name) else name or "scenario"
+    return plain_name(compose(title).lower(), _MAX_NAME_CHARS, "scenario")
 
 
 def free_name(stem: str, taken: Collection[str]) -> str:

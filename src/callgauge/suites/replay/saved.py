@@ -1,11 +1,12 @@
 """A saved test: a folder with a script, and a synthetic voice's recording of each line."""
 
 import os
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count, pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 
 import msgspec
 import yaml
@@ -105,16 +106,18 @@ def write(script: Script, name: str, parent: Path, voice: Voice) -> Path:
         default_flow_style=None,
         width=1000,
     )
+    # Not a temporary folder: on Windows, what is moved out of one stays closed to other users.
+    draft = parent / f".{token_hex(4)}"
     try:
-        parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".", dir=parent) as scratch:
-            (draft := Path(scratch, "test")).mkdir()
-            for text in texts:
-                audio.write(draft / _file(text), voice.say(text, _RATE), _RATE)
-            (draft / SCRIPT_FILE).write_text(_HEADING + content, "utf-8")
-            draft.rename(folder)
+        draft.mkdir(parents=True)
+        for text in texts:
+            audio.write(draft / _file(text), voice.say(text, _RATE), _RATE)
+        (draft / SCRIPT_FILE).write_text(_HEADING + content, "utf-8")
+        draft.rename(folder)
     except OSError as error:
         raise InputError.unwritable(parent, error) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
     return folder
 
 

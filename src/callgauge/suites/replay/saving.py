@@ -1,6 +1,5 @@
 """From a real call to a test that is safe to commit."""
 
-import re
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from callgauge.errors import InputError
 from callgauge.messages import msg
 from callgauge.privacy.masking import screen
 from callgauge.privacy.stand_ins import with_stand_ins
+from callgauge.runs.names import plain_name
 from callgauge.speech.synthesis import Voice, VoiceSpec, open_voice
 from callgauge.suites.replay import saved
 from callgauge.suites.replay.originals import Original
@@ -41,5 +41,5 @@ def save(original: Original, parent: Path, voice: Callable[[Language], Voice]) -
         raise InputError(
             original.name, msg("a saved test needs the customer's words, and too few are known")
         )
-    name = re.sub(r"[\W_]+", "-", screen(call).label(call.id))[:_LONGEST_NAME].strip("-")
-    return saved.write(script, name or "call", parent, voice(language))
+    name = plain_name(screen(call).label(call.id).replace("_", " "), _LONGEST_NAME, "call")
+    return saved.write(script, name, parent, voice(language))
