@@ -154,6 +154,14 @@ def test_any_console_can_take_the_output(calls, encoding, options):
         assert "상담" in [call["id"] for call in json.loads(done.stdout.decode("ascii"))["calls"]]
 
 
+def test_a_korean_code_page_gets_the_nearest_spaces_and_dashes():
+    text = "1.2\xa0s, 3–4, −5 — 통화 é"
+    code = f"from callgauge.cli import streams; streams.prepare(); print({text!a})"
+    environment = os.environ | {"PYTHONIOENCODING": "cp949"}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=environment)
+    assert printed.decode("cp949").strip() == r"1.2 s, 3-4, -5 - 통화 \xe9"
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "callgauge", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -1,8 +1,10 @@
 """Each language's catalogue is whole, and a message reaches its reader by its key."""
 
 import ast
+import ctypes
 import json
 import pickle
+import sys
 from io import BytesIO
 
 import pytest
@@ -155,6 +157,14 @@ def test_the_locale_chooses_unless_a_language_is_named(capsys, monkeypatch):
     assert "그런 파일이나" in said(capsys, "analyze", "none.wav")[1]
     assert "no such file" in said(capsys, "analyze", "none.wav", "--language=en")[1]
     assert "[default: worst]" in said(capsys, "analyze", "-h", "--language=en")[1]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="other systems name it in a variable")
+def test_on_windows_the_display_language_chooses(capsys, monkeypatch):
+    for name in ("LC_MESSAGES", "LANG"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(ctypes.windll.kernel32, "GetUserDefaultUILanguage", lambda: 0x412)
+    assert "그런 파일이나" in said(capsys, "analyze", "none.wav")[1]
 
 
 def test_values_given_in_order_fill_the_blanks_by_their_first_place():

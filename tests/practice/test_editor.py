@@ -134,7 +134,7 @@ def test_a_faulty_draft_is_refused_with_each_place(folder, ask):
 
 
 def test_a_sheet_in_the_folder_keeps_its_ids_as_yaml(folder, ask, opened):
-    (folder / "배송.csv").write_text(SHEET, "cp949")
+    (folder / "배송.csv").write_bytes(SHEET.encode("cp949"))
     before = load_scenario(folder / "배송.csv")
     draft = opened("배송")
     assert draft["unread"] == ["메모"]

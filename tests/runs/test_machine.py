@@ -14,3 +14,7 @@ def test_a_container_gets_workers_for_its_share_of_the_cores(tmp_path, monkeypat
     monkeypatch.setattr(machine, "_QUOTA", tmp_path / "cpu.max")
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64))
     assert machine.available_cores() == cores
+
+
+def test_the_memory_is_known_on_every_system():
+    assert 1 << 28 < machine.total_memory() < 1 << 45

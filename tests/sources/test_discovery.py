@@ -1,4 +1,5 @@
 import pickle
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -33,7 +34,20 @@ def test_a_folder_is_walked_without_what_is_no_call():
     make("d/a.wav", "d/3월/b.WAV", "d/._a.wav", "d/.cache/c.wav", "d/notes.txt", "d/meta.json")
     make("d/run/run.json", "d/run/calls.jsonl", "d/run/audio/0.wav", "d/calls.csv")
     assert found("d") == {"a": ["d/a.wav"], "b": ["d/3월/b.WAV"]}
-    assert list(found("d/**/*.wav")) == ["a"]
+    assert list(found("d/**/a.*")) == ["a"]
+    assert set(found("d/**/*.[wW]*")) == {"a", "b"}
+
+
+def test_a_pattern_heeds_case_where_the_system_does():
+    make("a.wav", "b.WAV")
+    assert list(found("*.wav")) == (["a", "b"] if sys.platform == "win32" else ["a"])
+
+
+def test_a_file_named_in_two_cases_counts_once():
+    make("d/a.wav")
+    if not Path("D/A.WAV").exists():
+        pytest.skip("this file system heeds case")
+    assert list(found("d/a.wav", "D/A.WAV", "D")) == ["a"]
 
 
 def test_whatever_is_skipped_is_listed():

@@ -113,6 +113,17 @@ def test_a_time_comes_from_the_manifest_the_log_the_name_or_the_file(record, tmp
     assert all(call["time"].startswith(start) for call, start in zip(shown, starts, strict=True))
 
 
+def test_a_time_before_1970_is_shown(record, tmp_path):
+    calls = [
+        varied(record, "listed", metadata={"start": "1969-07-20 20:17"}),
+        varied(record, "undated", origin=record["origin"] | {"stamps": [[1, -(10**18)]]}),
+    ]
+    store(tmp_path / "r", calls)
+    with running(tmp_path / "r") as client:
+        listed, undated = (client.ask("call", run="r", call=call["id"])["time"] for call in calls)
+    assert listed == "1969-07-20 20:17:00" and undated < "1970-01-02"
+
+
 def test_a_growing_or_damaged_run_is_said_so_and_the_rest_works(record, tmp_path):
     runs = tmp_path / "runs"
     store(runs / "growing", [varied(record, "a")], finish=False)

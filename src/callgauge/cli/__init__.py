@@ -47,8 +47,17 @@ def _language(words: list[str]) -> tuple[str, list[str]]:
             return "".join(words[place + 1 : place + 2]), words[:place] + words[place + 2 :]
         if word.startswith("--language="):
             return word.partition("=")[2], words[:place] + words[place + 1 :]
-    locale = next(filter(None, map(os.getenv, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return locale.partition("_")[0], words
+    return _locale().partition("_")[0], words
+
+
+def _locale() -> str:
+    named = next(filter(None, map(os.getenv, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    if sys.platform == "win32" and not named:  # Windows sets none of these.
+        from ctypes import windll
+        from locale import windows_locale
+
+        return windows_locale.get(windll.kernel32.GetUserDefaultUILanguage(), "")
+    return named
 
 
 def _run(words: list[str], language: str, is_own: bool) -> None:

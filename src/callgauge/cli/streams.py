@@ -1,16 +1,30 @@
 """Standard output and error: any console can take them, and `--json` has the first to itself."""
 
+import codecs
 import errno
 import io
 import json
 import os
 import sys
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any, TextIO
 
 # While `json_alone` holds, the true standard output.
 _reserved: list[TextIO] = []
+_NEAREST = "callgauge.nearest"
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    """Stand in for one character that a code page lacks, as Korea's does `–` and a fixed space."""
+    assert isinstance(error, UnicodeEncodeError)
+    letter = error.object[error.start]
+    kind = "Pd" if letter == "−" else unicodedata.category(letter)
+    return {"Zs": " ", "Pd": "-"}.get(kind) or ascii(letter)[1:-1], error.start + 1
+
+
+codecs.register_error(_NEAREST, _nearest)
 
 
 class _Pipe(io.FileIO):
@@ -31,7 +45,7 @@ def prepare() -> None:
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors=_NEAREST)
             if _number(stream) in (1, 2) and not stream.isatty():
                 setattr(sys, name, _opened(stream.fileno(), stream.encoding))
 
@@ -82,4 +96,4 @@ def _number(stream: TextIO) -> int | None:
 
 def _opened(number: int, encoding: str) -> TextIO:
     pipe = io.BufferedWriter(_Pipe(number, "w", closefd=False))
-    return io.TextIOWrapper(pipe, encoding, "backslashreplace", line_buffering=True)
+    return io.TextIOWrapper(pipe, encoding, _NEAREST, line_buffering=True)

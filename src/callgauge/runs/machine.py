@@ -28,9 +28,15 @@ def available_cores() -> int:
 
 def total_memory() -> int | None:
     """The machine's memory in bytes or, in a container, its share; None where it is not told."""
+    if sys.platform == "win32":
+        from ctypes import c_uint64, windll
+
+        # MEMORYSTATUSEX begins with its own size, and its second word is the machine's memory.
+        status = (c_uint64 * 8)(64)
+        return int(status[1]) if windll.kernel32.GlobalMemoryStatusEx(status) else None
     try:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, OSError, ValueError):
+    except (OSError, ValueError):
         return None
     with suppress(OSError, ValueError):
         return min(memory, int(_MEMORY_LIMIT.read_bytes()))

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from callgauge.addresses import is_address
@@ -21,6 +21,8 @@ _UNIX_CELL = re.compile(r"(1\d{9})(?:\.\d+|\d{3})?")
 _OF_TIME = re.compile(r"start|time|date|created|_at$")
 # A smaller time in a log counts from the start of its call or its process.
 _EARLIEST = 1e9
+# On Windows, `fromtimestamp` fails for a time before this.
+_EPOCH = datetime(1970, 1, 1)
 
 
 def seconds(moment: datetime) -> float:
@@ -28,7 +30,7 @@ def seconds(moment: datetime) -> float:
 
 
 def written(wall_s: float) -> str:
-    return f"{datetime.fromtimestamp(wall_s, UTC):%Y-%m-%d %H:%M:%S}"
+    return f"{_EPOCH + timedelta(seconds=wall_s):%Y-%m-%d %H:%M:%S}"
 
 
 def stated_time(cells: Mapping[str, str]) -> str | None:
@@ -79,4 +81,4 @@ def _this_year() -> int:
 
 
 def _local(unix_s: float) -> float:
-    return seconds(datetime.fromtimestamp(unix_s))
+    return seconds(datetime.fromtimestamp(max(unix_s, 0)))
