@@ -39,7 +39,7 @@ def hub(tmp_path, monkeypatch):
 def test_all_that_can_be_had_is_gathered_with_checksums_and_licences(hub, tmp_path):
     folder = tmp_path / "모델"
     done = callgauge("bundle", folder, "--json")
-    assert (done.status, len(done.json["models"]), len(done.json["failed"])) == (2, 5, 1)
+    assert (done.status, len(done.json["models"]), len(done.json["failed"])) == (2, 6, 1)
     assert done.json["models"]["openai/whisper-small"]["licence"] == "mit"
     assert "openai/whisper-small/README.md" in (folder / "LICENSES.md").read_text("utf-8")
     sums = dict(
@@ -51,7 +51,7 @@ def test_all_that_can_be_had_is_gathered_with_checksums_and_licences(hub, tmp_pa
         for path in files
     }
     assert callgauge("bundle", folder, "--only=recognizer", "--recognizer=tiny").status == 0
-    assert len(callgauge("bundle", folder, "--check", "--json").json["models"]) == 6
+    assert len(callgauge("bundle", folder, "--check", "--json").json["models"]) == 7
 
 
 def test_a_changed_or_missing_file_fails_the_check(hub, tmp_path):
