@@ -57,7 +57,7 @@ def sudden_ends(ends: Edges) -> tuple[float, ...]:
 def _odds_at(ends: Edges, edges_s: NDArray[np.float64]) -> NDArray[np.float64]:
     """The odds of a cut at each edge of speech. Where it fades with no step, there are none."""
     first, stop = (np.searchsorted(ends.at_s, edges_s + by) for by in (-_NEAR_S, _NEAR_S))
-    return np.where(stop > first, np.append(ends.odds, 0)[stop - 1], -np.inf)
+    return np.where(stop > first, np.append(ends.odds, [0])[stop - 1], -np.inf)
 
 
 def _holes(starts: Edges, ends: Edges) -> tuple[Hole, ...]:

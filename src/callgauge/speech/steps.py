@@ -67,7 +67,7 @@ def _habit(level_db: Floats) -> Floats:
     found = found[found[:, 1] - found[:, 0] > _BRIDGE // 2]
     edges_db = level_db[np.add(found, (1, -3))] if len(found) > 1 else np.full((1, 2), _HABIT_DB)
     ranks = (np.array([0, 0.25, 0.5]) * (len(edges_db) - 1)).astype(np.intp)
-    return np.append(np.sort(edges_db, axis=0)[ranks], noise_db).astype(np.float32)
+    return np.append(np.sort(edges_db, axis=0)[ranks], [noise_db]).astype(np.float32)
 
 
 def _steps(
@@ -120,7 +120,7 @@ def _places(samples: Floats, level_db: Floats, outward: int) -> Places:
     quiet = outside < np.minimum(inside - _CHANGE_DB, -_QUIET_DB)
     frame = runs(quiet & (inside > -_RANGE_DB), 1)[:, 1]
     if outward < 0:
-        frame = np.append(0, len(levels) - 1 - frame[::-1])
+        frame = np.append([0], len(levels) - 1 - frame[::-1])
     return np.sort(_exact(samples, _steepest(samples, frame * HOP, outward), outward))
 
 

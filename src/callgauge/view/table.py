@@ -74,7 +74,7 @@ class Table:
         """Where calls are in the arrays; -1 for one that has been indexed since."""
         wanted = np.array(ids, np.int64)
         places = np.searchsorted(self.ids, wanted)
-        return np.where(np.append(self.ids, -1)[places] == wanted, places, -1)
+        return np.where(np.append(self.ids, [-1])[places] == wanted, places, -1)
 
     def only(self, places: NDArray[Any]) -> Mask:
         mask = np.zeros(len(self), bool)

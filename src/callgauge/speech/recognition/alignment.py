@@ -26,7 +26,7 @@ def _warp(scores: Any) -> list[int]:
     frames = np.arange(scores.shape[1])
     best, steps = scores[0].cumsum(), []
     for row in scores[1:]:
-        before = np.append(-np.inf, best[:-1])
+        before = np.append([-np.inf], best[:-1])
         total = row.cumsum()
         entering = np.maximum(best, before) - (total - row)
         peak = np.maximum.accumulate(entering)

@@ -205,10 +205,10 @@ class _Side:
     def wording(self, at: Ints, vocabulary: Ints, unread_ms: int) -> tuple[Floats, Ints]:
         own, tokens = self.own, self.own.tokens
         places = np.searchsorted(vocabulary, tokens.keys)
-        known = np.append(vocabulary, 0)[places] == tokens.keys
+        known = np.append(vocabulary, [0])[places] == tokens.keys
         # Row 0 stands for no word, so that a word's row is the count of words up to it.
         rows = np.concatenate([np.zeros_like(places[:1]), (places + 1) * known])
-        ends, lengths = np.append(_BEFORE[0, 0], tokens.end_ms), np.append(0, tokens.length_ms)
+        ends, lengths = np.append(_BEFORE[0, 0], tokens.end_ms), np.append([0], tokens.length_ms)
         said = np.searchsorted(tokens.end_ms, at, "right")
         back = np.maximum(said[:, None] - np.arange(BAG), 0)
         unit = own.unit_of[own.latest(at)[0]]
