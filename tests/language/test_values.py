@@ -1,6 +1,6 @@
 import pytest
 
-from callgauge.language.values import numeral_flaw, tells, with_digits
+from callgauge.language.values import is_bare_figure, numeral_flaw, tells, with_digits
 
 
 @pytest.mark.parametrize(
@@ -92,3 +92,21 @@ def test_spoken_numbers_become_digits(spoken, written):
 )
 def test_words_that_are_no_number_stay(text):
     assert with_digits(text) == text
+
+
+@pytest.mark.parametrize(
+    ("reply", "statement", "is_bare"),
+    [
+        ("It's $48.", "The fee is $48", True),
+        ("삼만 원이요", "위약금은 3만 원이다", True),
+        ("$48?", "The fee is $48", False),
+        ("Not $48.", "The fee is $48", False),
+        ("48 days.", "The fee is $48", False),
+        ("$48.", "The fee is not $48", False),
+        ("$48.", "Does not say that the fee is $48", False),
+        ("The router costs $48.", "The fee is $48", False),
+        ("한 번 볼게요", "하루 한 번 먹는다", False),
+    ],
+)
+def test_a_bare_figure(reply, statement, is_bare):
+    assert is_bare_figure(reply, statement) == is_bare

@@ -7,6 +7,7 @@ from callgauge.grading.forms import has
 from callgauge.grading.judge import Judge
 from callgauge.grading.passages import letters_only, sentences
 from callgauge.grading.required import followed_up
+from callgauge.grading.statements import is_likely
 from callgauge.language.phrases import load_phrases
 from callgauge.language.text import compose
 from callgauge.scenario import Question, Scenario
@@ -54,8 +55,8 @@ def asked_in(
     for wording, finding in sorted(
         zip(likely, findings, strict=True), key=lambda pair: -pair[1].probability
     ):
-        # A question that was not asked would score 0, so any but the first must be beyond doubt.
-        is_asked = finding.sure and (has_room or not new) if found or new else True
+        # A question that was not asked would score 0, so any but the first needs better odds.
+        is_asked = is_likely(finding) and (has_room or not new) if found or new else True
         if finding.hit and is_asked and wordings[wording] not in new:
             new.append(wordings[wording])
     new.sort(key=scenario.questions.index)

@@ -75,6 +75,22 @@ def _gives(said: _Text, wanted: _Text, figure: Quantity) -> bool:
     return mentions(said.lower, wanted.spelling(figure))
 
 
+def is_bare_figure(reply: str, statement: str) -> bool:
+    """Whether a reply is a statement's one figure, with a short word at most: "It's $48"."""
+    said, point = _Text.of(reply), _Text.of(statement)
+    if len(said.figures) != 1 or len(point.figures) != 1 or "?" in reply:
+        return False
+    given, wanted = said.figures[0], point.figures[0]
+    rest = said.lower[: given.value.start] + said.lower[given.end :]
+    return (
+        _equal(given, wanted)
+        and wanted.value.value != "1"
+        and sum(map(str.isalpha, rest)) <= 4
+        and "denied" not in (*given.marks, *wanted.marks)
+        and not pattern("prohibition").search(point.lower)
+    )
+
+
 def numeral_flaw(
     statement: str, speech: str, asked: str = ""
 ) -> Literal["wrong_numeral", "no_numeral"] | None:

@@ -18,13 +18,15 @@ from callgauge.grading.local.networks import Entailment, Vectors, network
 from callgauge.grading.local.prompts import plain
 from callgauge.grading.local.readings import CallReading, TurnReading
 from callgauge.language.text import detect_language
-from callgauge.language.values import numeral_flaw
+from callgauge.language.values import is_bare_figure, numeral_flaw
 from callgauge.messages import msg
 
 # In log-odds: under the first the small model is in doubt, and from the second a verdict is sure.
-DOUBT, SURE = 2.5, 1.7
+DOUBT, SURE = 2.0, 1.7
 # What a figure that code finds wrong or missing takes from the log-odds.
-PENALTY = {"wrong_numeral": 8.0, "no_numeral": 2.0, None: 0.0}
+PENALTY = {"wrong_numeral": 8.0, "no_numeral": 1.0, None: 0.0}
+# The least odds of a bare "$48." that has the right figure. The models want the point said in full.
+_BARE_ODDS = 0.8
 
 _loading = Lock()
 _language_model = cache(LanguageModel)
@@ -74,6 +76,9 @@ class LocalJudge:
                 large = self._ask(reading.prompt(close), [statements[n] for n in close])
                 for n, score in zip(close, large, strict=True):
                     odds[n] = _weigh("turn", language, small[n].implies, score) - PENALTY[flaws[n]]
+            for n in each:
+                if after and is_bare_figure(text, statements[n]):
+                    odds[n] = max(odds[n], _BARE_ODDS)
 
             def finding(n: int) -> Finding:
                 flaw = "absent" if odds[n] > 0 else _flaw(small[n], flaws[n])

@@ -11,12 +11,16 @@ from callgauge.grading.judge import Line
 from callgauge.grading.local.excerpts import in_turns, relevance, within
 from callgauge.grading.local.networks import Entailment, Vectors, entail
 from callgauge.grading.local.prompts import call_prompt, plain, premise, turn_prompt
-from callgauge.grading.passages import sentences, text_length
+from callgauge.grading.passages import overlap, sentences, text_length
 
 # How much is read: of a turn for a statement, in English letters, and of a call, in tokens.
 _TURN_LENGTH, _CALL_TOKENS = 700, 900
 # How many of the nearest sentences are tried as evidence.
 _TRIED = 2
+# The log-odds between which a turn of several sentences is in doubt.
+_WEAK = -4.0, 2.0
+# The share of a statement's spelling that a sentence needs, to be read alone.
+_RESTATES = 0.5
 # A call's first sentences say what it is about, and its last how it ended.
 _FIRST, _LAST = 4, 8
 
@@ -35,7 +39,12 @@ class TurnReading:
         return relevance(self._statements, self._parts)
 
     def entailment(self, n: int) -> Entailment:
-        return self._entails(self._excerpt([n]), n)
+        """Other sentences weaken a point, so one that has many of its words is also read alone."""
+        whole = self._entails(self._excerpt([n]), n)
+        if len(self._parts) < 2 or not _WEAK[0] < whole.implies < _WEAK[1]:
+            return whole
+        share, part = max((overlap(self._statements[n], part), part) for part in self._parts)
+        return max(whole, self._entails(part, n)) if share >= _RESTATES else whole
 
     def prompt(self, statements: Sequence[int]) -> str:
         return turn_prompt(self._excerpt(statements), *self._context)
