@@ -5,6 +5,7 @@ import subprocess
 from urllib.parse import urlsplit
 
 from callgauge.api.practice import Address
+from callgauge.grading.local import EMBEDDING, ENTAILMENT
 from callgauge.practice.messages import MAX_ANSWER_CHARS
 from callgauge.speech.synthesis import VoiceSpec
 from tests.endpoint import Raw, serve
@@ -18,8 +19,11 @@ MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 def test_the_server_writes_nothing_and_a_second_browser_sees_nothing(page, folder, judge, tmp_path):
     home = tmp_path / "home"
     home.mkdir()
-    places = ("HOME", "USERPROFILE", "XDG_CACHE_HOME", "CALLGAUGE_CACHE", "TMPDIR", "TEMP", "TMP")
-    options = {"cwd": home, "env": os.environ | dict.fromkeys(places, str(home))}
+    places = ("HOME", "USERPROFILE", "XDG_CACHE_HOME", "TMPDIR", "TEMP", "TMP")
+    # The customer's models are the one thing that it stores.
+    models = {model.variable: str(model.paths()[0].parent) for model in (ENTAILMENT, EMBEDDING)}
+    models["CALLGAUGE_CACHE"] = str(cache := tmp_path / "cache")
+    options = {"cwd": home, "env": os.environ | dict.fromkeys(places, str(home)) | models}
     with (
         serve(f"What is a {MARKER}?") as model,
         launched(
@@ -44,6 +48,7 @@ def test_the_server_writes_nothing_and_a_second_browser_sees_nothing(page, folde
             assert MARKER not in other.content() + "".join(reply.text() for reply in replies)
         server.terminate()
         assert server.stdout.read() == b""
+    assert [path.name for path in cache.iterdir()] == ["judge"]
     assert list(home.rglob("*")) == []
     assert sorted(path.name for path in folder.iterdir()) == ["shop.md", "shop.yaml"]
 
@@ -199,7 +204,7 @@ def test_markup_stays_text(page, url, folder):
     finish(page)
     expect(page.locator("h1")).to_have_text(MARKUP)
     expect(page.locator(".answer")).to_have_text(f"{MARKUP} It comes on Friday.")
-    expect(page.locator(".guide li")).to_have_text([MARKUP, "a link a picture"])
+    expect(page.locator(".guide li")).to_have_text([MARKUP, "a link a picture", "Name the day."])
     assert elements.count() == 0 and page.errors == []
 
 

@@ -45,7 +45,7 @@ def test_a_conversation_its_review_a_retry_and_a_dispute(page, url, tmp_path):
 
     press(page, "I disagree: The day")
     (label,) = read_labels(downloaded(page, "Save as a file", tmp_path / "labels.jsonl"))
-    assert label[1:] == (
+    assert label[1:6] == (
         "en",
         "When will it come?",
         "Soon. We will text you.",

@@ -123,7 +123,8 @@ class _Plan:
         if not heard.questions and not has_figure(heard.text) and heard.does("wait"):
             return staying(self.stock("waiting"))
         # To grade a greeting costs the trainee marks, but to pass over an answer costs none.
-        makes_point = self.history[-1].covered and not heard.is_small_talk
+        covered = self.history[-1].covered
+        makes_point = not heard.is_small_talk and (covered or heard.does("answers", CLEAR))
         greets = not (makes_point or has_figure(heard.text)) and heard.does("greets")
         is_asking = heard.questions and request in ("repeat", "other")
         if not (greets or is_asking or heard.is_small_talk) and heard.does("answers"):

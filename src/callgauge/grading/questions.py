@@ -48,6 +48,8 @@ def asked_in(
     }
     if not (likely := _shortlist(rest, list(wordings), judge)):
         return found
+    # The nearest wording may be a narrow follow-up, so its question is read as well.
+    likely = list(dict.fromkeys([*likely, *(wordings[wording].ask for wording in likely)]))
     statements = [f"Asks: {wording}" for wording in likely]
     findings = judge.judge_turn(rest, statements, after=after, speaker="customer")
     has_room = len(sentences(rest)) > 1 or has(compose(rest), "and_asks")
