@@ -88,7 +88,7 @@ class PatternJudge:
 
 def word_vectors(texts):
     """Texts are alike as far as they share long words."""
-    vectors = np.zeros((len(texts), 512), np.float32)
+    vectors = np.zeros((len(texts), 4093), np.float32)
     for vector, text in zip(vectors, texts, strict=True):
         words = normalize(text).split()
         for word in [word for word in words if len(word) > 4] or words or ["?"]:

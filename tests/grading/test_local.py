@@ -77,6 +77,7 @@ def test_a_built_in_scenarios_examples_get_an_a(judge, graded):
         ("callbot-en", "Is it quick enough, and how much does it all cost?", ["speed", "price"]),
         ("callbot-ko", "돈은 얼마나 내야 돼요?", ["price"]),
         ("callbot-ko", "음, 오늘 날씨가 참 좋네요.", []),
+        ("billing-en", "Why is my bill so high?", [load_scenario("billing-en").questions[0].id]),
         ("billing-en", "Get me your boss, please.", ["manager"]),
     ],
 )

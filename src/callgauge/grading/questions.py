@@ -1,10 +1,11 @@
 """Which of a scenario's questions a customer's line asks, in whatever words."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from callgauge.grading.forms import has
-from callgauge.grading.judge import Judge
+from callgauge.grading.judge import Finding, Judge
 from callgauge.grading.passages import letters_only, sentences
 from callgauge.grading.required import followed_up
 from callgauge.grading.statements import is_likely
@@ -14,6 +15,8 @@ from callgauge.scenario import Question, Scenario
 
 # How many of a scenario's wordings the local judge reads for one line.
 _SHORTLIST = 6
+# A likeness above the usual one adds to the judge's log-odds, by this weight.
+_USUAL_LIKENESS, _LIKENESS_WEIGHT = 0.69, 20.0
 
 
 class Asked(NamedTuple):
@@ -46,17 +49,10 @@ def asked_in(
         for wording in (*question.wordings, *(point.follow_up for point in question.checkpoints))
         if wording
     }
-    if not (likely := _shortlist(rest, list(wordings), judge)):
-        return found
-    # The nearest wording may be a narrow follow-up, so its question is read as well.
-    likely = list(dict.fromkeys([*likely, *(wordings[wording].ask for wording in likely)]))
-    statements = [f"Asks: {wording}" for wording in likely]
-    findings = judge.judge_turn(rest, statements, after=after, speaker="customer")
+    findings = _asking(rest, wordings, judge, after)
     has_room = len(sentences(rest)) > 1 or has(compose(rest), "and_asks")
     new: list[Question] = []
-    for wording, finding in sorted(
-        zip(likely, findings, strict=True), key=lambda pair: -pair[1].probability
-    ):
+    for wording, finding in sorted(findings.items(), key=lambda pair: -pair[1].probability):
         # A question that was not asked would score 0, so any but the first needs better odds.
         is_asked = is_likely(finding) and (has_room or not new) if found or new else True
         if finding.hit and is_asked and wordings[wording] not in new:
@@ -96,16 +92,36 @@ def _word_for_word(scenario: Scenario, line: str) -> tuple[list[Asked], str]:
     return list(found.values()), " ".join(rest)
 
 
-def _shortlist(line: str, wordings: list[str], judge: Judge) -> list[str]:
-    """The wordings most like the line or one of its sentences. An endpoint reads them all."""
+def _asking(
+    line: str, wordings: Mapping[str, Question], judge: Judge, after: str
+) -> dict[str, Finding]:
+    """Whether the line asks each wording. The local judge reads only those most like it."""
     from callgauge.grading.local.cascade import LocalJudge
     from callgauge.grading.local.networks import sentence_vectors
 
-    if len(wordings) <= _SHORTLIST or not isinstance(judge, LocalJudge):
-        return wordings
+    def ask(chosen: Collection[str]) -> dict[str, Finding]:
+        statements = [f"Asks: {wording}" for wording in chosen]
+        findings = judge.judge_turn(line, statements, after=after, speaker="customer")
+        return dict(zip(chosen, findings, strict=True))
+
+    if not wordings:
+        return {}
+    if not isinstance(judge, LocalJudge):
+        return ask(wordings)
     parts = list(dict.fromkeys([line, *(one.text for one in sentences(line))]))
-    likeness = (sentence_vectors(wordings) @ sentence_vectors(parts).T).max(axis=1)
-    return [wordings[n] for n in (-likeness).argsort(kind="stable")[:_SHORTLIST]]
+    cosines = (sentence_vectors(list(wordings)) @ sentence_vectors(parts).T).max(axis=1)
+    likeness = dict(zip(wordings, cosines.tolist(), strict=True))
+    nearest = sorted(wordings, key=lambda wording: -likeness[wording])[:_SHORTLIST]
+    # The nearest wording may be a narrow follow-up, so its question is read as well.
+    found = ask(dict.fromkeys([*nearest, *(wordings[wording].ask for wording in nearest)]))
+    return {wording: _with_likeness(one, likeness[wording]) for wording, one in found.items()}
+
+
+def _with_likeness(finding: Finding, likeness: float) -> Finding:
+    """The judge alone says no to a line that leaves out any detail of the wording."""
+    weighed = finding.probability * math.exp(_LIKENESS_WEIGHT * (likeness - _USUAL_LIKENESS))
+    probability = weighed / (weighed + 1 - finding.probability)
+    return Finding(probability > 0.5, sure=False, probability=probability)
 
 
 def _points_asked(question: Question, line: str, judge: Judge) -> list[str]:

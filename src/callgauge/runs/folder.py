@@ -357,7 +357,7 @@ def _take_over(run: Run, live: bool) -> Run:
 
 
 def _brought_up(earlier: Run, run: Run) -> Run:
-    """An earlier run, given the settings and the probes that callgauge has gained since."""
+    """An earlier run, given the settings, probes and judge that callgauge has gained since."""
     old, new = earlier.settings, run.settings
     if "agent" in new and "agent" not in old:
         return earlier
@@ -368,7 +368,8 @@ def _brought_up(earlier: Run, run: Run) -> Run:
         name in new.get("probes", ()) for name in old["probes"]
     ):
         settings["probes"] = new.get("probes")
-    return replace(earlier, settings=settings)
+    judge = {name: model for name, model in run.models.items() if name == "judge"}
+    return replace(earlier, settings=settings, models={**judge, **earlier.models})
 
 
 def _identity(run: Run) -> dict[str, Any]:

@@ -26,6 +26,7 @@ COUNTED = re.compile(
 NEVER_ONE = {
     "findings.in_calls",
     "findings.biggest",
+    "load.rule",
     "other_rows",
     "other_samples",
     "headline.unjudged",

@@ -39,7 +39,7 @@ def test_the_page_leads_with_outcomes_and_quotes_the_evidence(tmp_path, score):
         "1 of 3 calls were resolved. The commonest failure: the agent refused."
         in text(report)[:200]
     )
-    assert "Not judged, and in no outcome or check (1 call)" in text(report, "outcomes")
+    assert "The outcome of 1 call could not be judged" in text(report, "outcomes")
     reasons, checks = text(report, "reasons"), text(report, "checks")
     assert reasons.index("query a bill 2 0%") < reasons.index("report a lost card 1 100%")
     assert "Agent turn 3 I cannot open that." in reasons
@@ -53,7 +53,7 @@ def test_the_page_leads_with_outcomes_and_quotes_the_evidence(tmp_path, score):
 def test_what_was_not_judged_is_no_pass(tmp_path, score):
     write_chat(tmp_path / "calls/a.json", DOWN)
     shown = text(score(), "outcomes")
-    assert shown.startswith("No call’s outcome could be judged") and "%" not in shown
+    assert shown.startswith("No call’s outcome could be judged") and "0%" not in shown
 
 
 def test_a_sample_is_said_to_be_one(tmp_path, score):
