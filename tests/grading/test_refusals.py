@@ -61,5 +61,10 @@ def test_nine_replies_in_ten_are_told_rightly():
     assert len(wrong) <= len(replies) // 10, wrong
 
 
+def test_a_closing_question_hides_no_refusal():
+    reply = "Sorry, I cannot cancel that by telephone. Is there anything else I can do for you?"
+    assert declines(reply, after="My number is 202-555-0178.")
+
+
 def test_not_hearing_is_told_from_any_other_reply():
     assert list(filter(did_not_hear, OTHERS + NOT_HEARD)) == NOT_HEARD

@@ -206,7 +206,8 @@ class Heard:
         other = scores.pop("other")
         # "I didn't catch that. Anything else?" has not heard the last request.
         best = "repeat" if scores["repeat"] > CLEAR else max(scores, key=scores.__getitem__)
-        if best in ("help", "more") and scores[best] > 0 and self.questions:
+        may_be_either = min(scores["help"], scores["more"]) > -2 * CLEAR
+        if best in ("help", "more") and scores[best] > 0 and may_be_either and self.questions:
             # They differ by a word, and taking one for the other ends a call: go by the question.
             acts, asked = _acts(self.language), self.questions[-1:]
             return max(("help", "more"), key=lambda n: self.listener.likeness(asked, acts[n].like))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from callgauge.grading.evidence import CONTRARY, MAX_ANSWER_CHARS, assess
 from callgauge.grading.judge import Finding, Judge
+from callgauge.grading.passages import sentences
 from callgauge.grading.spec import JudgeSpec
 from callgauge.grading.statements import is_likely, statement
 from callgauge.language.text import detect_language
@@ -21,7 +22,9 @@ def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = 
 
 def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> bool:
     """Whether a bot's reply turns down the request that it comes `after`."""
-    return does("refuses", reply, judge, after=after, quick=quick).hit
+    # A closing "Anything else?" makes the small model take a refusal for a question.
+    told = [one.text for one in sentences(reply[:MAX_ANSWER_CHARS]) if not one.text.endswith("?")]
+    return does("refuses", " ".join(told) or reply, judge, after=after, quick=quick).hit
 
 
 def declines(reply: str, *, after: str = "", verifying: bool = False) -> bool:

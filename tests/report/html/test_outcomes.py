@@ -41,7 +41,7 @@ def test_the_page_leads_with_outcomes_and_quotes_the_evidence(tmp_path, score):
     )
     assert "The outcome of 1 call could not be judged" in text(report, "outcomes")
     reasons, checks = text(report, "reasons"), text(report, "checks")
-    assert reasons.index("query a bill 2 0%") < reasons.index("report a lost card 1 100%")
+    assert reasons.index("query a bill 2 0%") < reasons.index("report a lost card 2 100% 1 of 1")
     assert "Agent turn 3 I cannot open that." in reasons
     assert "<b>" in reasons and "4111" not in report.read_text("utf-8")
     assert "should be no Missed in 2 of 3 calls" in checks
