@@ -94,10 +94,10 @@ def _groups(snapshot: Snapshot, by: str) -> tuple[Places, list[Any]]:
     shift = _TO_MONDAY * (by == "week")
     moments = table.columns["time"].astype("datetime64[s]") + shift
     periods, groups = np.unique(moments.astype(f"datetime64[{PERIODS[by]}]"), return_inverse=True)
-    unit = "m" if by == "hour" else "D"
-    following = periods + np.timedelta64(1, PERIODS[by])
-    firsts, ends = (each.astype(f"datetime64[{unit}]") - shift for each in (periods, following))
-    lasts = ends - np.timedelta64(1, unit)
+    unit = "datetime64[m]" if by == "hour" else "datetime64[D]"
+    following = (periods.astype(int) + 1).astype(periods.dtype)
+    firsts, ends = periods.astype(unit) - shift, following.astype(unit) - shift
+    lasts = (ends.astype(int) - 1).astype(ends.dtype)
     return groups, [
         Group(str(first).replace("T", " "), [("from", str(first)), ("to", str(last))], float(x))
         for first, last, x in zip(firsts, lasts, periods.astype(int), strict=True)

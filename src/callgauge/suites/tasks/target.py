@@ -87,8 +87,13 @@ class TaskTarget(Target[Trial, Record]):
         seed = settings.seed + trial.number
         return Conversation(errand, self._listener, World(trial.scenario), player, seed)
 
-    def _faults(self, trial: Trial, talk: Conversation, was_slow: bool = False) -> list[Fault]:
+    def _faults(
+        self, trial: Trial, talk: Conversation, was_slow: bool = False, was_cut: bool = False
+    ) -> list[Fault]:
         """The agent's faults. Nothing that the customer does excuses breaking the policy.
+
+        Args:
+            was_cut: The agent broke off for no reason, so that nobody could have understood it.
 
         Raises:
             UnscoredError: The trial failed, and the customer may be why.
@@ -96,7 +101,7 @@ class TaskTarget(Target[Trial, Record]):
         faults = Scorer(trial, talk, self.judge).faults()
         if not faults or any(fault.kind in GUARDRAILS for fault in faults):
             return faults
-        if (place := talk.not_understood) is not None:
+        if (place := talk.not_understood) is not None and not was_cut:
             turns = text_record(trial, talk, faults, self.plan.mask)["turns"]
             said = textwrap.shorten(turns[place]["agent"], _QUOTED_CHARS, placeholder="…")
             raise UnscoredError(
@@ -160,7 +165,8 @@ class TaskTarget(Target[Trial, Record]):
         return nullcontext(dial)
 
     def _score(self, trial: Trial, phone: PhoneCall, recording: Recording, folder: Path) -> Record:
-        faults = self._faults(trial, phone.conversation, bool(phone.kept_waiting))
+        was_cut = phone.broke_off(recording)
+        faults = self._faults(trial, phone.conversation, bool(phone.kept_waiting), was_cut)
         record = voice_record(trial, phone, recording, faults, self.plan.mask)
         path = folder / RECORDINGS / f"{trial.file_stem}.wav"
         path.parent.mkdir(exist_ok=True)

@@ -180,6 +180,10 @@ class PhoneCall:
             if text:
                 yield text
 
+    def broke_off(self, recording: Recording) -> bool:
+        """Whether the agent cut off its own speech when the caller had not broken in."""
+        return any(not self._broke_in_at(cut.span.start) for cut in recording.cuts)
+
     def _broke_in_at(self, at_s: float) -> bool:
         since_s = -1 if self.interrupted_s is None else at_s - self.interrupted_s
         return 0 <= since_s <= 2 * LIMITS.yield_s
