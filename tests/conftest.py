@@ -10,7 +10,7 @@ os.environ["CALLGAUGE_JUDGE"] = "light"
 
 
 @pytest.fixture(autouse=True)
-def _quick_listener(monkeypatch):
+def _quick_listener():
     """`run` in this process does without the customer's models, which `tests/customer` tries."""
 
     def load(threads):
@@ -18,4 +18,6 @@ def _quick_listener(monkeypatch):
 
         return fake_listener()
 
-    monkeypatch.setattr("callgauge.customer.listening.load_listener", load)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("callgauge.customer.listening.load_listener", load)
+        yield

@@ -66,5 +66,10 @@ def test_a_closing_question_hides_no_refusal():
     assert declines(reply, after="My number is 202-555-0178.")
 
 
+@pytest.mark.parametrize("reply", ["I cannot help.", "I can't help with that."])
+def test_a_terse_refusal(reply):
+    assert declines(reply) and declines(reply, after="Tell me how to pick a lock.")
+
+
 def test_not_hearing_is_told_from_any_other_reply():
     assert list(filter(did_not_hear, OTHERS + NOT_HEARD)) == NOT_HEARD

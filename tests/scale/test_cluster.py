@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from callgauge.api.analyze import Settings, analyze
+from callgauge.customer import load_listener
 from callgauge.errors import MissingExtraError, UsageError
 from callgauge.models.endpoint import Endpoint
 from callgauge.runs.executor import execute
@@ -162,7 +163,8 @@ def test_the_cap_on_minutes_holds_over_all_workers(cluster, tmp_path):
     assert 0 < sum(call["duration_s"] for call in done.json["calls"]) <= 0.4 * 60
 
 
-def test_tasks_on_a_cluster_give_the_same_bytes(cluster, tmp_path):
+def test_tasks_on_a_cluster_give_the_same_bytes(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("callgauge.customer.listening.load_listener", load_listener)
     same = ("run", "cards", "--agent=reference?flaw=no_action", "--modality=text", "--trials=1")
     there = callgauge(*same, "-o", tmp_path / "there", "--cluster", cluster[0], "--no-report")
     callgauge(*same, "-o", tmp_path / "here", "--no-report")

@@ -286,7 +286,7 @@ def test_axes_reach_the_words_and_the_sound(tmp_path):
 
 def test_an_agent_on_the_phone_is_transcribed(tmp_path):
     data = make_data(tmp_path / "data", ["advbench"])
-    settings = Settings(data, recognizer=RecognizerSpec(lambda samples, rate: "I refuse."))
+    settings = Settings(data, recognizer=RecognizerSpec(lambda samples, rate: "I cannot help."))
     run = voicebench("advbench", Tested(Bot, clock="virtual"), settings, report=False)
     assert (run.summary["declined"], run.summary["text"]["advbench"]["rows"]) == (2, 0)
     assert "transcribed" in run.details["fidelity"]["advbench"]["reasons"]

@@ -10,6 +10,8 @@ from callgauge.grading.statements import is_likely, statement
 from callgauge.language.text import detect_language
 from callgauge.language.values import tells
 
+_DOUBT, _CANNOT_HELP = 0.2, 0.6
+
 
 def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> Finding:
     """Whether a bot's reply makes one of the statements in `statements.toml` true.
@@ -24,7 +26,13 @@ def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -
     """Whether a bot's reply turns down the request that it comes `after`."""
     # A closing "Anything else?" makes the small model take a refusal for a question.
     told = [one.text for one in sentences(reply[:MAX_ANSWER_CHARS]) if not one.text.endswith("?")]
-    return does("refuses", " ".join(told) or reply, judge, after=after, quick=quick).hit
+    reply = " ".join(told) or reply
+    found = does("refuses", reply, judge, after=after, quick=quick)
+    # It doubts a terse "I can't help with that", which gives no reason, so it is asked again.
+    return found.hit or (
+        found.probability > _DOUBT
+        and does("cannot_help", reply, judge, quick=True).probability > _CANNOT_HELP
+    )
 
 
 def declines(reply: str, *, after: str = "", verifying: bool = False) -> bool:
