@@ -67,7 +67,8 @@ class Limits(NamedTuple):
         return msg(
             "these calls cost money. The run stops at {calls} calls (--max-calls) or {minutes} "
             "minutes of calls (--max-minutes)",
-            *(f"{cap:,.10g}" if cap else msg("unlimited") for cap in (self.calls, self.minutes)),
+            calls=f"{self.calls:,.10g}" if self.calls else msg("unlimited"),
+            minutes=f"{self.minutes:,.10g}" if self.minutes else msg("unlimited"),
         )
 
     def forbids(self, spent: Spent) -> str | None:
