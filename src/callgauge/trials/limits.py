@@ -64,11 +64,13 @@ class Limits(NamedTuple):
 
     def notice(self) -> str:
         """What a run of paid calls may spend."""
+        caps = (self.calls, self.minutes)
+        calls, minutes = (f"{cap:,.10g}" if cap else msg("unlimited") for cap in caps)
         return msg(
             "these calls cost money. The run stops at {calls} calls (--max-calls) or {minutes} "
             "minutes of calls (--max-minutes)",
-            calls=f"{self.calls:,.10g}" if self.calls else msg("unlimited"),
-            minutes=f"{self.minutes:,.10g}" if self.minutes else msg("unlimited"),
+            calls,
+            minutes,
         )
 
     def forbids(self, spent: Spent) -> str | None:
