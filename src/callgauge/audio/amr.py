@@ -25,6 +25,7 @@ def decode(packet: "av.Packet[Any]", codec: av.AudioCodecContext) -> Iterator[av
         kind = data[at] >> 3 & 15
         if kind == len(sizes) or kind in _EMPTY_TYPES:
             size = _NOISE_BYTES if kind == len(sizes) else 1
+            assert codec.format
             nothing = np.zeros((1, codec.sample_rate // _FRAMES_PER_S), np.float32)
             frames = [av.AudioFrame.from_ndarray(nothing, codec.format.name, codec.layout.name)]
             frames[0].rate = codec.sample_rate

@@ -29,7 +29,7 @@ def _encoder(name: str, rate: int, **options: str) -> _Encoder:
     context = av.CodecContext.create(name, "w")
     assert isinstance(context, av.AudioCodecContext)
     context.sample_rate, context.layout, context.format = rate, "mono", "s16"
-    context.options = options
+    context.options = {**options}
 
     def encode(samples: Samples) -> bytes:
         frame = av.AudioFrame.from_ndarray(pcm.to_int16(samples)[None], "s16", "mono")

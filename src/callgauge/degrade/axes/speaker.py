@@ -19,7 +19,7 @@ def at_speed(samples: Samples, rate: int, factor: float) -> Samples:
     """FFmpeg's `atempo`, which overlaps pieces where their waveforms agree, keeping the pitch."""
     if factor == 1:
         return samples
-    import av
+    import av.filter
 
     graph = av.filter.Graph()
     graph.link_nodes(
