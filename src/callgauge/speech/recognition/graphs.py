@@ -6,21 +6,18 @@ once instead of at every step, and give the attention that times the words while
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
-from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
+from callgauge.models.graph import CONTRIB, STEP, ZERO, GraphBuilder
 from callgauge.speech.recognition.network import HEAD_WIDTH
 from callgauge.speech.recognition.onnx_network import TABLES
 from callgauge.speech.recognition.published import read_configs
 
-_CONTRIB = "com.microsoft"
-_FLOAT, _INT = TensorProto.FLOAT, TensorProto.INT64
 _SCALE = np.float32(HEAD_WIDTH**-0.5)
 
 
@@ -53,7 +50,7 @@ def _frames(g: "_Graph", path: Path) -> None:
     for stride in (1, 2):
         kernel, bias = (g.tensor(f"encoder.conv{stride}.{part}") for part in ("weight", "bias"))
         x = g.op("Gelu", g.op("Conv", x, kernel, bias, pads=[1, 1], strides=[stride]))
-    g.save(path, {"spectrogram": _FLOAT}, [g.op("Transpose", g.op("Squeeze", x, [0]))])
+    g.save(path, {"spectrogram": float}, g.op("Transpose", g.op("Squeeze", x, [0])))
 
 
 def _encoder_layer(g: "_Graph", at: str, path: Path) -> None:
@@ -66,7 +63,7 @@ def _encoder_layer(g: "_Graph", at: str, path: Path) -> None:
     heard = g.op("MatMul", g.op("Softmax", g.op("MatMul", query, key)), g.heads(value))
     heard = g.op("Reshape", g.op("Transpose", heard, perm=[1, 0, 2]), [0, -1])
     x = g.op("Add", "x", *g.linear(heard, f"{at}.self_attn.out_proj"))
-    g.save(path, {"x": _FLOAT, "weight": _FLOAT}, [_feed_forward(g, x, at)])
+    g.save(path, {"x": float, "weight": float}, _feed_forward(g, x, at))
 
 
 def _feed_forward(g: "_Graph", x: str, at: str) -> str:
@@ -82,7 +79,7 @@ def _memory(g: "_Graph", layers: int, path: Path) -> None:
         g.op("Transpose", g.op("Reshape", each, "shape"), perm=order)
         for each, order in zip(found, [(0, 2, 3, 1), (0, 2, 1, 3)] * layers, strict=True)
     ]
-    g.save(path, {"x": _FLOAT, "shape": _INT}, laid_out)
+    g.save(path, {"x": float, "shape": int}, *laid_out)
 
 
 def _step(g: "_Graph", layers: int, alignment_heads: Sequence[Sequence[int]], path: Path) -> None:
@@ -103,7 +100,7 @@ def _step(g: "_Graph", layers: int, alignment_heads: Sequence[Sequence[int]], pa
         )
         for each in new:
             past.append(g.op("Concat", g.op("Gather", f"past{len(past)}", "parents"), each, axis=2))
-        scores = g.op("FusedMatMul", query, past[-2], transB=1, domain=_CONTRIB)
+        scores = g.op("FusedMatMul", query, past[-2], transB=1, domain=CONTRIB)
         read = g.op("Reshape", g.op("MatMul", g.op("Softmax", scores), past[-1]), [0, -1])
         x = g.op("Add", x, *g.linear(read, f"{at}.self_attn.out_proj"))
 
@@ -118,9 +115,9 @@ def _step(g: "_Graph", layers: int, alignment_heads: Sequence[Sequence[int]], pa
         x = _feed_forward(g, g.op("Add", x, *g.linear(heard, f"{at}.encoder_attn.out_proj")), at)
     output = "proj_out" if g.has("proj_out.weight") else "decoder.embed_tokens"
     [logits] = g.linear(g.norm(x, "decoder.layer_norm"), output)
-    inputs = {"x": _FLOAT, "weight": _FLOAT, "parents": _INT, "seats": _INT, "seated": _INT}
-    inputs |= {f"{name}{n}": _FLOAT for name in ("memory", "past") for n in range(2 * layers)}
-    g.save(path, inputs, [logits, _by_beam(g, g.op("Concat", *looks, axis=1)), *past])
+    inputs = {"x": float, "weight": float, "parents": int, "seats": int, "seated": int}
+    inputs |= {f"{name}{n}": float for name in ("memory", "past") for n in range(2 * layers)}
+    g.save(path, inputs, logits, _by_beam(g, g.op("Concat", *looks, axis=1)), *past)
 
 
 def _by_beam(g: "_Graph", x: str) -> str:
@@ -128,30 +125,19 @@ def _by_beam(g: "_Graph", x: str) -> str:
     return g.op("GatherND", g.op("Transpose", x, perm=[0, 2, 1, 3]), "seated")
 
 
-class _Graph:
-    """A graph under construction. Its values are known by name; an array becomes a constant."""
+class _Graph(GraphBuilder):
+    """A graph with Whisper's weights."""
 
     def __init__(self, weights: Any) -> None:
         self._weights = weights
         self._names = {name.removeprefix("model."): name for name in weights.keys()}  # noqa: SIM118
-        self._nodes: list[onnx.NodeProto] = []
-        self._constants: list[TensorProto] = []
+        super().__init__()
 
     def has(self, name: str) -> bool:
         return name in self._names
 
     def tensor(self, name: str) -> Any:
         return np.asarray(self._weights.get_tensor(self._names[name]), np.float32)
-
-    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        self._nodes.append(helper.make_node(kind, names, [f"v{len(self._nodes)}"], **attributes))
-        return str(self._nodes[-1].output[0])
-
-    def _constant(self, value: Any) -> str:
-        name = f"c{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.asarray(value), name))
-        return name
 
     def norm(self, x: str, name: str) -> str:
         gain, bias = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
@@ -162,28 +148,15 @@ class _Graph:
 
     def linear(self, x: str, *names: str) -> list[str]:
         """`x`, which is (row, feature), through each layer. Every row is rounded by itself."""
-        peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), [1]), np.float32(1e-9))
-        step, zero = np.float32(1 / 127), np.uint8(128)
-        rounded = self.op("QuantizeLinear", self.op("Div", x, peak), step, zero)
+        rounded, peak = self.quantized(x)
 
         def through(name: str) -> str:
             scale = _SCALE if name.endswith("q_proj") else np.float32(1)
             matrix = self.tensor(f"{name}.weight")
-            steps = np.abs(matrix).max(axis=1).clip(1e-9) * step
-            inputs = rounded, np.rint(matrix / steps[:, None]).astype(np.int8).T, step
-            y = self.op("MatMulIntegerToFloat", *inputs, steps * scale, zero, domain=_CONTRIB)
+            steps = np.abs(matrix).max(axis=1).clip(1e-9) * STEP
+            inputs = rounded, np.rint(matrix / steps[:, None]).astype(np.int8).T, STEP
+            y = self.op("MatMulIntegerToFloat", *inputs, steps * scale, ZERO, domain=CONTRIB)
             y, bias = self.op("Mul", y, peak), f"{name}.bias"
             return self.op("Add", y, self.tensor(bias) * scale) if self.has(bias) else y
 
         return list(map(through, names))
-
-    def save(self, path: Path, inputs: Mapping[str, int], outputs: Sequence[str]) -> None:
-        graph = helper.make_graph(
-            self._nodes,
-            path.stem,
-            [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()],
-            [helper.make_tensor_value_info(name, _FLOAT, None) for name in outputs],
-            self._constants,
-        )
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
-        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), path)
