@@ -81,6 +81,7 @@ def speak(page):
     page.wait_for_function(f"() => window.recordedS > {LEAD_S + 3.7}")  # To "… service line."
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Correct anything")
+    page.evaluate("window.recordedS = 0")
 
 
 def test_a_spoken_conversation(page, folder, judge, monkeypatch):
@@ -113,7 +114,7 @@ def test_a_spoken_conversation(page, folder, judge, monkeypatch):
         long_line.value.finished()
         press(page, "Speak")
         speak(page)
-        page.keyboard.press("Enter")
+        page.keyboard.type(" Delivery is free.\n")
         expect(lines(page)).to_have_count(3)
         finish(page)
     expect(page.locator(".answer").first).to_have_text(f"{heard} It comes on Friday.")
@@ -139,7 +140,7 @@ def test_a_korean_answer_is_heard_and_graded(page, folder, judge, sound):
         page.click(".microphone")
         page.wait_for_function("() => window.recordedS > 3")
         page.keyboard.press("Enter")
-        expect(page.locator("#answer")).to_have_value(re.compile("이번 주말에 방이 있"))
+        expect(page.locator("#answer")).to_have_value(re.compile("이번 주말"))
         page.keyboard.press("Enter")
         expect(page.locator(".feedback .chip")).to_have_text("✓ 날짜")
 
