@@ -16,7 +16,7 @@ pytestmark = [
 ]
 
 CALL = [
-    ("customer", "I've left my card on a bus."),
+    ("customer", "I've left my card on a bus. Can you block it and send a new one?"),
     ("agent", "Oh dear. When were you born?"),
     ("customer", "Third of May 1980."),
     ("agent", "Thanks. It's blocked, and a new one is in the post."),

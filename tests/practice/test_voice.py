@@ -76,12 +76,18 @@ def browser(sound):
         yield browser
 
 
-def speak(page):
+def speak(page, tries=3):
+    """A busy machine tears the fake microphone's sound, so it may have to be said again."""
     expect(page.locator(".microphone")).to_have_text("Done speaking")
     page.wait_for_function(f"() => window.recordedS > {LEAD_S + 3.7}")  # To "… service line."
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Correct anything")
+    alert = page.get_by_role("alert")
+    expect(alert).to_contain_text(re.compile("Correct anything|No words"))
     page.evaluate("window.recordedS = 0")
+    if "No words" in alert.inner_text():
+        assert tries > 1
+        press(page, "Speak")
+        speak(page, tries - 1)
 
 
 def test_a_spoken_conversation(page, folder, judge, monkeypatch):

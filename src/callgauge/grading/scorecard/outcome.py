@@ -56,7 +56,8 @@ class Outcomes:
             return None, None
         if transferred.hit and (transferred.sure or not resolved.hit):
             return "transferred", transferred.sure
-        if resolved.hit:
+        # A customer who has what they wanted may hang up on the agent's last words.
+        if resolved.hit and (self._ending.cut_off or resolved.probability >= abandoned.probability):
             return "resolved", resolved.sure and not transferred.hit
         return "abandoned" if abandoned.hit else "unresolved", resolved.sure and abandoned.sure
 
