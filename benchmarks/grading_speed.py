@@ -75,8 +75,8 @@ def main():
     for language in ("ko", "en"):
         alone, whole = [], []
         for asked, answer, points in turns(language):
-            pinned = [{"content": point, "required": True} for point in points]
-            questions = [{"ask": asked, "checkpoints": pinned}]
+            pinned = [{"id": f"c{n}", "content": point} for n, point in enumerate(points)]
+            questions = [{"id": "q", "ask": asked, "checkpoints": pinned}]
             scenario = Scenario(id="speed", language=language, questions=questions)
             alone.append(timed(judge.judge_turn, answer, points, after=asked))
             whole.append(timed(grade_turn, scenario, scenario.questions[0], answer, judge))
