@@ -123,9 +123,9 @@ class _Plan:
         if not heard.questions and not has_figure(heard.text) and heard.does("wait"):
             return staying(self.stock("waiting"))
         # To grade a greeting costs the trainee marks, but to pass over an answer costs none.
-        covered = self.history[-1].covered
-        makes_point = not heard.is_small_talk and (covered or heard.does("answers", CLEAR))
-        greets = not (makes_point or has_figure(heard.text)) and heard.does("greets")
+        greets = not has_figure(heard.text) and heard.does("greets")
+        if greets and not heard.is_small_talk:  # An answer may follow the greeting.
+            greets = not (self.history[-1].covered or heard.does("answers", CLEAR))
         is_asking = heard.questions and request in ("repeat", "other")
         if not (greets or is_asking or heard.is_small_talk) and heard.does("answers"):
             return None
