@@ -136,7 +136,7 @@ def test_a_folder_with_no_templates_or_wrong_ones_shows_its_english(calls, tmp_p
 @pytest.mark.parametrize(
     ("words", "status", "shown"),
     [
-        ("--help", 0, "녹음된 통화의 대화 타이밍을 측정"),
+        ("--help", 0, "녹음된 통화의 대화 타이밍을 측정하고"),
         ("scenario -h", 0, "사용법: callgauge scenario"),
         ("analyze --help", 0, "[기본값: worst]"),
         ("analyze", 2, "값을 지정해야 합니다"),

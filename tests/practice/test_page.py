@@ -45,12 +45,13 @@ def test_a_conversation_its_review_a_retry_and_a_dispute(page, url, tmp_path):
 
     press(page, "I disagree: The day")
     (label,) = read_labels(downloaded(page, "Save as a file", tmp_path / "labels.jsonl"))
-    assert label[1:6] == (
+    assert label[1:] == (
         "en",
         "When will it come?",
         "Soon. We will text you.",
         "It comes on Friday",
         True,
+        (),
     )
     assert page.errors == []
     assert all(asked.startswith((url, "blob:")) for asked in page.asked)

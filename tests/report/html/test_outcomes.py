@@ -53,7 +53,8 @@ def test_the_page_leads_with_outcomes_and_quotes_the_evidence(tmp_path, score):
 def test_what_was_not_judged_is_no_pass(tmp_path, score):
     write_chat(tmp_path / "calls/a.json", DOWN)
     shown = text(score(), "outcomes")
-    assert shown.startswith("No call’s outcome could be judged") and "0%" not in shown
+    assert shown.startswith("No call’s outcome could be judged")
+    assert "%" not in shown.replace("95% interval", "")
 
 
 def test_a_sample_is_said_to_be_one(tmp_path, score):

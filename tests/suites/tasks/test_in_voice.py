@@ -112,7 +112,8 @@ def test_a_sound_agent_succeeds_with_a_caller_who_behaves_like_a_person(tmp_path
     assert summary["turns_speak_up_rate"]["count"] > 0
     assert summary["time_to_greeting_ms"]["n"] == 2
     assert summary["markup_rate"]["rate"] == summary["choppy_rate"]["rate"] == 0
-    assert language == "ko" or "Reads markup aloud" in result.report.read_text("utf-8")
+    markup = {"en": "Reads markup aloud", "ko": "서식·코드를 소리 내어 읽음"}[language]
+    assert markup in result.report.read_text("utf-8")
     silences = [s for record in in_voice(result) for s in record["silences"] if s["after"]]
     assert silences and all(0 <= silence["p_turn_ended"] <= 1 for silence in silences)
 
