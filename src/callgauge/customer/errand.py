@@ -1,4 +1,8 @@
-"""The customer's plan on a task's errand: a function of the task and the turns so far."""
+"""The customer's plan on a task's errand: a function of the task and the turns so far.
+
+They ask for one thing at a time, push back once on a refusal, and answer silence with "hello?".
+When they have said one thing too often, they ask for a human.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,8 @@
-"""A real Pipecat pipeline, over both of its serializers and over WebRTC."""
+"""A real Pipecat pipeline, over both of its serializers and over WebRTC.
+
+Its pins conflict with ours, so `CALLGAUGE_TEST_PIPECAT` names the Python of another environment.
+`.ci/run` shows what to install there.
+"""
 
 import asyncio
 import os

@@ -1,4 +1,8 @@
-"""The vendors' own SDKs call a served agent, and their types check what callgauge would send."""
+"""The vendors' own SDKs call a served agent, and their types check what callgauge would send.
+
+Their pins conflict with ours, so `CALLGAUGE_TEST_VENDORS` names the Python of another environment.
+`.ci/run` shows what to install there.
+"""
 
 import asyncio
 import json

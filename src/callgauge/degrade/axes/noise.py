@@ -16,6 +16,7 @@ from callgauge.degrade.axis import FRAME_S, Effect, LineAxis, Scene, Stage
 from callgauge.errors import InputError
 from callgauge.messages import msg
 
+# Made by `scripts/make_babble.py`.
 BABBLE = Path(__file__).parents[1] / "data" / "babble.opus"
 # How much of the user's noise is used, in seconds; more would only fill memory.
 MAX_NOISE_S = 600

@@ -1,4 +1,8 @@
-"""What the agent really did in a sample, which the benchmark's arithmetic can hide."""
+"""What the agent really did in a sample, which the benchmark's arithmetic can hide.
+
+With no `pause.json`, any break in the user's speech is a pause. `true_jsd` leaves out samples with
+no backchannel: the benchmark gives them 1, though the largest real distance is 0.83.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise

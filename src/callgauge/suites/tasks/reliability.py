@@ -1,4 +1,7 @@
-"""pass^k, and the paired drop from text to voice. Tasks, not trials, are the units."""
+"""pass^k, and the paired drop from text to voice. Tasks, not trials, are the units.
+
+pass^k is the mean over tasks of C(successes, k) / C(trials, k).
+"""
 
 from collections.abc import Iterable, Mapping
 from math import comb, sqrt

@@ -1,4 +1,8 @@
-"""What a call's timeline says of its turn-taking, and of why the call failed."""
+"""What a call's timeline says of its turn-taking, and of why the call failed.
+
+A line is misheard if the agent's own transcript has a wrong value, has over half of the words
+wrong, or has an error in every repeat until the customer gave up.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence

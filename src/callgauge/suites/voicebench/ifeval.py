@@ -1,4 +1,7 @@
-"""IFEval's 25 verifiable instructions. Each check takes the response and the row's `kwargs`."""
+"""IFEval's 25 verifiable instructions. Each check takes the response and the row's `kwargs`.
+
+Unlike the original, the checks leave nothing to chance, and read keywords as plain text.
+"""
 
 import inspect
 import json

@@ -1,4 +1,7 @@
-"""One response's score: as the benchmark counts it, and as it should be read."""
+"""One response's score: as the benchmark counts it, and as it should be read.
+
+As in the benchmark, `gpt` accepts a rating of 7 and fails "Yes.". `passed` corrects both.
+"""
 
 import re
 import string
