@@ -53,6 +53,10 @@ def test_gates_set_the_status(gate, status):
     ("options", "message"),
     [
         (["--require", "response_latency.p95<1"], "Did you mean response_latency_ms.p95"),
+        (["--require", "resolved_rate>50%"], "names a figure that needs --scorecard"),
+        (["--require", "call_score.p50>=80"], "names a figure that needs --scorecard"),
+        (["--require", "greeting_pass_rate.ci.low>0.9"], "names a figure that needs --scorecard"),
+        (["--by", "outcome"], "--by outcome needs --scorecard"),
         (["--by", "age"], "there are line_noise, node, speaking_rate"),
         (["--set", "yield=1"], "yield_s"),
         (["--set", "yield_s=1500"], "in seconds"),

@@ -15,6 +15,7 @@ from benchmarks.load import served_bot
 from callgauge.api.compare import compare
 from callgauge.api.probe import Limits, Settings, probe
 from callgauge.cli import main
+from callgauge.errors import UsageError
 from callgauge.live.transports._websocket import OPTIONS
 from callgauge.live.transports.python import InProcess
 from callgauge.pytest_plugin import callgauge_probe
@@ -234,6 +235,11 @@ def test_wrong_usage_is_refused_before_any_call(tmp_path, capsys, options, cause
     assert command(tmp_path / "run", *options) == 2
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "run").exists()
+
+
+def test_a_gate_on_a_load_says_that_it_needs_one(tmp_path):
+    with pytest.raises(UsageError, match="names a figure that needs --load"):
+        probe("reference", require=["load.holds>=3"], out=tmp_path / "run")
 
 
 def test_the_terminal_gates_and_junit(tmp_path, capsys):

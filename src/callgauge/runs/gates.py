@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from callgauge.errors import UsageError
 from callgauge.messages import msg
+from callgauge.runs.summary import CALL_SCORE, OUTCOME_RATES
 
 _COMPARISONS = {
     "<": operator.lt,
@@ -26,6 +27,12 @@ _FRACTION = re.compile(
 )
 # An end of a metric's interval, or a part of its comparison, is in the metric's own unit.
 _PART = re.compile(r"\.(ci\.low|ci\.high|before|after|change)$")
+# The metrics that only an option gives.
+_ADDED_BY = {
+    "--scorecard": "|".join((CALL_SCORE, *OUTCOME_RATES, r"[\w-]+_pass_rate")),
+    "--load": "load",
+    "--tau": "tau",
+}
 
 
 class GateResult(NamedTuple):
@@ -51,17 +58,21 @@ class Gate(NamedTuple):
         return GateResult(self.text, value, holds)
 
 
-def parse_gates(texts: Iterable[str] | str, blank: Mapping[str, Any]) -> tuple[Gate, ...]:
+def parse_gates(
+    texts: Iterable[str] | str, blank: Mapping[str, Any], unused: str | None = None
+) -> tuple[Gate, ...]:
     """Read gates before any work is done.
 
     Args:
         blank: A summary of no calls, which names every metric that the suite can give.
+        unused: An option that the suite has and was not given, which would add metrics.
 
     Raises:
         UsageError: A gate is malformed, or names no such metric.
     """
     known = flatten(blank)
-    return tuple(_parse(text, known) for text in ([texts] if isinstance(texts, str) else texts))
+    gates = [texts] if isinstance(texts, str) else texts
+    return tuple(_parse(text, known, unused) for text in gates)
 
 
 def flatten(summary: Mapping[str, Any], prefix: str = "") -> dict[str, float | None]:
@@ -77,7 +88,7 @@ def flatten(summary: Mapping[str, Any], prefix: str = "") -> dict[str, float | N
     return found
 
 
-def _parse(text: str, known: Mapping[str, object]) -> Gate:
+def _parse(text: str, known: Mapping[str, object], unused: str | None) -> Gate:
     # Windows' cmd hands single quotes on as part of the argument.
     text = text.strip().strip("'")
     match = _GATE.fullmatch(text)
@@ -92,6 +103,10 @@ def _parse(text: str, known: Mapping[str, object]) -> Gate:
         )
     metric, comparison, number, percent = match.groups()
     metric = _whole(metric, known)
+    if metric not in known and unused and re.fullmatch(_ADDED_BY[unused], metric.split(".")[0]):
+        raise UsageError(
+            msg("the gate {text!r} names a figure that needs {option}", text=text, option=unused)
+        )
     if metric not in known:
         raise UsageError(
             msg(

@@ -344,6 +344,7 @@ def test_a_scenario_of_questions_is_judged_by_checkpoints_alone(
         ((), "name the agent"),
         (("--agent=reference", "--only=nope"), "there is no task 'nope'"),
         (("--agent=reference", "--require=qualty.score>0.5"), "quality.score"),
+        (("--agent=reference", "--require=tau.pass_k.1>0.5"), "a figure that needs --tau"),
         (("--agent=reference", "cards-en", "cards-ko"), "one language"),
         (("--agent=reference", "no-such.yaml"), "no such file"),
         (("--agent=reference", "--trials=99"), "over the cap"),

@@ -45,6 +45,8 @@ def check_columns(
     known = sorted({*manifest_columns, *MEASURED, NODE, *(found if scored else ())})
     columns = list(dict.fromkeys(map(column_name, by)))
     for column in columns:
+        if column not in known and column in SCORED:
+            raise UsageError(msg("--by {column} needs --scorecard", column=column))
         if column not in known:
             close = joined(
                 "",

@@ -43,7 +43,9 @@ def run_analysis(
 ) -> Run:
     """Analyse every call under `paths`. Whatever can be refused is refused before any work."""
     added = scorecard.blank() if scorecard else Metrics()
-    gates = parse_gates(require, summarise([], GATEABLE | added))
+    gates = parse_gates(
+        require, summarise([], GATEABLE | added), None if scorecard else "--scorecard"
+    )
     read_phrases(settings.phrases)
     sources, errors, skipped = _find(paths, settings, workers)
     if only_here(settings, sources):

@@ -158,7 +158,7 @@ def run_probes(
     """Check all that can be checked without a call, make the calls, and sum them up."""
     names, degradation = settings.probes, settings.degradation
     dial = settings.calling.dial(agent, settings.language)
-    gates = parse_gates(require, summarise([], BLANK))
+    gates = parse_gates(require, summarise([], BLANK), "--load")
     limits = limits.over(USUAL_LIMITS)
     limits.check(len(names) * settings.trials, "--only")
     texts = line_texts(settings.language, Path(settings.lines) if settings.lines else None)

@@ -45,7 +45,8 @@ def run_tasks(
 ) -> Run:
     """Check all that can be checked without the agent, hold the conversations, and sum them up."""
     tau = {"tau": read_tau(settings.tau)} if settings.tau else {}
-    gates = parse_gates(require, figures.summary([], settings.trials, 0, []) | tau)
+    blank = figures.summary([], settings.trials, 0, []) | tau
+    gates = parse_gates(require, blank, None if tau else "--tau")
     if agent is None:
         if sources or not settings.tau:
             raise UsageError(
