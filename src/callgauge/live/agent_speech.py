@@ -10,6 +10,7 @@ from callgauge.audio import ArrayAudio
 from callgauge.call import Samples, Span, Track
 from callgauge.call.spans import merge, subtract, total, touching
 from callgauge.call.voice import Voice
+from callgauge.live.faults import doubted
 from callgauge.live.slow_speech import is_slowed
 from callgauge.live.transport import FRAME_S, LineFault
 from callgauge.messages import msg
@@ -38,7 +39,11 @@ def cleared(clears: Sequence[float], end_s: float) -> bool:
 
 
 def agent_track(
-    audio: ArrayAudio, sounds: Sequence[Span], clears: Sequence[float], hung_up: bool = False
+    audio: ArrayAudio,
+    sounds: Sequence[Span],
+    clears: Sequence[float],
+    hung_up: bool = False,
+    doubt: str | None = None,
 ) -> tuple[Track, tuple[str, ...]]:
     """The agent's side, and notes on it.
 
@@ -49,6 +54,7 @@ def agent_track(
         sounds: What the caller's VAD took for the agent's speech.
         clears: When the agent dropped audio that was playing.
         hung_up: Whether the agent ended the call. If not, the end did not cut it short.
+        doubt: What to check if it never spoke.
 
     Raises:
         LineFault: The agent never spoke, or its sound was not speech at the right rate.
@@ -77,7 +83,7 @@ def agent_track(
         )
     if not track.speech:
         sent = msg("the agent sent sound but no speech: check its sample rate and codec")
-        raise LineFault(sent if sounds else msg("the agent never spoke"))
+        raise LineFault(sent if sounds else doubted(msg("the agent never spoke"), doubt))
     blips = [_exact(audio, s) for s in sounds if not found(s) and cleared(clears, s.end)]
     voice = track.voice or Voice()
     voice = replace(voice, from_pickup=True, at_end=voice.at_end if hung_up else "over")

@@ -29,6 +29,11 @@ def cause_of(error: Exception, stage: str, dial: Dial, keys: Iterable[str]) -> s
     return redacted(cause, lambda text: scrub(text, secrets))
 
 
+def doubted(cause: str, doubt: str | None) -> str:
+    """A cause, and after it any `Transport.doubt`."""
+    return joined("; ", (cause, doubt)) if doubt else cause
+
+
 @contextmanager
 def connecting() -> Iterator[None]:
     """Meanwhile, the usual ways of failing to reach a host become a `LineFault`."""

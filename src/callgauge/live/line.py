@@ -16,7 +16,7 @@ import numpy as np
 from callgauge.audio.pcm import decode, encode
 from callgauge.call import Samples, Span
 from callgauge.live.clip import KEY_S, Clip
-from callgauge.live.faults import append_within_limit, cause_of, connecting
+from callgauge.live.faults import append_within_limit, cause_of, connecting, doubted
 from callgauge.live.marks import Marks
 from callgauge.live.playout import JITTER_S, Playout
 from callgauge.live.recording import (
@@ -193,6 +193,7 @@ class Line:
             recording.fault = cause_of(error, stage, transport.dial, transport.secrets())
         finally:
             self._stop_recording()
+            recording.doubt = transport.doubt()
             with suppress(Exception):  # The call is over and recorded; nothing here can change it.
                 async with asyncio.timeout(CLOSE_LIMIT_S):
                     await transport.close()
@@ -205,7 +206,8 @@ class Line:
                 with connecting():
                     await self._transport.connect()
         except TimeoutError:
-            raise LineFault(msg("no answer within {most:g} s", limit_s)) from None
+            cause = msg("no answer within {most:g} s", limit_s)
+            raise LineFault(doubted(cause, self._transport.doubt())) from None
         self._time = asyncio.get_running_loop().time
         self._answered_at = self._time()
         self.recording.connected = True

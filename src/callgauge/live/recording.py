@@ -81,6 +81,7 @@ class Recording:
         ended_by: Who hung up, or `fault`.
         fault: Why the call could not go on.
         own_fault: Whether that was our doing: a cap, or this machine's lack of sockets.
+        doubt: What to check, if the agent's end gave no sign of speaking the protocol.
     """
 
     language: Language
@@ -102,6 +103,7 @@ class Recording:
     ended_by: Literal["caller", "agent", "fault"] = "caller"
     fault: str | None = None
     own_fault: bool = False
+    doubt: str | None = None
 
     @cached_property
     def audio(self) -> ArrayAudio:
@@ -160,7 +162,7 @@ class Recording:
             LineFault: The agent never spoke, or its sound was not speech.
         """
         agent, notes = agent_track(
-            self.audio, self.agent_sound, self.clears, hung_up=self.ended_by == "agent"
+            self.audio, self.agent_sound, self.clears, self.ended_by == "agent", self.doubt
         )
         return Call(
             call_id,

@@ -35,6 +35,10 @@ class LineFault(CallgaugeError):
     """A call cannot go on. The message is its cause, in words that a user can act on."""
 
 
+class MalformedFault(LineFault):
+    """A message broke the protocol, or belongs to another."""
+
+
 class RunawayFault(LineFault):
     """The agent was reached, and looped or stalled."""
 
@@ -191,6 +195,10 @@ class Transport(ABC):
     @abstractmethod
     async def close(self) -> None:
         """Hang up and let go of everything, even if `connect` failed or was cancelled."""
+
+    def doubt(self) -> str | None:
+        """What to check if the agent turns out mute, where the wire gave no sign of life."""
+        return None
 
     def secrets(self) -> tuple[str, ...]:
         """Keys taken from the environment, which the line then strikes out of any message."""

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -154,6 +155,32 @@ def test_an_agent_that_never_speaks(wire, monkeypatch):
     recording = call(served(lambda: silent, wire), lambda line: Caller(line).open())
     with pytest.raises(LineFault, match="never spoke"):
         recording.to_call("a")
+
+
+@pytest.mark.parametrize(
+    ("wire", "dialled", "advice"),
+    [
+        ("twilio", "pipecat", "only the protocol of twilio+ addresses"),
+        ("twilio", "elevenlabs", "only the protocol of twilio+ addresses"),
+        ("gemini", "twilio", "only the protocol of gemini+ addresses"),
+        ("pipecat", "twilio", "with pipecat+, not twilio+"),
+        ("pipecat", "openai", "with pipecat+, not openai+"),
+        ("openai", "twilio", "with openai+, not twilio+"),
+        ("openai", "pipecat", "with openai+, not pipecat+"),
+        ("elevenlabs", "gemini", "with elevenlabs+, not gemini+"),
+    ],
+)
+def test_an_address_of_another_protocol(wire, dialled, advice):
+    async def agent(phone):
+        phone.play(tone(0.1))
+        await forever()
+
+    @asynccontextmanager
+    async def misdialled():
+        async with served(agent, wire) as address:
+            yield ADDRESSES[dialled].format(urlsplit(address).netloc)
+
+    assert advice in call(misdialled()).fault
 
 
 async def silent(phone):

@@ -10,7 +10,7 @@ import pytest
 
 from callgauge.live import line as lines
 from callgauge.live.serve import serving
-from callgauge.live.transport import Dial
+from callgauge.live.transport import Dial, LineFault
 from callgauge.live.transports import _websocket, _wire
 from tests.live.transports.wires import call, receive, send, tcp, wait_for_the_agent, websocket
 
@@ -115,6 +115,47 @@ def test_a_dropped_connection_is_a_hang_up():
 
     recording = call(websocket("twilio", agent))
     assert (recording.ended_by, recording.fault) == ("agent", None)
+
+
+@pytest.mark.parametrize("sent", [False, True])
+def test_a_mute_agent_that_sent_nothing_may_speak_another_protocol(sent):
+    async def agent(socket):
+        await socket.recv()
+        if sent:
+            await socket.send(b"")
+        await asyncio.sleep(0.1)
+
+    with pytest.raises(LineFault, match="never spoke") as raised:
+        call(websocket("pipecat", agent)).to_call("a")
+    assert ("check that it speaks the Pipecat protocol" in str(raised.value)) != sent
+
+
+def test_a_server_that_never_opens_a_session_may_speak_another_protocol(monkeypatch):
+    async def agent(socket):
+        await socket.wait_closed()
+
+    monkeypatch.setattr(lines, "CONNECT_LIMIT_S", 2)
+    assert "check that it speaks the Realtime protocol" in call(websocket("openai", agent)).fault
+
+
+@pytest.mark.parametrize(
+    ("opening", "spoken"),
+    [('{"event": "media", "streamSid": "a"}', "twilio"), (b'{"setupComplete": {}}', "gemini")],
+)
+def test_a_first_message_of_another_protocol(opening, spoken):
+    async def agent(socket):
+        await socket.send(opening)
+        await socket.wait_closed()
+
+    assert f"with {spoken}+, not pipecat+" in call(websocket("pipecat", agent)).fault
+
+
+def test_audiosocket_to_a_web_server():
+    async def web(reader, writer):
+        writer.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+        await reader.read()
+
+    assert "not AudioSocket" in call(tcp("audiosocket://{}", web)).fault
 
 
 def test_an_agent_that_stops_reading(monkeypatch):

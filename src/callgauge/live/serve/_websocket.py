@@ -10,15 +10,18 @@ from urllib.parse import urlsplit
 
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from callgauge.live.serve._calls import IDLE_LIMIT_S, CallHandler, reachable
 from callgauge.live.serve._far_end import FarEnd
+from callgauge.live.transport import MalformedFault
 from callgauge.live.transports._websocket import OPTIONS, Message, post
 from callgauge.live.transports._wire import FloodGuard, reading
 
 # The vendors' clients take no message of over 1 MiB.
 _PIECE_BYTES = 48_000
+_UNREAD = "this server reads only the protocol of {}+ addresses"
 OTHER_SITE = "Calls from other sites' pages are refused.\n"
 
 
@@ -74,10 +77,15 @@ class WebSocketEnd(FarEnd):
             assert socket.request
             end, headers = cls(socket), dict(socket.request.headers.raw_items())
             with calls.one_call(), suppress(ConnectionClosed):
-                async with asyncio.timeout(IDLE_LIMIT_S):
-                    with reading(cls.protocol):
-                        await end.begin()
-                await calls.converse(end, end._listen, end.caller_id, headers, end.parameters)
+                try:
+                    async with asyncio.timeout(IDLE_LIMIT_S):
+                        with reading(cls.protocol):
+                            await end.begin()
+                    await calls.converse(end, end._listen, end.caller_id, headers, end.parameters)
+                except MalformedFault:
+                    scheme = cls.address.partition("+")[0]
+                    await socket.close(CloseCode.UNSUPPORTED_DATA, _UNREAD.format(scheme))
+                    raise
 
         def screen(socket: ServerConnection, request: Request) -> Response | None:
             origins = request.headers.get_all("Origin")

@@ -16,6 +16,7 @@ from websockets.frames import CloseCode
 from callgauge import __version__
 from callgauge.live.transport import Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
+from callgauge.live.transports._openings import check_opening
 from callgauge.messages import msg
 from callgauge.sources.text import mend_json
 
@@ -69,6 +70,7 @@ class WebSocketTransport(Transport):
         if self.url.startswith(self.schemes[1]):
             _wire.tls()
         self._socket: ClientConnection | None = None
+        self._has_sent = False
 
     def url_in(self, dial: Dial) -> str:
         return _wire.url_in(dial, self.schemes, self.example)
@@ -134,7 +136,11 @@ class WebSocketTransport(Transport):
             with _wire.reading(self.protocol):
                 while not done():
                     guard.count()
-                    self.receive(await self._socket.recv())
+                    message = await self._socket.recv()
+                    if not self._has_sent:
+                        self._has_sent = True
+                        check_opening(message, self.dial.scheme)
+                    self.receive(message)
         except ConnectionClosed as closed:
             if closed.sent and not closed.rcvd_then_sent:
                 cause = msg(
@@ -152,6 +158,9 @@ class WebSocketTransport(Transport):
                 raise LineFault(cause) from closed
             if not closed.rcvd:
                 self.dropped()
+
+    def doubt(self) -> str | None:
+        return _wire.nothing_sent(self.protocol) if self._socket and not self._has_sent else None
 
     def dropped(self) -> None:
         """The connection ended with no goodbye, which is how many a bot hangs up."""

@@ -17,7 +17,14 @@ from numpy.typing import NDArray
 from callgauge.audio import g711, pcm
 from callgauge.errors import UsageError
 from callgauge.live.privacy import public_address
-from callgauge.live.transport import FRAME_S, SAMPLE_BYTES, TOOL_PARAMETERS, Dial, LineFault
+from callgauge.live.transport import (
+    FRAME_S,
+    SAMPLE_BYTES,
+    TOOL_PARAMETERS,
+    Dial,
+    LineFault,
+    MalformedFault,
+)
 from callgauge.messages import joined, msg
 
 PHONE_RATE = 8000
@@ -133,13 +140,19 @@ def reading(protocol: str) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        raise LineFault(
+        raise MalformedFault(
             msg("malformed {protocol} message: it has no {error}", protocol, quoted(error))
         ) from error
     except (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
-        raise LineFault(
+        raise MalformedFault(
             msg("malformed {protocol} message: {error}", protocol, quoted(error))
         ) from error
+
+
+def nothing_sent(protocol: str) -> str:
+    return msg(
+        "it sent no message at all, so check that it speaks the {protocol} protocol", protocol
+    )
 
 
 class FloodGuard:

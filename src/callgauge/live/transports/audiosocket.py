@@ -20,6 +20,7 @@ RATES = dict(enumerate((8000, 12000, 16000, 24000, 32000, 44100, 48000, 96000, 1
 _SILENCE = 0x02
 _KINDS = frozenset({HANG_UP, CALL_ID, _SILENCE, KEY, ERROR, *RATES})
 _HEADER = struct.Struct(">BH")
+_HTTP_STARTS = (b"HTT", b"GET")
 # The most that the caller's phone is taken to hold. That is generous: many hold 0.2 s.
 _JITTER_BUFFER_S = 0.5
 # About a syllable. Losing silence, as when an agent catches up after a stall, harms nobody.
@@ -31,6 +32,7 @@ _QUIET = 100
 class AudioSocket(Transport):
     _reader: asyncio.StreamReader
     _writer: asyncio.StreamWriter | None = None
+    _has_sent = False
     _sent_at = _stall_s = _lost_s = _lost_sound_s = 0.0
 
     def __init__(self, dial: Dial, line: Receiver) -> None:
@@ -52,6 +54,7 @@ class AudioSocket(Transport):
 
     async def listen(self) -> None:
         async for kind, payload in messages(self._reader):
+            self._has_sent = True
             if kind in RATES:
                 self._play(payload, RATES[kind])
 
@@ -92,6 +95,9 @@ class AudioSocket(Transport):
         send(self._writer, KEY, key.encode())
         return True
 
+    def doubt(self) -> str | None:
+        return _wire.nothing_sent("AudioSocket") if self._writer and not self._has_sent else None
+
     async def close(self) -> None:
         if self._writer:
             await hang_up(self._writer)
@@ -123,9 +129,12 @@ async def messages(reader: asyncio.StreamReader) -> AsyncIterator[tuple[int, byt
     guard = _wire.FloodGuard()
     while True:
         try:
-            kind, length = _HEADER.unpack(await reader.readexactly(_HEADER.size))
+            header = await reader.readexactly(_HEADER.size)
         except (asyncio.IncompleteReadError, ConnectionError):
             return
+        if header in _HTTP_STARTS:
+            raise LineFault(msg("the far end speaks HTTP or WebSocket, not AudioSocket"))
+        kind, length = _HEADER.unpack(header)
         if kind not in _KINDS:
             raise LineFault(
                 msg("malformed AudioSocket message: no message has the type {kind:#04x}", kind)

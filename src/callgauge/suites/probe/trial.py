@@ -13,6 +13,7 @@ from callgauge.call import Call, Count, Event, Metrics, Span, Word
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.errors import CallgaugeError
 from callgauge.live.clip import Clip
+from callgauge.live.faults import doubted
 from callgauge.live.recording import LATE_S, TEXT_REACH_S, Note, Pcm, Played, Recording
 from callgauge.live.transport import LineFault
 from callgauge.messages import msg
@@ -184,9 +185,8 @@ def _usable(trial: Trial, state: TrialState, recording: Recording) -> Call:
     # To hang up on a silent caller, or in mid-sentence, is what these two probes look for.
     may_hang_up = {"silence": state.sound, "speech": state.said}.get(trial.probe)
     if recording.ended_by == "agent" and not may_hang_up:
-        raise LineFault(
-            msg("the agent hung up {duration_s:.1f} s into the call", recording.duration_s)
-        )
+        cause = msg("the agent hung up {duration_s:.1f} s into the call", recording.duration_s)
+        raise LineFault(doubted(cause, recording.doubt))
     return recording.to_call(trial.id)
 
 

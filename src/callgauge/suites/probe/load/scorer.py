@@ -7,6 +7,7 @@ from callgauge.call import Call, Count, Event, Metrics, Span
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.call.spans import touching
 from callgauge.live.caller import REPLY_WAIT_S
+from callgauge.live.faults import doubted
 from callgauge.live.playout import JITTER_S
 from callgauge.live.recording import Recording
 from callgauge.live.transport import LineFault
@@ -77,7 +78,7 @@ def _failure(talk: Talk, recording: Recording) -> str | None:
     if recording.fault:
         return recording.fault
     if recording.ended_by == "agent":
-        return msg("the agent hung up")
+        return doubted(msg("the agent hung up"), recording.doubt)
     if recording.blocked:
         return msg("the agent fell behind in taking the caller's audio")
     if talk.unanswered:
