@@ -3,6 +3,10 @@
     python -m training.adapter [--epochs 3] [--start FILE] [--steps N]
 
 It computes in bfloat16 where the processor has instructions for that, which is four times as fast.
+It takes hours on one core. Rows that people labelled keep it from fitting our own style alone.
+
+The shipped adapter was trained in rounds as rows were added, and the heads were fitted before the
+last, of 350 steps. So training again gives different weights.
 """
 
 import argparse

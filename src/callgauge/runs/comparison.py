@@ -1,4 +1,8 @@
-"""What changed between two runs, and whether it is more than noise."""
+"""What changed between two runs, and whether it is more than noise.
+
+`worse` and `better` need an interval with Bonferroni's correction to exclude zero, so that the many
+metrics of an unchanged agent seldom fail the gate.
+"""
 
 import json
 import re

@@ -1,4 +1,9 @@
-"""When each side of a call speaks, and what else its channel carries."""
+"""When each side of a call speaks, and what else its channel carries.
+
+Echo and crosstalk are removed, and packet loss, gain control, gates and DTX are allowed for. Silero
+VAD then says which sounds are speech, and the signal's power sets each edge to the millisecond.
+Last, background voices are taken out, and the line's other sounds are labelled.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

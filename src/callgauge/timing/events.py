@@ -1,4 +1,15 @@
-"""The events of a call, read off the agent's turns. `docs/events.md` gives the rules in words."""
+"""The events of a call, read off the agent's turns. `docs/events.md` defines each.
+
+Without words, doubtful cases are read by their timing:
+
+- A short sound over the agent is a backchannel, unless longer speech follows hard on it.
+- A stop after a noise is a false barge-in if the agent resumes by itself, or nobody speaks.
+- So is one after a backchannel, unless the agent ends cleanly and the customer soon speaks.
+- A last silence is a missing response only if it outlasts the call's slowest reply.
+
+With words, a stop after a filler, a goodbye or a last whole sentence is normal, and so is silence
+after a goodbye. A "yes" that answers a question is a turn.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

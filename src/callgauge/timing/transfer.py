@@ -1,4 +1,9 @@
-"""Where the bot handed a call over. Its metrics end there, so it takes good evidence."""
+"""Where the bot handed a call over. Its metrics end there, so it takes good evidence.
+
+A sign is an announced handover, or ringing or music in mid-call. Silence or a new voice after it
+makes it a transfer. The same voice needs an announcement and an introduction. An unknown voice, as
+in a transcript, needs ringing, two kinds of sign, or an introduction; otherwise it gives a note.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple

@@ -1,4 +1,12 @@
-"""The local judge of meaning. The small model answers all, and the large one where it is close."""
+"""The local judge of meaning. The small model answers all, and the large one where it is close.
+
+A turn: the small model reads it, and the line before, against each statement. The large model reads
+it once for all that are in doubt, and the two scores are weighed together. A figure that code finds
+wrong overrules both.
+
+A call: the large model reads it once for all its questions, of which none sees another. The small
+model tries the lines nearest to each question, and the best is the evidence.
+"""
 
 import math
 from collections.abc import Sequence

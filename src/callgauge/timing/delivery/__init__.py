@@ -1,4 +1,9 @@
-"""Faults of the agent's own speech. `docs/agent-speech.md` gives the rules in words."""
+"""Faults of the agent's own speech. `docs/agent-speech.md` defines each.
+
+Doubtful cases are skipped, so that false alarms are few. Nothing is a fault that the customer or a
+noise may have caused. Nor is a pause between digits, a lost packet or two, a voice that always ends
+sharply, a number read twice, a promised second part, stars that hide digits, or a loanword.
+"""
 
 from collections.abc import Sequence
 from operator import attrgetter

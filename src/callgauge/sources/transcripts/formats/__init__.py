@@ -1,4 +1,7 @@
-"""One importer a file. Each binds `FORMAT` to a `JsonFormat` or a `TextFormat`."""
+"""One importer a file. Each binds `FORMAT` to a `JsonFormat` or a `TextFormat`.
+
+A `JsonFormat` takes `matches(document)` and `read(document)`. `returnzero.py` is a short example.
+"""
 
 import pkgutil
 from functools import cache
