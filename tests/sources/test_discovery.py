@@ -179,7 +179,7 @@ def test_a_json_lines_manifest():
         ("offset_s", "soon", "not a plain number"),
         ("transfer_s", "-1", "seconds since"),
         ("customer_channel", "0", "counted from 1"),
-        ("language", "fr", "ko or en"),
+        ("language", "fr", "one of en, ko"),
         ("encoding", "mp3", "CODING"),
         ("uninterruptible", "9-3", "as in 0-4.5"),
     ],

@@ -18,6 +18,7 @@ from callgauge.language.text import compose, detect_language, normalize
 from callgauge.locales import all_lists
 from callgauge.messages import msg
 from callgauge.scenario.parts import MAX_CHECKPOINTS, MAX_POINT_CHARS
+from callgauge.sources.manifest import named_language
 from callgauge.sources.table import Row, read_table
 
 _COLUMNS = ("answer", "checkpoint", "hit")
@@ -166,15 +167,11 @@ def _label(row: Row, language: Language | None) -> Label:
         raise row.error(
             msg("hit is {text}, and must be true or false", text=row.text("hit") or "missing")
         )
-    spoken = row.text("language").lower()[:2] or language or detect_language(checkpoint) or "en"
-    if spoken not in ("ko", "en"):
-        raise row.error(
-            msg("language is {text!r}, and must be ko or en", text=row.text("language"))
-        )
+    spoken = named_language(row) or language or detect_language(checkpoint) or "en"
     name = row.cells.get("id", row.line)
     name = name if isinstance(name, int) else row.text("id")
     question, answer = row.text("question"), row.text("answer")
-    return Label(name, "ko" if spoken == "ko" else "en", question, answer, checkpoint, hit)
+    return Label(name, spoken, question, answer, checkpoint, hit)
 
 
 def each_finding(

@@ -8,6 +8,7 @@ from callgauge.addresses import beside
 from callgauge.audio.files import MAX_DURATION_S, parse_encoding
 from callgauge.call import Language, Span, spans
 from callgauge.errors import InputError, MissingFileError, UsageError
+from callgauge.locales import LANGUAGES
 from callgauge.messages import msg
 from callgauge.sources import kinds, names
 from callgauge.sources.manifest_columns import COLUMNS, FILES, HEADER, check_headings, renamed
@@ -57,7 +58,7 @@ def source_of(row: Row, options: ReadOptions) -> CallSource:
     if "audio" in files and kinds.is_transcript(files["audio"]):
         files.setdefault("transcript", files.pop("audio"))
     audio = _audio(row, files)
-    language = _language(row)
+    language = named_language(row)
     metadata = {name: row.text(name) for name in row.cells if name not in COLUMNS}
     return CallSource(
         id=row.text("id"),
@@ -153,10 +154,12 @@ def _encoding(row: Row) -> str:
     return encoding
 
 
-def _language(row: Row) -> Language | None:
+def named_language(row: Row) -> Language | None:
+    """The language in a row's `language` cell; None where that is empty."""
     written = row.text("language")
     if written and not names.language(written):
-        raise row.error(msg("language is {written!r}: it must be ko or en", written))
+        known = ", ".join(LANGUAGES)
+        raise row.error(msg("language is {written!r}: it must be one of {known}", written, known))
     return names.language(written)
 
 

@@ -100,7 +100,7 @@ def position(name: str) -> str:
 
 def language(name: str) -> Language | None:
     """The language that a code such as "ko-KR" or a name stands for, if callgauge knows it."""
-    word = re.split("[-_]", keyword(name))[0]
+    word = re.split(r"[\W_]", keyword(name))[0]
     return LANGUAGE_NAMES.get(WORDS["three_letter_codes"].get(word, word))
 
 

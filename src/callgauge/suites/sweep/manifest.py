@@ -14,7 +14,7 @@ from callgauge.errors import InputError
 from callgauge.language.text import compose, detect_language, normalize
 from callgauge.messages import msg
 from callgauge.sources import names
-from callgauge.sources.manifest import named_file
+from callgauge.sources.manifest import named_file, named_language
 from callgauge.sources.table import Row, read_table
 from callgauge.speech.recognition import RATE
 from callgauge.speech.synthesis.finishing import finish
@@ -35,7 +35,6 @@ _HEADER = [name for name, column in _MEANINGS.items() if column in ("audio", "te
 _YES, _NO = names.WORDS["yes"], names.WORDS["no"]
 # Excel saves "March 5" as 5-Mar.
 _EXCEL_DAY = re.compile(r"^(\d\d?)-(Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)$")
-_LANGUAGES = {name[:2]: code for name, code in names.LANGUAGE_NAMES.items()}
 
 
 def read_manifest(
@@ -50,7 +49,7 @@ def read_manifest(
     if not rows:
         raise InputError(path, msg("lists no cases"))
     language = language or _only_language(path, rows)
-    rows = [row for row in rows if _language(row) in (None, language)]
+    rows = [row for row in rows if named_language(row) in (None, language)]
     if not rows:
         raise InputError(path, msg("has no case in the language {language}", language))
     named = drawn(list(zip(_ids(rows), rows, strict=True)), sample, seed)
@@ -72,20 +71,13 @@ def _renamed(row: Row) -> Row:
     return replace(row, cells=cells)
 
 
-def _language(row: Row) -> Language | None:
-    name = compose(row.text("language")).lower()
-    if name and name[:2] not in _LANGUAGES:
-        raise row.error(msg("language is {name!r}; it must be ko or en", name))
-    return _LANGUAGES.get(name[:2])
-
-
 def _only_language(path: Path, rows: Sequence[Row]) -> Language:
-    found = Counter(_language(row) or detect_language(row.text("text")) for row in rows)
+    found = Counter(named_language(row) or detect_language(row.text("text")) for row in rows)
     del found[None]
     if not found:
         raise InputError(path, msg("has no text to tell its language by; give --language"))
     # A stray "OK" among Korean lines is no second language.
-    if len(found) > 1 and (any(map(_language, rows)) or min(found.values()) > len(rows) / 10):
+    if len(found) > 1 and (any(map(named_language, rows)) or min(found.values()) > len(rows) / 10):
         cause = msg("is in Korean and English; give it a language column, and pick with --language")
         raise InputError(path, cause)
     return found.most_common(1)[0][0] or "en"
