@@ -109,11 +109,10 @@ class AudioFile:
         with self.path.open("rb") as file:
             file.seek(start)
             while len(data := file.read(min(BLOCK_SAMPLES * frame, end - file.tell()))) >= frame:
-                count = len(data) // frame * self.channels
                 if codec == "pcm_s16le":
-                    rows = np.frombuffer(data, "<i2", count).reshape(-1, self.channels).T
-                    yield np.multiply(rows, 1 / pcm.FULL_SCALE, dtype=np.float32, order="C")
+                    yield pcm.decode_channels(data, self.channels)
                 else:
+                    count = len(data) // frame * self.channels
                     codes = np.frombuffer(data, np.uint8, count).reshape(-1, self.channels).T
                     levels = g711.levels("mulaw" if codec == "pcm_mulaw" else "alaw")
                     yield levels.take(codes, mode="wrap")
