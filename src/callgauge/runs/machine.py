@@ -11,8 +11,8 @@ _QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
 # From glibc's malloc.h, and Linux's mman-common.h.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _MADV_HUGEPAGE = -1, -3, 14
-# About what the arrays of one call take.
-_HEAP_BYTES = 30 << 20
+# About what the arrays of one call take, in pieces that glibc still cuts from its heap.
+_PIECES, _PIECE_BYTES = 3, 30 << 20
 
 
 def available_cores() -> int:
@@ -58,7 +58,7 @@ def keep_memory() -> None:
     libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
     libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
     libc.malloc.restype = c_void_p
-    if heap := libc.malloc(c_size_t(_HEAP_BYTES)):
-        page = heap - heap % os.sysconf("SC_PAGE_SIZE")
-        libc.madvise(c_void_p(page), c_size_t(_HEAP_BYTES), _MADV_HUGEPAGE)
-        libc.free(c_void_p(heap))
+    for piece in [*filter(None, (libc.malloc(c_size_t(_PIECE_BYTES)) for _ in range(_PIECES)))]:
+        page = piece - piece % os.sysconf("SC_PAGE_SIZE")
+        libc.madvise(c_void_p(page), c_size_t(_PIECE_BYTES), _MADV_HUGEPAGE)
+        libc.free(c_void_p(piece))

@@ -93,10 +93,11 @@ def analyze(
     cluster: options.Cluster = None,
 ) -> None:
     """Measure the turn-taking of recorded calls, and score what was said in them."""
+    # Collecting every module, as they load and as Python ends, would take as long as a call.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     from callgauge.api import analyze as api
 
-    # Collecting every module as Python ends would take as long as measuring a call.
-    atexit.register(gc.freeze)
     changes = _parts(thresholds, rf"\s*(\w+)\s*={_NUMBER}", "--set yield_s=1.5")
     stretches = _parts(uninterruptible, f"{_NUMBER}-{_NUMBER}", "--uninterruptible 0-8.5")
     settings = api.Settings(
