@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 # Times are rounded to milliseconds, so a smaller difference is floating-point error.
 EPSILON_S = 1e-6
+_START, _END = itemgetter(0), itemgetter(1)
 
 
 class Span(NamedTuple):
@@ -38,8 +39,8 @@ def merge(spans: Iterable[tuple[float, float]], bridge_s: float = 0.0) -> tuple[
 
 def touching(spans: Sequence[Span], start: float, end: float) -> Sequence[Span]:
     """Those of the merged `spans` that share some time with `start` to `end`."""
-    first = bisect_right(spans, start, key=itemgetter(1))
-    return spans[first : bisect_left(spans, end, lo=first, key=itemgetter(0))]
+    first = bisect_right(spans, start, key=_END)
+    return spans[first : bisect_left(spans, end, lo=first, key=_START)]
 
 
 def intersect(first: Sequence[Span], second: Sequence[Span]) -> tuple[Span, ...]:

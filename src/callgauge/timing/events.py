@@ -228,7 +228,7 @@ class TurnEvents:
         """Whether a turn that ends just after an acknowledgement was over anyway."""
         turn, (customer_s, agent_s) = self.turns[index], self.next_speech(index)
         last = turn.parts[-1]
-        if self.phrases.is_goodbye(last.text) or self.phrases.is_filler(last.text):
+        if last.text and (self.phrases.is_goodbye(last.text) or self.phrases.is_filler(last.text)):
             return True
         if agent_s < customer_s or last.broken:
             return False
