@@ -144,19 +144,25 @@ def _cancel(near: Floats, far: Floats, peak: float) -> Floats:
     used = np.flatnonzero(np.vecdot(windows[1], windows[1]) > _FILTER * peak * 1e-4)
     if not len(used):
         return near
-    # Only with a `norm` does NumPy transform in single precision.
-    heard, source = np.fft.rfft(windows[:, used] * _TAPER, norm="ortho")[..., :-1]
+    tapered = windows[:, used]
+    tapered *= _TAPER
+    # Only with a `norm`, and a bin for every frequency, does NumPy take its quick way.
+    spectra = np.fft.rfft(tapered, norm="ortho")
     groups = (len(used), -1, _GROUP)
-    cross, power = (heard * source.conj()).reshape(groups), (np.abs(source) ** 2).reshape(groups)
-    echo = np.zeros(1, np.complex64)
-    for _ in range(2):
-        left = (heard - echo).reshape(groups).view(np.float32)
-        rest = np.vecdot(left, left) / _GROUP
+    heard, source = (side[:, :-1].reshape(groups) for side in spectra)
+    cross, power = heard * source.conj(), np.abs(source) ** 2
+
+    def fit(left: NDArray[np.complex64]) -> NDArray[np.complex64]:
+        """The filter, trusting each group of each block by how little is `left` in it."""
+        rest = np.vecdot(left.view(np.float32), left.view(np.float32)) / _GROUP
         trust = (1 / (rest + rest.mean() * 1e-5 + TINY / _FILTER)).T[:, None]
         # The 3 shrinks the filter to nothing in bins where the far side is lost in the rest.
         weighed = (trust @ cross.view(np.float32).swapaxes(0, 1)).view(np.complex64)
-        echo = source * (weighed / (trust @ power.swapaxes(0, 1) + 3)).ravel()
-    waves = np.fft.irfft(echo, _FILTER, norm="ortho") * _TAPER
+        return np.asarray(weighed / (trust @ power.swapaxes(0, 1) + 3))[:, 0]
+
+    spectra[1] *= np.append(fit(heard - source * fit(heard)), np.complex64(0))
+    waves = np.fft.irfft(spectra[1], norm="ortho", out=tapered[0])
+    waves *= _TAPER
     halves = both[0].reshape(-1, half)
     halves[used] -= waves[:, :half]
     halves[used + 1] -= waves[:, half:]

@@ -6,9 +6,10 @@ An echo's bands rise and fall with its source's. Unlike the waveform, that survi
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from callgauge.speech.channel import Channel
-from callgauge.speech.frames import TINY, Mask, smooth
+from callgauge.speech.frames import TINY, Mask, runs, smooth
 from callgauge.speech.spectrum import BANDS, Floats, frames
 
 # Speakerphones return the voice within 300 ms. A bot's recorder hears it after a round trip
@@ -28,6 +29,8 @@ _PROMPT, _PHRASE = frames(0.7) // 2, 8
 _SECTION = 64
 _BETTER = 1.35
 _LEAST_TALK = frames(3.0)
+# A section is silent if the squares of its changes sum to less than this. Speech gives hundreds.
+_STILL = 0.05
 # An echo is there at some moment if, over 13 steps (0.2 s), the two sounds' changes agree this
 # well (cosine). By chance they agree by about 0.15.
 _MOMENT, _AGREES = 13, 0.6
@@ -48,11 +51,14 @@ def find_paths(near: Channel, far: Channel) -> list[EchoPath]:
         return []
     heard, source = _changes(near.bands, peak * 1e-7), _changes(far.bands, peak * 1e-4)
     # Each section's agreement at each delay, from -_EARLY to _LATE.
-    padded = np.pad(heard, ((_EARLY, _LATE), (0, 0))).ravel()
-    size = _SECTION // 2 * BANDS
-    shifted = np.lib.stride_tricks.sliding_window_view(padded, source.size)[::BANDS]
-    sections = source.reshape(-1, size)
-    scores = np.vecdot(shifted.reshape(len(shifted), -1, size), sections).T
+    padded = np.zeros((_EARLY + len(heard) + _LATE, BANDS), np.float32)
+    padded[_EARLY:-_LATE] = heard
+    sections = source.reshape(-1, _SECTION // 2 * BANDS)
+    shifted = sliding_window_view(padded.ravel(), source.size)[::BANDS].reshape(-1, *sections.shape)
+    scores = np.zeros((len(sections), len(shifted)), np.float32)
+    # Where the far side is silent, nothing can agree with it.
+    for first, stop in runs(np.vecdot(sections, sections) > _STILL).tolist():
+        scores[first:stop] = np.vecdot(shifted[:, first:stop], sections[first:stop]).T
     talk = np.add.reduceat(far.talking, range(0, count, _SECTION), dtype=np.float32)
     paths = []
     for first, stop in _steady(scores, talk, 0, len(talk)):

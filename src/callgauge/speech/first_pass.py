@@ -86,7 +86,9 @@ def against(channel: Channel, noise: Floats, echo: Echo | None) -> tuple[Floats,
     expected = np.repeat(noise, BLOCK, axis=1)
     if echo:
         expected += _RESIDUE_MARGIN * echo.residue
-    return channel.bands / expected, np.maximum(channel.bands - expected, 0).sum(axis=0)
+    beyond = np.maximum(channel.bands, expected)
+    beyond -= expected
+    return np.divide(channel.bands, expected, out=expected), beyond.sum(axis=0)
 
 
 def _before_vad(channel: Channel, echo: Echo | None) -> FirstPass:

@@ -27,6 +27,8 @@ _SHORTEST, _LONGEST, _STRETCH = round(1.0 / _SLICE_S), round(20 / _SLICE_S), 1.2
 _PARTS, _COARSE = 8, 0.55
 # Once aligned, they are this alike on average, and this alike in every third of a second.
 _MEAN, _LEAST, _MOMENT = 0.8, 0.59, 10
+# What it costs the alignment to hold a slice, or to skip one.
+_WARP_COST = 0.1
 # Cepstra 0 to 9. The higher vary less, and are weighted up.
 _ORDERS = np.arange(10)
 _CEPSTRA = np.cos(np.outer(np.arange(BANDS) + 0.5, _ORDERS) * np.pi / BANDS).astype(np.float32)
@@ -87,21 +89,32 @@ def _coarse_likeness(cepstra: Floats, edges: Runs) -> Floats:
 
 def _match(first: Floats, again: Floats) -> bool:
     alike = _unit(first) @ _unit(again).T
+    # Most pairs fail even if each slice may take its best match, in any order.
+    if not _is_close(alike.max(axis=1)):
+        return False
     # Each slice of the first moves on by up to two of the second. Two columns pad the left.
     total = np.full((len(first), len(again) + 2), -np.inf, np.float32)
     total[0, 2:5] = alike[0, :3]
-    same, one_back, two_back, cost = total[:, 2:], total[:, 1:-1], total[:, :-2], np.float32(0.1)
-    for row in range(len(first) - 1):
-        best = np.maximum(np.maximum(same[row], two_back[row]) - cost, one_back[row])
-        np.add(best, alike[row + 1], out=same[row + 1])
+    same, one_back, two_back = total[:, 2:], total[:, 1:-1], total[:, :-2]
+    cost = np.array(_WARP_COST, np.float32)
+    for stay, step, skip, gain, best in zip(
+        same, one_back, two_back, alike[1:], same[1:], strict=False
+    ):
+        np.add(np.maximum(np.maximum(stay, skip) - cost, step), gain, out=best)
     column = len(again) - 1 + int(total[-1, -3:].argmax())
-    if total[-1, column] < (_MEAN - 0.1) * len(first):
+    if total[-1, column] < (_MEAN - _WARP_COST) * len(first):
         return False
     path = np.empty(len(first), np.float32)
     for row in range(len(first) - 1, -1, -1):
         path[row] = alike[row, column - 2]
         if row:
-            column += int((total[row - 1, column - 2 : column + 1] - (0.1, 0, 0.1)).argmax()) - 2
+            skip, step, stay = total[row - 1, column - 2 : column + 1].tolist()
+            ways = [skip - _WARP_COST, step, stay - _WARP_COST]
+            column += ways.index(max(ways)) - 2
+    return _is_close(path)
+
+
+def _is_close(path: Floats) -> bool:
     moments = smooth(path, _MOMENT)[_MOMENT // 2 : -_MOMENT // 2]
     return bool(path.mean() > _MEAN and moments.min() > _LEAST)
 
