@@ -17,7 +17,7 @@ from callgauge import audio
 from callgauge.speech import foreground
 from callgauge.speech.activity import detect
 from callgauge.speech.frames import join, pool, runs, to_mask
-from callgauge.speech.spectrum import BANDS, HOP, band_power, squares
+from callgauge.speech.spectrum import BANDS, HOP, band_power, bin_power
 
 SCENES, SCENE = 1500, 640 * foreground.STEP * HOP
 WIDTH, ROUNDS, BATCH, PIECE = 48, 9000, 12, 160
@@ -86,7 +86,7 @@ def coloured(rng, sound):
     """A sound's spectrum as some microphone or loudspeaker would bend it."""
     knots = np.cumsum(rng.normal(0, 3.5, 5)) + np.array([rng.uniform(-8, 4), 0, 0, 0, 0])
     curve = np.interp(np.arange(BANDS), (0, 2, 6, 11, BANDS), knots)
-    return band_power(squares(sound)) * gain(2 * curve).astype(np.float32)[:, None]
+    return band_power(bin_power(sound)) * gain(2 * curve).astype(np.float32)[:, None]
 
 
 def scene(rng, people):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from callgauge.call import Span, spans
 from callgauge.call.voice import Hole
 from callgauge.speech.cuts import Edges, splice_odds
+from callgauge.speech.frames import median
 
 # A step this close to the edge of speech is that edge. One that close may be its soft fringe.
 _NEAR_S, _FRINGE_S = 0.1, 0.3
@@ -40,7 +41,7 @@ def find_breaks(
     if crowded:
         return (), (), _holes(starts, ends)
     last = _odds_at(ends, utterances[:, 1])
-    cost = _TRIMMED_COST * (min(last[0], np.median(last)) > _TRIMMED_ODDS)
+    cost = _TRIMMED_COST * (min(last[0], float(median(last))) > _TRIMMED_ODDS)
     # Every reply may be cut, and then only the greeting shows how this voice ends.
     least = max(_USUAL_ODDS, last[0] + _OVER_GREETING)
     usual = np.count_nonzero(last[1:] > least) > max((len(last) - 1) / 2, 1)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from callgauge.speech.frames import TINY, Mask, decibels, pool, quantile, runs, spread
-from callgauge.speech.spectrum import BANDS, HOP, WINDOW, Floats, band_power, squares
+from callgauge.speech.spectrum import BANDS, BINS, HOP, Floats, band_power, bin_power
 
 # The background is judged on blocks of 8 frames (64 ms), and in sections of 32 blocks (2 s).
 BLOCK = 8
@@ -14,7 +14,7 @@ SECTION = 32
 # A section takes its background from this many sections on either side as well.
 _REACH = 3
 # This many frames at a time stay in the processor's cache.
-_CHUNK = 1024
+_CHUNK = 512
 # A constant offset under -74 dBFS does no harm.
 _LEAST_OFFSET = 2e-4
 _SHORTEST = 4 * BLOCK * HOP
@@ -25,35 +25,34 @@ class Channel:
     """One side's sound.
 
     Attributes:
-        parts: Its `squares`, a row for each frame.
+        bins: Its power, a row for each frame and a column for each FFT bin.
         bands: Its power, a row for each band and a column for each frame.
         blocks: The same, a column for each block.
     """
 
     samples: Floats
-    parts: Floats
+    bins: Floats
     bands: Floats
     blocks: Floats
 
     @classmethod
     def of(cls, samples: Floats) -> "Channel":
         """Analyse `samples`, less any constant offset, filled out to a whole number of blocks."""
-        missing = max(-len(samples) % (BLOCK * HOP), _SHORTEST - len(samples))
-        samples = np.pad(samples, (0, missing), "symmetric")
+        if missing := max(-len(samples) % (BLOCK * HOP), _SHORTEST - len(samples)):
+            samples = np.pad(samples, (0, missing), "symmetric")
         blocks = samples.reshape(-1, BLOCK * HOP)
         sounding = np.vecdot(blocks, blocks) > 0
         offset = samples.sum() / max(np.count_nonzero(sounding) * BLOCK * HOP, 1)
         if abs(offset) > _LEAST_OFFSET:
-            np.subtract(samples, offset, out=samples, where=samples != 0)
+            samples = samples - offset * (samples != 0)
         # Digital silence, which is half of many a bot's channel, needs no work.
-        parts = np.zeros((len(samples) // HOP, WINDOW), np.float32)
-        bands = np.zeros((BANDS, len(parts)), np.float32)
+        bins = np.zeros((len(samples) // HOP, BINS), np.float32)
+        bands = np.zeros((BANDS, len(bins)), np.float32)
         for first, stop in (runs(spread(sounding, 0, 1), 2) * BLOCK).tolist():
             for at in range(first, stop, _CHUNK):
-                end = min(at + _CHUNK, stop)
-                squares(samples, at, parts[at:end])
-                bands[:, at:end] = band_power(parts[at:end])
-        return cls(samples, parts, bands, pool(bands, BLOCK))
+                part = slice(at, min(at + _CHUNK, stop))
+                bands[:, part] = band_power(bin_power(samples, at, bins[part]))
+        return cls(samples, bins, bands, pool(bands, BLOCK))
 
     @cached_property
     def total(self) -> Floats:
@@ -74,7 +73,7 @@ class Channel:
         """The part between two frames, which lie on the edges of blocks."""
         return Channel(
             self.samples[first * HOP : stop * HOP],
-            self.parts[first:stop],
+            self.bins[first:stop],
             self.bands[:, first:stop],
             self.blocks[:, first // BLOCK : stop // BLOCK],
         )

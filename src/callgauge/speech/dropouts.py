@@ -3,7 +3,7 @@
 import numpy as np
 
 from callgauge.speech.channel import Channel
-from callgauge.speech.frames import Mask, decibels, runs, to_mask
+from callgauge.speech.frames import Mask, decibels, median, runs, to_mask
 from callgauge.speech.spectrum import FRAME_S, frames
 
 # A hole is under -85 dBFS, and a longer one than this may as well be a pause.
@@ -45,5 +45,5 @@ def chop_rate(channel: Channel) -> float | None:
     swing_db = np.sort(swings, axis=0)[len(swings) // 3][inside] * 2 / taper.sum()
     best = int(np.argmax(swing_db))
     # Speech swings less and less as the rate rises. Chopping stands above the rates beside it.
-    beside = np.median(swing_db[max(best - 6, 0) : best + 7])
+    beside = median(swing_db[max(best - 6, 0) : best + 7])
     return float(hertz[inside][best]) if swing_db[best] > max(_CHOP_DB, 5 * beside) else None

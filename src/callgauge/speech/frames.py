@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from callgauge.speech.spectrum import Floats
 
 Value = TypeVar("Value", np.float32, np.bool_)
+Real = TypeVar("Real", np.float32, np.float64)
 Mask = NDArray[np.bool_]
 # Rows of (first frame, one past the last), sorted and disjoint.
 Runs = NDArray[np.intp]
@@ -81,3 +82,9 @@ def quantile(values: Floats, share: float) -> float:
     """The value that `share` of a non-empty array lies under; far quicker than NumPy's own."""
     rank = int(share * (len(values) - 1))
     return float(np.partition(values, rank)[rank])
+
+
+def median(values: NDArray[Real]) -> NDArray[Real]:
+    """The median along the first axis. NumPy's own is slower, and takes 15 ms to load."""
+    ranked = np.sort(values, axis=0)
+    return np.asarray((ranked[(len(ranked) - 1) // 2] + ranked[len(ranked) // 2]) / 2)

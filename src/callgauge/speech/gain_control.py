@@ -7,7 +7,7 @@ lets it through only round speech.
 import numpy as np
 
 from callgauge.speech.channel import BLOCK, Channel
-from callgauge.speech.frames import Mask, decibels, pool, quantile, runs, smooth, to_mask
+from callgauge.speech.frames import Mask, decibels, median, pool, quantile, runs, smooth, to_mask
 from callgauge.speech.spectrum import Floats, frames
 
 # Gain control lifts the background 6 dB or more. It keeps its colour meanwhile, to 3.5 dB in a
@@ -35,7 +35,7 @@ def levelling(channel: Channel, voiced: Mask) -> Floats | None:
     if lifted.sum() < 0.3 * idle.sum():
         return None
     level = decibels(channel.blocks[:, lifted])
-    colour = np.median(level - level.mean(axis=0), axis=1, keepdims=True)
+    colour = median((level - level.mean(axis=0)).T)[:, None]
     if quantile((level - colour).std(axis=0), 0.5) > _SAME_COLOUR_DB:
         return None
     # Even under speech, the emptiest few bands show how loud the background is.
@@ -68,7 +68,7 @@ def hangovers(channel: Channel, loud: Mask, voiced: Mask, rough: Floats) -> Mask
     # `loud` reaches some three frames past a sound.
     at = sounds[:, 1:] - 4 - np.arange(_HANGOVER)
     endings = channel.bands[:, at].mean(axis=2)
-    usual = np.median(endings, axis=1, keepdims=True)
+    usual = median(endings.T)[:, None]
     if usual.sum() < channel.peak * _AUDIBLE:
         return None
     # In steady noise all endings are alike, and stand out only in the voice's few lowest bands.

@@ -6,9 +6,9 @@ The network often takes a high voice for noise, and knows it when it is played s
 import numpy as np
 
 from callgauge.speech.channel import Channel
-from callgauge.speech.frames import TINY, Mask, pool, quantile, runs, smooth
+from callgauge.speech.frames import TINY, Mask, median, pool, quantile, runs, smooth
 from callgauge.speech.network import STEP, speech_probability
-from callgauge.speech.spectrum import HOP, RATE, Floats, bin_power, frames, squares
+from callgauge.speech.spectrum import HOP, RATE, Floats, bin_power, frames
 
 _LENGTH = (frames(0.12), frames(1.2))
 # It is within 12 dB of the channel's loudest, and 10 dB clear of its background.
@@ -30,10 +30,7 @@ def high_words(channel: Channel, loud: Mask, chance: Floats, least: float) -> Ma
         if channel.total[first:stop].mean() < least_power:
             continue
         sound = channel.samples[first * HOP : stop * HOP]
-        if (
-            _is_wordlike(sound, channel.total[first:stop])
-            and max(_chance(sound, factor) for factor in _SLOWED) > least
-        ):
+        if _is_wordlike(sound, channel.total[first:stop]) and _best_chance(sound) > least:
             found[first:stop] = True
     return found
 
@@ -44,15 +41,19 @@ def _is_wordlike(sound: Floats, power: Floats) -> bool:
     pieces = sound[: len(sound) // _PIECE * _PIECE].reshape(-1, _PIECE)
     spectra = np.abs(np.fft.rfft(pieces * np.hanning(_PIECE)))
     spectra /= np.linalg.norm(spectra, axis=1, keepdims=True) + TINY
-    return bool(np.median(np.vecdot(spectra[1:], spectra[:-1])) < _STEADY)
+    return bool(median(np.vecdot(spectra[1:], spectra[:-1])) < _STEADY)
 
 
-def _chance(sound: Floats, factor: float) -> float:
+def _best_chance(sound: Floats) -> float:
+    clips = [_slowed(sound, factor) for factor in _SLOWED]
+    steps = np.array([len(clip) // STEP for clip in clips])
+    chances = np.split(speech_probability(np.concatenate(clips), steps), np.cumsum(steps[:-1]))
+    return max(float(smooth(chance, 3).max()) for chance in chances)
+
+
+def _slowed(sound: Floats, factor: float) -> Floats:
+    """What the network is to hear of a sound that is played slowly, in whole steps."""
     size = round(len(sound) * factor)
     slow = np.pad(np.fft.irfft(np.fft.rfft(sound), size).astype(np.float32), RATE // 8)
-    power = bin_power(
-        squares(slow * np.sqrt(_LEVEL / smooth(pool(slow**2, HOP), frames(0.1)).max()))
-    )
-    steps = len(power) // STEP
-    chance = speech_probability(np.sqrt(power[: steps * STEP]), np.array([steps]))
-    return float(smooth(chance, 3).max())
+    power = bin_power(slow * np.sqrt(_LEVEL / smooth(pool(slow**2, HOP), frames(0.1)).max()))
+    return np.sqrt(power[: len(power) // STEP * STEP])

@@ -6,22 +6,23 @@ whose convolutions over four frames are too small to run well.
 """
 
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from callgauge.speech.spectrum import BINS, HOP, Floats, bin_power, squares
+from callgauge.speech.spectrum import BINS, HOP, Floats, bin_power
 
 MODEL = "silero-vad 6.3 (8 kHz)"
 # The network gives one verdict for each step of four frames: 32 ms.
 STEP = 4
-_WIDTH = 128
+_WIDTH, _GATES = 128, 4
 # This many steps at a time stay in the processor's cache.
 _CHUNK = 512
 # BLAS copies a matrix before it multiplies several rows by it. Up to this many go quicker singly.
-_FEW = 8
+_FEW = 7
 # NumPy works with an array more quickly than with a number.
 _ZEROS = np.zeros(4 * _WIDTH, np.float32)
 _ONE, _TWO = np.array(1, np.float32), np.array(2, np.float32)
@@ -36,6 +37,8 @@ class _Block(NamedTuple):
 
 
 class _Weights(NamedTuple):
+    """`gates`, `gates_bias` and `state` have a matrix for each gate, so that each lies apart."""
+
     layers: tuple[tuple[tuple[_Block, ...], Floats], ...]
     gates: Floats
     gates_bias: Floats
@@ -67,12 +70,16 @@ def _weights() -> _Weights:
         w = {name: stored[name].astype(np.float32) for name in stored.files}
     shapes = enumerate([(4, 1), (4, 2), (2, 2), (1, 1)])
     # sigmoid(x) is 1 / (1 + exp(-x)) and tanh(x) is 2 sigmoid(2x) - 1, so one exp serves all gates.
-    scales = np.repeat(np.array([-1, -1, -2, -1], np.float32), _WIDTH)
+    scales = np.array([-1, -1, -2, -1], np.float32)[:, None, None]
+    gates, bias, state = (
+        np.multiply(matrix.reshape(_GATES, _WIDTH, -1).mT, scales, order="C")
+        for matrix in (w["input"], w["input_bias"] + w["state_bias"], w["state"])
+    )
     return _Weights(
         tuple(_blocks(w[f"conv{i}"], w[f"conv{i}_bias"], *shape) for i, shape in shapes),
-        np.ascontiguousarray(w["input"].T * scales),
-        (w["input_bias"] + w["state_bias"]) * scales,
-        np.ascontiguousarray(w["state"].T * scales),
+        gates,
+        bias,
+        state,
         w["output"].reshape(-1),
         w["output_bias"],
     )
@@ -92,17 +99,28 @@ def _encode(steps: Floats, gates: Floats) -> None:
 
 
 @np.errstate(over="ignore")  # A gate that is infinitely shut is still right.
-def _remember(gates: Floats, hidden: Floats, cell: Floats) -> Floats:
-    """One LSTM step for a batch. Updates `cell`, overwrites `gates`, returns the hidden state."""
-    rows = hidden if len(hidden) > _FEW else hidden[:, None]
-    gates += (rows @ _weights().state).reshape(gates.shape)
-    # `shut` is 1 / sigmoid. With each gate's rows together, NumPy is much quicker.
-    shut = np.ascontiguousarray(gates.reshape(-1, 4, _WIDTH).swapaxes(0, 1))
-    np.exp(shut, out=shut)
-    shut += _ONE
-    cell /= shut[1]
-    cell += (_TWO / shut[2] - _ONE) / shut[0]
-    return np.asarray(np.tanh(cell) / shut[3])
+def _remember(gates: Floats, sizes: list[int], hidden: Floats, cell: Floats) -> Floats:
+    """Run the LSTM over batches of falling `sizes`. Updates `cell`; returns each hidden state."""
+    weights, at = _weights().state, 0
+    states = np.empty(gates.shape[1:], np.float32)
+    for size, batches in groupby(sizes):
+        hidden, cell = hidden[:size], cell[:size]
+        # These are 1 / sigmoid: how far each gate is shut.
+        enter, keep, new, leave = shut = np.empty((_GATES, size, _WIDTH), np.float32)
+        each_row, shut_rows = weights[:, None], shut[:, :, None]
+        for _ in batches:
+            if size > _FEW:
+                np.matmul(hidden, weights, out=shut)
+            else:
+                np.matmul(hidden[:, None], each_row, out=shut_rows)
+            shut += gates[:, at : at + size]
+            np.exp(shut, out=shut)
+            shut += _ONE
+            cell /= keep
+            cell += (_TWO / new - _ONE) / enter
+            hidden = np.divide(np.tanh(cell), leave, out=states[at : at + size])
+            at += size
+    return states
 
 
 def _verdicts(hidden: Floats) -> Floats:
@@ -123,16 +141,11 @@ def speech_probability(magnitudes: Floats, lengths: NDArray[np.intp]) -> Floats:
     running = lengths[order] > np.arange(lengths.max(initial=0))[:, None]
     rows = ((np.cumsum(lengths) - lengths)[order] + np.arange(len(running))[:, None])[running]
     steps = magnitudes.reshape(-1, STEP * BINS)
-    gates = np.empty((len(rows), 4 * _WIDTH), np.float32)
+    gates = np.empty((_GATES, len(rows), _WIDTH), np.float32)
     for at in range(0, len(rows), _CHUNK):
-        _encode(steps[rows[at : at + _CHUNK]], gates[at : at + _CHUNK])
-    states, at = np.empty((len(rows), _WIDTH), np.float32), 0
+        _encode(steps.take(rows[at : at + _CHUNK], axis=0), gates[:, at : at + _CHUNK])
     hidden, cell = np.zeros((2, len(lengths), _WIDTH), np.float32)
-    for size in running.sum(axis=1).tolist():
-        states[at : at + size] = hidden = _remember(
-            gates[at : at + size], hidden[:size], cell[:size]
-        )
-        at += size
+    states = _remember(gates, running.sum(axis=1).tolist(), hidden, cell)
     chances = np.empty(len(rows), np.float32)
     chances[rows] = _verdicts(states)
     return chances
@@ -151,12 +164,10 @@ class Listener:
         steps = (len(self._pending) - HOP) // (STEP * HOP)
         if not steps:
             return []
-        power = bin_power(squares(self._pending)[1 : 1 + steps * STEP])
+        power = bin_power(self._pending)[1 : 1 + steps * STEP]
         self._pending = self._pending[steps * STEP * HOP :]
-        chances = []
-        encoded = np.empty((steps, 4 * _WIDTH), np.float32)
-        _encode(np.sqrt(power).reshape(steps, -1), encoded)
-        for gates in encoded:
-            self._hidden = _remember(gates[None], self._hidden, self._cell)
-            chances.append(float(_verdicts(self._hidden)[0]))
-        return chances
+        gates = np.empty((_GATES, steps, _WIDTH), np.float32)
+        _encode(np.sqrt(power).reshape(steps, -1), gates)
+        states = _remember(gates, [1] * steps, self._hidden, self._cell)
+        self._hidden = states[-1:]
+        return list(_verdicts(states).tolist())

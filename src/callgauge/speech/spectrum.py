@@ -20,46 +20,39 @@ _TAPER = np.hanning(WINDOW + 1)[:-1]
 # From the middle of a frame outward. The middle sample is in both halves, so it counts half.
 _OUTWARD = np.append(0.5, _TAPER[HOP + 1 :])[:, None]
 _TURNS = 2 * np.pi * np.outer(np.arange(HOP), np.arange(BINS)) / WINDOW
-# Cosines for every bin, and sines for all but the first and last, whose sines are zero.
 _COSINES = (np.cos(_TURNS) * _OUTWARD).astype(np.float32)
-_SINES = (np.sin(_TURNS[:, 1:-1]) * _OUTWARD).astype(np.float32)
+_SINES = (np.sin(_TURNS) * _OUTWARD).astype(np.float32)
 BAND_OF_BIN = np.searchsorted(BAND_EDGES[1:-1], np.arange(BINS), side="right")
 # Scaled so that a frame's bands sum to the mean square of the sound in them.
-_TO_BANDS = np.zeros((BINS, BANDS), np.float32)
+_TO_BANDS = np.zeros((BANDS, BINS), np.float32)
 for _bin in range(BAND_EDGES[0], BAND_EDGES[-1]):
-    _TO_BANDS[_bin, BAND_OF_BIN[_bin]] = 2 / (WINDOW * np.sum(_TAPER**2))
-_SQUARES_TO_BANDS = np.vstack([_TO_BANDS, _TO_BANDS[1:-1]])
+    _TO_BANDS[BAND_OF_BIN[_bin], _bin] = 2 / (WINDOW * np.sum(_TAPER**2))
 
 
 def frames(seconds: float) -> int:
     return round(seconds / FRAME_S)
 
 
-def squares(samples: Floats, first: int = 0, parts: Floats | None = None) -> Floats:
-    """The squared cosine and sine parts of each frame. Frame i is centred on sample i * HOP.
+def bin_power(samples: Floats, first: int = 0, power: Floats | None = None) -> Floats:
+    """The power in each FFT bin, a row for each frame. Frame i is centred on sample i * HOP.
 
-    Given `parts`, it fills that from the frame `first` on.
+    Given `power`, it fills that from the frame `first` on.
     """
-    if parts is None:
-        parts = np.empty((-(-len(samples) // WINDOW) * 2, WINDOW), np.float32)
-    padded = np.zeros((len(parts) + 1) * HOP, np.float32)
-    heard = samples[max(first - 1, 0) * HOP : (first + len(parts)) * HOP]
-    padded[0 if first else HOP :][: len(heard)] = heard
+    if power is None:
+        power = np.empty((-(-len(samples) // WINDOW) * 2, BINS), np.float32)
+    heard = samples[max(first - 1, 0) * HOP : (first + len(power)) * HOP]
+    if len(heard) < (size := (len(power) + 1) * HOP):
+        heard, part = np.zeros(size, np.float32), heard
+        heard[0 if first else HOP :][: len(part)] = part
     # Cosines are the same either side of the middle, and sines opposite. That halves the work.
-    after = padded[HOP:].reshape(-1, HOP)
-    before = padded[1 : 1 - HOP].reshape(-1, HOP)[:, ::-1].copy()
-    np.matmul(after + before, _COSINES, out=parts[:, :BINS])
-    np.matmul(np.subtract(after, before, out=before), _SINES, out=parts[:, BINS:])
-    return np.square(parts, out=parts)
-
-
-def bin_power(parts: Floats) -> Floats:
-    """The power in each FFT bin, from `squares`."""
-    power = parts[..., :BINS].copy()
-    power[..., 1:-1] += parts[..., BINS:]
+    after = heard[HOP:].reshape(-1, HOP)
+    before = heard[1 : 1 - HOP].reshape(-1, HOP)[:, ::-1].copy()
+    np.square(np.matmul(after + before, _COSINES, out=power), out=power)
+    sines = np.subtract(after, before, out=before) @ _SINES
+    power += np.square(sines, out=sines)
     return power
 
 
-def band_power(parts: Floats) -> Floats:
-    """The power in each band, from `squares`, with a row for each band."""
-    return np.asarray(_SQUARES_TO_BANDS.T @ parts.T)
+def band_power(power: Floats) -> Floats:
+    """The power in each band, from `bin_power`, with a row for each band."""
+    return np.asarray(_TO_BANDS @ power.T)

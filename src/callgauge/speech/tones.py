@@ -6,7 +6,7 @@ import numpy as np
 
 from callgauge.call import SoundKind
 from callgauge.speech.channel import Channel
-from callgauge.speech.frames import TINY, Mask, Runs, pool, runs, smooth
+from callgauge.speech.frames import TINY, Mask, Runs, median, pool, runs, smooth
 from callgauge.speech.spectrum import BAND_EDGES, HOP, RATE, WINDOW, Floats, frames
 
 _ROWS_HZ = np.array([697, 770, 852, 941])
@@ -130,11 +130,11 @@ def _holds_notes(samples: Floats) -> bool:
     peaks = root - np.repeat(pool(root, 64), 64, axis=1)
     peaks /= np.linalg.norm(peaks, axis=1, keepdims=True) + TINY
     # Taking out what is always there leaves nothing of a hum or a buzz.
-    peaks -= np.median(peaks, axis=0)
+    peaks -= median(peaks)
     power = np.sum(peaks**2, axis=1)
     if power.mean() < 0.15:
         return False
     lasting = np.sum(peaks[1:] * peaks[:-1]) / power.sum()
-    notes = np.sum(np.maximum(fine - np.median(fine, axis=0), 0) ** 2, axis=0)
+    notes = np.sum(np.maximum(fine - median(fine), 0) ** 2, axis=0)
     in_tune = np.abs(notes @ _SEMITONE_PHASES) / (notes.sum() + TINY)
     return bool(lasting + in_tune > _MUSICAL)

@@ -10,7 +10,7 @@ from callgauge.speech.channel import Channel
 from callgauge.speech.echo import Echo
 from callgauge.speech.frames import TINY, Mask, join, runs, smooth, spread
 from callgauge.speech.network import STEP, speech_probability
-from callgauge.speech.spectrum import BAND_OF_BIN, BINS, Floats, bin_power, frames
+from callgauge.speech.spectrum import BAND_OF_BIN, BINS, Floats, frames
 
 # The network starts cold on each clip, so it first hears a little of what came before. It needs
 # a little of what follows to settle on a short word.
@@ -70,7 +70,7 @@ def cut_clips(
         # A packet that a codec hid is a dip far under the background. The frame before stands in.
         whole = spread(-channel.total, 1, 1)[rows] < -background / 10
         heard = rows[np.maximum.accumulate(np.where(whole, np.arange(len(rows)), 0))]
-    power = bin_power(channel.parts[heard])
+    power = channel.bins.take(heard, axis=0)
     if echo:
         left = 1 - echo.residue[:, rows] / (channel.bands[:, rows] + TINY)
         power *= (np.maximum(left, _DEEPEST_CUT) ** 2).T[:, BAND_OF_BIN]
