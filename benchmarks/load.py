@@ -10,13 +10,12 @@ bot's setting, so it includes the bot's own lateness.
 
 import asyncio
 import json
-import multiprocessing
 import os
 import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from random import Random
 
 import numpy as np
@@ -24,6 +23,7 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.bots import Switchboard, sentence
+from benchmarks.elsewhere import served_elsewhere
 from callgauge.api.probe import Limits, Settings, probe
 from callgauge.audio.pcm import encode
 from callgauge.live import clock
@@ -83,18 +83,9 @@ def serve_bot(paced, capacity, addresses):
     clock.run(main())
 
 
-@contextmanager
 def served_bot(paced=False, capacity=sys.maxsize):
     """The address of a bot that hangs up on calls beyond its capacity."""
-    context = multiprocessing.get_context("spawn")
-    addresses = context.Queue()
-    process = context.Process(target=serve_bot, args=(paced, capacity, addresses))
-    process.start()
-    try:
-        yield addresses.get(timeout=60)
-    finally:
-        process.terminate()
-        process.join()
+    return served_elsewhere(serve_bot, paced, capacity)
 
 
 def cpu_s():

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from benchmarks import DATA
 from callgauge.call import SIDES, Call, Track, Word
+from callgauge.privacy.conversation import mask_lines
 from callgauge.privacy.masking import mask_call
-from callgauge.scenario.privacy import mask_lines
 
 FIELD = DATA.parent / "field/text/masking.jsonl"
 # The public rows lack the agent's question, so each is given the one for its first span.

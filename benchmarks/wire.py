@@ -12,12 +12,10 @@ frame every 20 ms, silence too; the other sends each reply as fast as its wire a
 
 import asyncio
 import math
-import multiprocessing
 import os
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +23,7 @@ import numpy as np
 
 from benchmarks import rtc_ends
 from benchmarks.bots import Bot
+from benchmarks.elsewhere import served_elsewhere
 from benchmarks.sip_tls import behind_tls, certify
 from callgauge.api.agent import serve_agent
 from callgauge.api.probe import Limits, Settings, probe
@@ -99,17 +98,8 @@ async def serve_behind_tls(bot, addresses):
         await asyncio.Future()
 
 
-@contextmanager
 def bot_on(wire, streaming):
-    context = multiprocessing.get_context("spawn")
-    addresses = context.Queue()
-    process = context.Process(target=serve, args=(wire, streaming, CORES[-1:], addresses))
-    process.start()
-    try:
-        yield addresses.get(timeout=60)
-    finally:
-        process.terminate()
-        process.join()
+    return served_elsewhere(serve, wire, streaming, CORES[-1:])
 
 
 def held(wire, calls, streaming=False):

@@ -2,14 +2,18 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-import callgauge
+import callgauge.language
+from callgauge.locales import FOLDER
+from callgauge.suites.sweep.terminal import error_name
 
 TURNS = [
     (
@@ -63,3 +67,14 @@ def test_analyze_reads_a_call_by_the_folders_lists(copy):
 def test_english_stands_in_for_what_the_folder_lacks(copy):
     code = "from callgauge.locales import lists; print(lists('customer', 'eo')['says']['okay'])"
     assert python(copy, "-c", code) == "Okay, go ahead.\n"
+
+
+def test_the_package_names_each_file_that_a_language_may_have():
+    own = {path.name for path in (FOLDER / "en").glob("[!_]*.*")}
+    named = set(re.findall(r"`(\w+\.\w+)`", callgauge.language.__doc__))
+    assert named == own | {"messages.po"}
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "WER"), ("ko", "CER"), ("eo", "WER")])
+def test_the_folder_names_its_error_rate(language, name):
+    assert error_name(SimpleNamespace(language=language)) == name

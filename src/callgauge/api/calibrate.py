@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any, Unpack
 
-from callgauge.api._judged import Outcome, Store
 from callgauge.api.options import Options
 from callgauge.call import Language
 from callgauge.grading import JudgeError, JudgeSpec
 from callgauge.grading.calibration import Calibration, Label, each_finding, read_labels, row_json
 from callgauge.grading.judge import Finding, Line
+from callgauge.privacy.conversation import mask_lines
 from callgauge.runs.executor import count_workers
-from callgauge.scenario.privacy import mask_lines
 from callgauge.suites.choices import check_choice
+from callgauge.suites.grading.store import Outcome, Store
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any, Unpack
 
-from callgauge.api._judged import Outcome, Store
 from callgauge.api.options import Options
 from callgauge.call import Language
 from callgauge.errors import UsageError
@@ -17,6 +16,7 @@ from callgauge.scenario import Scenario, load_scenario
 from callgauge.sources import ReadOptions
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.suites.choices import check_choice
+from callgauge.suites.grading.store import Outcome, Store
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from callgauge.cli.streams import print_json
 from callgauge.report import AudioChoice
 
 if TYPE_CHECKING:
-    from callgauge.api._judged import Outcome
     from callgauge.call import Language
     from callgauge.runs.run import Run
+    from callgauge.suites.grading.store import Outcome
 
 Result = TypeVar("Result")
 

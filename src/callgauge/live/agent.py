@@ -21,10 +21,10 @@ import numpy as np
 from callgauge.audio.pcm import decode, encode
 from callgauge.call import Samples
 from callgauge.errors import InputError
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial, LineFault, Receiver
 from callgauge.messages import msg
 from callgauge.models.imports import import_object
+from callgauge.privacy.credentials import public_address
 
 DEFAULT_RATE = 16000
 

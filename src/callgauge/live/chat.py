@@ -24,10 +24,10 @@ from callgauge.live.chat_model import (
 )
 from callgauge.live.faults import cause_of
 from callgauge.live.line import CLOSE_LIMIT_S
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial, LineFault, RunawayFault, transport_for
 from callgauge.messages import msg
 from callgauge.models.endpoint import api_key
+from callgauge.privacy.credentials import public_address
 
 
 class Chat:

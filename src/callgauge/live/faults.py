@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from callgauge.errors import CallgaugeError
-from callgauge.live.privacy import address_secrets, scrub
 from callgauge.live.transport import Dial, LineFault, OwnFault
 from callgauge.messages import joined, msg, redacted
+from callgauge.privacy.credentials import address_secrets, scrub
 
 T = TypeVar("T")
 

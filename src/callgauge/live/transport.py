@@ -19,8 +19,8 @@ import msgspec
 
 from callgauge.call import Language
 from callgauge.errors import CallgaugeError, UsageError
-from callgauge.live.privacy import public_address
 from callgauge.messages import msg
+from callgauge.privacy.credentials import public_address
 
 # The packet time of nearly every telephone network.
 FRAME_S = 0.02

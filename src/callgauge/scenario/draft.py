@@ -10,7 +10,7 @@ from callgauge.language.catalogue import worded
 from callgauge.language.text import normalize
 from callgauge.locales import any_of
 from callgauge.messages import N_
-from callgauge.scenario.privacy import mask_lines
+from callgauge.privacy.conversation import mask_lines
 
 _ASKS = re.compile(rf"\?|{any_of('scenario', 'asks')}", re.IGNORECASE)
 # Fewer letters than this are "네?" or "Sorry?".

@@ -7,8 +7,8 @@ from typing import Any
 
 from callgauge.call import Language
 from callgauge.live.clock import Clock
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
+from callgauge.privacy.credentials import public_address
 from callgauge.suites.calling import Calling
 from callgauge.trials.limits import Limits
 

@@ -9,9 +9,9 @@ from typing import Any
 from callgauge.call import Language
 from callgauge.errors import UsageError
 from callgauge.live.clock import Clock
-from callgauge.live.privacy import is_secret_name
 from callgauge.live.transport import Dial
 from callgauge.messages import msg
+from callgauge.privacy.credentials import is_secret_name
 from callgauge.runs.machine import available_cores
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.trials.limits import Limits

@@ -48,7 +48,6 @@ class Queued(NamedTuple):
     place: int
     number: int
     tag: Tag
-    is_unsure: bool
 
 
 def labelled_calls(snapshot: Snapshot, mask: Mask) -> Iterator[Labelled]:
@@ -104,7 +103,7 @@ class Review:
         among = among[np.argsort(self._lots[among])]
         columns = (each[among].tolist() for each in (self._owner, self._numbers, self._codes))
         return [
-            Queued(place, number, self._table.names[code // 2], bool(code % 2))
+            Queued(place, number, self._table.names[code // 2])
             for place, number, code in zip(*columns, strict=True)
         ]
 

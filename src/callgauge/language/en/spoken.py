@@ -8,6 +8,8 @@ from callgauge.language.spoken import CODE, CODE_CUE, DATE, NUMBER, TIME, Rule, 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 # What stands between digits that are read one by one.
 JOINER = " "
+# The name of the rate of errors in `error_units`.
+ERROR_RATE = "WER"
 _MONTH_NAME = "|".join(month.title() for month in MONTHS)
 
 

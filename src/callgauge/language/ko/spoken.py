@@ -7,6 +7,7 @@ from callgauge.language.spoken import CODE, CODE_CUE, DATE, NUMBER, TIME, Rule, 
 
 DIGITS = tuple("공일이삼사오육칠팔구")
 JOINER = ""
+ERROR_RATE = "CER"
 
 
 def error_units(words: list[str]) -> str:

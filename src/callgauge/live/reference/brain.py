@@ -42,9 +42,14 @@ class Brain(Protocol):
 
 
 @cache
+def read_data(name: str) -> dict[str, Any]:
+    """What `data/NAME.toml` holds."""
+    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+
+
 def script(language: Language) -> dict[str, Any]:
     """The `lines` by name, the pattern of each of the `topics`, and a chat model's `prompt`."""
-    return tomllib.loads((DATA / f"{language}.toml").read_text("utf-8"))
+    return read_data(language)
 
 
 class RuleBrain:

@@ -8,9 +8,8 @@ import asyncio
 import json
 import re
 import threading
-import tomllib
 from collections.abc import AsyncIterator, Callable, Generator, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from callgauge.call import Language
@@ -18,7 +17,7 @@ from callgauge.language.numbers import find_values
 from callgauge.language.phrases import load_phrases
 from callgauge.language.text import normalize
 from callgauge.live.chat_model import Completions, ToolUser
-from callgauge.live.reference.brain import DATA, RuleBrain
+from callgauge.live.reference.brain import RuleBrain, read_data
 from callgauge.live.reference.settings import Flaw
 from callgauge.live.reference.slots import read_slot, spoken_fields
 from callgauge.live.transport import Dial, Tools
@@ -28,11 +27,6 @@ _TRIES = 2  # At verifying a caller, or at finding their record.
 
 # A step of the dialogue: it yields what the agent says, and is sent what it then hears.
 Talk = Generator[list[str], str, Any]
-
-
-@cache
-def _data(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
 
 
 class ToolChatBrain(RuleBrain):
@@ -66,7 +60,7 @@ class FlowBrain(RuleBrain):
         super().__init__(language)
         self._language, self._tools, self._flaw = language, tools, flaw
         self._instructions = instructions
-        self._words = _data(f"flows.{language}")
+        self._words = read_data(f"flows.{language}")
         self._known: dict[str, Any] = {}
         self._pending: list[str] = []
         self._verified: bool | None = None
@@ -106,14 +100,14 @@ class FlowBrain(RuleBrain):
 
     def _task(self, heard: str) -> str | None:
         for name, pattern in self._words["wants"].items():
-            flow = _data("flows")[name]
+            flow = read_data("flows")[name]
             offered = all(flow[step] in self._parameters for step in ("find", "do") if step in flow)
             if offered and re.search(pattern, normalize(heard)):
                 return str(name)
         return None
 
     def _run(self, task: str) -> Talk:
-        flow, lines = _data("flows")[task], self._words["lines"][task]
+        flow, lines = read_data("flows")[task], self._words["lines"][task]
         if not (yield from self._verify()):
             return self._say("unverified")
         record: dict[str, Any] | None = {}

@@ -4,10 +4,10 @@ import re
 
 from aiosipua import SipRequest, SipResponse
 
-from callgauge.live.privacy import HIDDEN, PHONE_NUMBER
 from callgauge.live.transports._sip_client import CHALLENGES
 from callgauge.live.transports._wire import quoted
 from callgauge.messages import joined, msg
+from callgauge.privacy.credentials import HIDDEN, PHONE_NUMBER
 
 # Where a server says more than its status does.
 _DETAILS = ("X-Twilio-Error", "Reason", "Retry-After")

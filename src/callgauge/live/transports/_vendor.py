@@ -6,13 +6,13 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from callgauge.errors import UsageError
-from callgauge.live.privacy import address_secrets
 from callgauge.live.transport import Dial, LineFault, Receiver
 from callgauge.live.transports import _http, _wire
 from callgauge.live.transports._session import SessionTransport
 from callgauge.live.transports._websocket import json_object
 from callgauge.messages import msg
 from callgauge.models.endpoint import key_in
+from callgauge.privacy.credentials import address_secrets
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 

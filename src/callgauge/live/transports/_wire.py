@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 from callgauge.audio import g711, pcm
 from callgauge.errors import UsageError
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import (
     FRAME_S,
     SAMPLE_BYTES,
@@ -26,6 +25,7 @@ from callgauge.live.transport import (
     MalformedFault,
 )
 from callgauge.messages import joined, msg
+from callgauge.privacy.credentials import public_address
 
 PHONE_RATE = 8000
 # The longest reply that the line takes, sent at once in frames of 20 ms with a mark after each,

@@ -9,12 +9,12 @@ from importlib import import_module
 from urllib.parse import parse_qsl
 
 from callgauge.errors import InputError, MissingExtraError, UsageError
-from callgauge.live.privacy import is_secret_name, public_address
 from callgauge.live.transport import Dial, LineFault, Receiver, Transport, arguments_in
 from callgauge.live.transports._events import Events, lasting
 from callgauge.live.transports._wire import bad_address, quoted
 from callgauge.messages import msg
 from callgauge.models.imports import import_object
+from callgauge.privacy.credentials import is_secret_name, public_address
 
 try:
     from livekit import agents, local_inference, rtc

@@ -13,7 +13,6 @@ from aiosipua import SipDigestAuth
 from aiosipua.headers import expand_compact_header
 
 from callgauge.errors import UsageError
-from callgauge.live.privacy import PHONE_NUMBER
 from callgauge.live.transport import SAMPLE_BYTES, Dial, LineFault, Receiver, Transport
 from callgauge.live.transports import _wire
 from callgauge.live.transports._paced import play_paced
@@ -23,6 +22,7 @@ from callgauge.live.transports._sip_call import SipCall
 from callgauge.live.transports._sip_registration import Registration
 from callgauge.live.transports._srtp import Srtp
 from callgauge.messages import msg
+from callgauge.privacy.credentials import PHONE_NUMBER
 
 _PARAMETERS = ("media_hosts", "public_ip", "srtp", "register", "calls_per_second")
 _PAID_DOMAINS = (".vapi.ai", ".retellai.com", ".twilio.com")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 from callgauge.errors import NO_SUCH_FILE, InputError
 from callgauge.messages import msg
@@ -12,7 +12,6 @@ from callgauge.runs.run import RUN_FILE, Failure
 from callgauge.suites.calling import digest
 
 Task = Literal["pause", "backchannel", "turn-taking", "interruption"]
-TASKS: tuple[Task, ...] = get_args(Task)
 
 INPUT, OUTPUT, TRANSCRIPT, RATING = "input.wav", "output.wav", "output.json", "rating.json"
 HUMAN = "icc_gt_distribution.json"

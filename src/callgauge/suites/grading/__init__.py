@@ -1,1 +1,1 @@
-"""`grade`, `calibrate` and `scenario check`: what they show."""
+"""`grade`, `calibrate` and `scenario check`: what they store and show."""

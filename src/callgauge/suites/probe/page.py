@@ -5,11 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from callgauge.call import Span
 from callgauge.report import AudioChoice, agent_speech
-from callgauge.report.html.clips import ClipWriter, secrets
+from callgauge.report.html.clips import ClipWriter
 from callgauge.report.html.frame import write_page
-from callgauge.report.html.timeline import Mark, Timeline, Tone, drawn, timeline
+from callgauge.report.html.live_call import live_timeline
+from callgauge.report.html.timeline import Mark, Timeline, Tone
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
 from callgauge.suites.probe import terminal as words
@@ -85,18 +85,6 @@ def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
 
 
 def call_view(run: Run, record: Record, marks: Sequence[Mark], tapes: ClipWriter) -> Timeline:
-    """A whole call's timeline, with its sound."""
-    call = drawn(record)
-    window, silenced = Span(0, call.duration_s), secrets(record["masked"])
-    playback = tapes.of_files([run.folder / record["source"]], window, silenced)
-    if playback and run.settings["mask"] and not record["words"]["agent"]:
-        playback = playback._replace(blurred=True)
-    return timeline(
-        call,
-        marks,
-        window,
-        silenced=silenced,
-        playback=playback,
-        events=record["events"],
-        live=True,
-    )
+    """Without the agent's words, a masked run has stored its side blurred."""
+    blurred = run.settings["mask"] and not record["words"]["agent"]
+    return live_timeline(run, record, marks, tapes, blurred=blurred)

@@ -13,9 +13,9 @@ from callgauge.degrade import Degradation, WordAxis
 from callgauge.degrade.degradation import check_noise_plays
 from callgauge.errors import UsageError
 from callgauge.live.clock import Clock
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
 from callgauge.messages import msg
+from callgauge.privacy.credentials import public_address
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.calling import Calling, digest
 from callgauge.suites.choices import check_choice, picked

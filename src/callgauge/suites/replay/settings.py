@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from callgauge.call import Language
 from callgauge.errors import UsageError
 from callgauge.live.clock import Clock
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
 from callgauge.messages import msg
+from callgauge.privacy.credentials import public_address
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.analysis import settings as analysis

@@ -12,8 +12,8 @@ from callgauge.call import Language
 from callgauge.degrade import WordAxis, reword
 from callgauge.errors import NO_SUCH_FILE, InputError, UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
-from callgauge.live.privacy import public_address
 from callgauge.messages import msg
+from callgauge.privacy.credentials import public_address
 from callgauge.runs.machine import available_cores
 from callgauge.speech.recognition import RATE, RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec

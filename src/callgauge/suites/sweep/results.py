@@ -12,13 +12,13 @@ from callgauge.errors import CallgaugeError
 from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
 from callgauge.messages import msg, redacted
+from callgauge.privacy.conversation import masker
 from callgauge.privacy.masking import MASK, mask_cell, mask_text, mask_texts
 from callgauge.report import AudioChoice
 from callgauge.runs.contents import AUDIO, name_by_content
 from callgauge.runs.folder import RunWriter
 from callgauge.runs.run import Failure, Record
 from callgauge.runs.summary import metrics_to_json
-from callgauge.scenario.privacy import masker
 from callgauge.suites.calling import digest
 from callgauge.suites.sampling import seeded_for
 from callgauge.suites.sweep.cases import Case

@@ -7,6 +7,7 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from callgauge.degrade import Level, all_axes
+from callgauge.locales import logic
 from callgauge.report.terminal import print_line, print_table
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
@@ -67,7 +68,7 @@ def interval(axis: str, point: Summary, t: Wording) -> str:
 
 
 def error_name(run: Run) -> str:
-    return "CER" if run.language == "ko" else "WER"
+    return str(logic("spoken", run.language).ERROR_RATE)
 
 
 def headline(run: Run, t: Wording) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from callgauge.call import SIDES, Call, Side, Span
+from callgauge.privacy.conversation import mask_lines, masker
 from callgauge.privacy.masking import MASK
 from callgauge.runs.run import Record
-from callgauge.scenario.privacy import mask_lines, masker
 
 
 def whole_turns(silenced: Sequence[Span], began: Sequence[float], call: Call) -> Iterator[Span]:

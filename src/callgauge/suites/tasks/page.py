@@ -5,14 +5,15 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from callgauge.call import Event, Span
+from callgauge.call import Event
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.degrade import PRESETS
 from callgauge.report import AudioChoice, agent_speech
-from callgauge.report.html.clips import ClipWriter, secrets
+from callgauge.report.html.clips import ClipWriter
 from callgauge.report.html.cuts import Cut
 from callgauge.report.html.frame import write_page
-from callgauge.report.html.timeline import Mark, Timeline, drawn, event_mark, timeline
+from callgauge.report.html.live_call import live_timeline
+from callgauge.report.html.timeline import Mark, Timeline, drawn, event_mark
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
 from callgauge.suites.tasks import terminal as words
@@ -97,14 +98,4 @@ def _view(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Timeline |
     for fault in record["faults"][:1]:
         start_s = record["turns"][fault["turn"]].get("start_s", call.duration_s)
         marks.append(Mark(start_s, start_s, t(f"fault.{fault['kind']}"), "bad"))
-    window, silenced = Span(0, call.duration_s), secrets(record["masked"])
-    playback = tapes.of_files([run.folder / record["source"]], window, silenced)
-    return timeline(
-        call,
-        marks,
-        window,
-        silenced=silenced,
-        playback=playback,
-        events=record["events"],
-        live=True,
-    )
+    return live_timeline(run, record, marks, tapes)

@@ -11,9 +11,9 @@ from callgauge.degrade import PRESETS
 from callgauge.errors import UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
 from callgauge.live.clock import Clock
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import Dial
 from callgauge.messages import joined, msg
+from callgauge.privacy.credentials import public_address
 from callgauge.scenario import Scenario
 from callgauge.scenario.pack import load_for_run, tasks_of
 from callgauge.scenario.world import World

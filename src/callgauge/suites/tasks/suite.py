@@ -10,9 +10,9 @@ from typing import Any
 from callgauge.errors import UsageError
 from callgauge.live import clock
 from callgauge.live.agent import TextAgent
-from callgauge.live.privacy import public_address
 from callgauge.live.transport import LineFault
 from callgauge.messages import msg
+from callgauge.privacy.credentials import public_address
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter, open_run
 from callgauge.runs.gates import parse_gates

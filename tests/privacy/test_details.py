@@ -4,6 +4,7 @@ import pytest
 
 from callgauge.call import Call, Span, Track, Word
 from callgauge.language.words import QuickPattern
+from callgauge.privacy.conversation import mask_lines, masker
 from callgauge.privacy.masking import (
     mask_call,
     mask_cell,
@@ -12,7 +13,6 @@ from callgauge.privacy.masking import (
     names_in,
     screen,
 )
-from callgauge.scenario.privacy import mask_lines, masker
 
 
 def lines(talk):

@@ -1,6 +1,6 @@
 import pytest
 
-from callgauge.live.privacy import address_secrets, public_address, scrub
+from callgauge.privacy.credentials import address_secrets, public_address, scrub
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,13 @@ from typing import Any
 from callgauge.call import Language
 from callgauge.grading import JudgeSpec
 from callgauge.grading.judge import Line
+from callgauge.privacy.conversation import mask_lines, masker
 from callgauge.privacy.masking import mask_label
 from callgauge.report.exports import Exports, write_junit
 from callgauge.runs.executor import Progress
 from callgauge.runs.folder import RunWriter, open_run
 from callgauge.runs.gates import GateResult, parse_gates
 from callgauge.runs.run import Failure, Record
-from callgauge.scenario.privacy import mask_lines, masker
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""`degrade`: write one degraded copy of a file."""
