@@ -3,6 +3,7 @@
 import io
 import re
 import wave
+from base64 import b64encode
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -39,6 +40,20 @@ COUNT_SOUND = """
       }
     };
 """
+# Chromium's fake microphone has a clock of its own, so a busy machine tears its sound. Where the
+# words matter, the page opens that microphone but hears a sound on the clock of its own context.
+UNTORN = """(base64, sampleRate) => {
+    const pcm = new Int16Array(Uint8Array.from(atob(base64), (c) => c.charCodeAt()).buffer);
+    AudioContext.prototype.createMediaStreamSource = function (stream) {
+      if (stream.getAudioTracks()[0].readyState !== "live") throw new Error("no microphone");
+      const buffer = new AudioBuffer({ length: pcm.length, sampleRate });
+      buffer.copyToChannel(Float32Array.from(pcm, (sample) => sample / 32768), 0);
+      const loopStart = buffer.duration - 0.1; // Its last silence goes on.
+      const source = new AudioBufferSourceNode(this, { buffer, loop: true, loopStart });
+      source.start();
+      return source;
+    };
+}"""
 
 
 def tone(seconds):
@@ -51,22 +66,14 @@ def tone(seconds):
 
 
 @pytest.fixture(scope="module")
-def sound(tmp_path_factory):
-    return tmp_path_factory.mktemp("microphone") / "answer.wav"
-
-
-@pytest.fixture(autouse=True)
-def english(sound):
-    audio.write(sound, ANSWER, RATE)
-
-
-@pytest.fixture(scope="module")
-def browser(sound):
-    """A browser whose microphone, each time that it is opened, hears the file `sound`."""
+def browser(tmp_path_factory):
+    """A browser whose microphone, each time that it is opened, hears `ANSWER`."""
     from playwright.sync_api import sync_playwright
 
     if find_chromium() is None:
         pytest.skip("no browser on PATH")
+    sound = tmp_path_factory.mktemp("microphone") / "answer.wav"
+    audio.write(sound, ANSWER, RATE)
     flags = (
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",
@@ -76,18 +83,18 @@ def browser(sound):
         yield browser
 
 
-def speak(page, tries=3):
-    """A busy machine tears the fake microphone's sound, so it may have to be said again."""
+def play_into_microphone(page, samples):
+    """Each recording hears exactly `samples`, however busy the machine is."""
+    page.add_init_script(COUNT_SOUND)
+    page.add_init_script(f"({UNTORN})('{b64encode(pcm.encode(samples)).decode()}', {RATE})")
+
+
+def speak(page):
     expect(page.locator(".microphone")).to_have_text("Done speaking")
-    page.wait_for_function(f"() => window.recordedS > {LEAD_S + 3.7}")  # To "… service line."
+    page.wait_for_function(f"() => window.recordedS > {LEAD_S + len(SPEECH) / RATE}")
     page.keyboard.press("Enter")
-    alert = page.get_by_role("alert")
-    expect(alert).to_contain_text(re.compile("Correct anything|No words"))
+    expect(page.get_by_role("alert")).to_contain_text("Correct anything")
     page.evaluate("window.recordedS = 0")
-    if "No words" in alert.inner_text():
-        assert tries > 1
-        press(page, "Speak")
-        speak(page, tries - 1)
 
 
 def test_a_spoken_conversation(page, folder, judge, monkeypatch):
@@ -103,14 +110,14 @@ def test_a_spoken_conversation(page, folder, judge, monkeypatch):
             folder, judge=judge, recognizer=whisper, voice=VoiceSpec(endpoint=voice.url, name="a")
         ) as url,
     ):
-        page.add_init_script(COUNT_SOUND)
+        play_into_microphone(page, ANSWER)
         page.add_init_script("localStorage['callgauge.1.settings'] = '{\"voice\": \"server\"}'")
         with page.expect_response("**/api/say"):
             start(page, url)
         press(page, "Speak")
         speak(page)
         heard = page.input_value("#answer")
-        assert "customer service" in heard.lower()
+        assert "customer service line" in heard.lower() and "help you today" in heard
         with page.expect_response("**/api/say") as long_line:
             page.keyboard.type(" It comes on Friday.\n")
 
@@ -134,13 +141,12 @@ def test_a_spoken_conversation(page, folder, judge, monkeypatch):
     assert stored == []
 
 
-def test_a_korean_answer_is_heard_and_graded(page, folder, judge, sound):
+def test_a_korean_answer_is_heard_and_graded(page, folder, judge):
     # "이번 주말에 방이 있습니까?"
     clip = dataset("deeply-korean-read") / "audio/sub100100a00063.wav"
-    audio.write(sound, np.pad(audio.read(clip, RATE)[0][0], RATE // 2), RATE)
+    play_into_microphone(page, np.pad(audio.read(clip, RATE)[0][0], RATE // 2))
     (folder / "예약.csv").write_text("질문,항목,내용\n언제가 좋을까요?,날짜,이번 주말\n", "utf-8")
     with running(folder, judge=judge, recognizer=RecognizerSpec("base"), language="ko") as url:
-        page.add_init_script(COUNT_SOUND)
         page.add_init_script("localStorage['callgauge.1.settings'] = '{\"voice\": \"off\"}'")
         start(page, url, "예약")
         page.click(".microphone")
