@@ -136,6 +136,15 @@ def test_a_turn_taking_fault_lowers_turn_taking_and_is_named(tmp_path, fault, sk
     assert failed or skill != "waits"
 
 
+def test_a_stop_just_after_a_backchannel_has_ended_is_no_holding(tmp_path, monkeypatch):
+    def after_slow_stt(cascade):
+        return cascade._hearing.silence_s >= 0.7 or cascade._hearing.speech_s >= 1.3
+
+    monkeypatch.setattr(Cascade, "_interrupted", after_slow_stt)
+    holds = call(tmp_path, StandIn, trials=2).summary["holds_pass_rate"]
+    assert holds["count"] == 0 < holds["of"]
+
+
 def test_mishearing_on_bad_lines_lowers_robustness_and_the_page_shows_it(tmp_path, page):  # noqa: F811
     def mishears(text, line):
         return text.replace("nine", "five") if line.effects else text

@@ -67,7 +67,9 @@ def measure_call(call: Call, phone: PhoneCall, recording: Recording) -> Measurem
         return any(start < event.end_s and event.start_s < end for start, end in phone.kept_waiting)
 
     def known(event: Event) -> Event:
-        stop_s = stop_within(event, LIMITS.false_barge_in_s)
+        # An agent that waits for the words of a backchannel stops only after it has ended.
+        heard_s = event.length_s if event.speaker == "customer" else 0.0
+        stop_s = stop_within(event, heard_s + LIMITS.false_barge_in_s)
         if event.speaker == "customer" and stop_s is not None:
             return Event("false_barge_in", event.start_s, stop_s, certain=True, cause="backchannel")
         if event.kind == "false_barge_in" and stop_s is None and had_finished(event):
