@@ -12,6 +12,7 @@ from callgauge.live import clock
 from callgauge.live.line import Line
 from callgauge.live.transport import Dial
 from callgauge.speech.activity import detect
+from callgauge.suites.replay import saved
 from callgauge.suites.replay.player import Player
 from callgauge.suites.replay.script import script_of
 from callgauge.suites.replay.sound import recorded_sounds, synthetic_sounds
@@ -73,6 +74,14 @@ CUES = {
 def test_each_line_has_its_cue(more, cue):
     first, last = script(GREETING, ASKED, *more).customer
     assert (first.cue, (last.cue, last.aside)) == ("after", cue)
+
+
+def test_a_saved_test_keeps_the_silences_within_the_agents_turns(tmp_path):
+    stopped = [("agent", 7.0, 9.0, "Your balance is"), ("agent", 10.2, 12.0, "forty dollars.")]
+    found = script(GREETING, ASKED, *stopped, ("customer", 8.8, 9.2, "Okay."))
+    assert [(turn.start, turn.end) for turn in found.agent] == [(0.2, 2.2), (7.0, 12.0)]
+    [test] = saved.tests_in(saved.write(found, "a", tmp_path, FakeVoice()))
+    assert test.read().to_call("a").agent.speech == ((0.2, 2.2), (7.0, 9.0), (10.2, 12.0))
 
 
 def test_only_a_noise_that_could_disturb_is_kept():

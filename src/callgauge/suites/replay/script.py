@@ -56,9 +56,14 @@ class Line(_Timed, frozen=True):
 
 
 class Turn(_Timed, frozen=True):
-    """A turn of the original agent's."""
+    """A turn of the original agent's.
+
+    Attributes:
+        pauses: When it fell silent within the turn, as after a false stop. They are only drawn.
+    """
 
     text: str = ""
+    pauses: tuple[tuple[Seconds, Seconds], ...] = ()
 
 
 class Fault(_Timed, frozen=True):
@@ -103,13 +108,17 @@ class Script(_Part, frozen=True):
         """The original's timeline, as far as a script keeps it."""
         spoken = [line for line in self.customer if line.kind == "speech"]
         sounds = (Sound(s.start, s.end, s.kind) for s in self.customer if s.kind != "speech")
-        customer, agent = _track(spoken, tuple(sounds)), _track(self.agent)
+        pauses = spans.merge(pause for turn in self.agent for pause in turn.pauses)
+        customer, agent = _track(spoken, tuple(sounds)), _track(self.agent, pauses=pauses)
         return Call(call_id, self.duration_s, customer, agent, self.language)
 
 
-def _track(said: Sequence[Line | Turn], sounds: tuple[Sound, ...] = ()) -> Track:
+def _track(
+    said: Sequence[Line | Turn], sounds: tuple[Sound, ...] = (), pauses: tuple[Span, ...] = ()
+) -> Track:
     words = tuple(Word(each.start, each.end, each.text) for each in said)
-    return Track(spans.merge(w[:2] for w in words), tuple(w for w in words if w.text), sounds)
+    speech = spans.subtract(spans.merge(w[:2] for w in words), pauses)
+    return Track(speech, tuple(w for w in words if w.text), sounds)
 
 
 def faults_in(events: Sequence[Event]) -> tuple[Fault, ...]:
@@ -146,7 +155,11 @@ def _turns(call: Call, events: Sequence[Event], end_s: float) -> tuple[Turn, ...
     )
     turns = [Span(group[0].start, group[-1].end) for group in groups]
     texts = _texts(call.agent, turns)
-    return tuple(Turn(*_rounded(*turn), text) for turn, text in zip(turns, texts, strict=True))
+    pauses = (spans.subtract([turn], call.agent.speech) for turn in turns)
+    return tuple(
+        Turn(*_rounded(*turn), text, tuple(_rounded(*pause) for pause in within))
+        for turn, text, within in zip(turns, texts, pauses, strict=True)
+    )
 
 
 def _lines(call: Call, end_s: float) -> list[Line]:
