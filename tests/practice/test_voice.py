@@ -142,19 +142,21 @@ def test_a_spoken_conversation(page, folder, judge, monkeypatch):
 
 
 def test_a_korean_answer_is_heard_and_graded(page, folder, judge):
-    # "이번 주말에 방이 있습니까?"
-    clip = dataset("deeply-korean-read") / "audio/sub100100a00063.wav"
+    # "6시에 저희 집으로 오세요."
+    clip = dataset("deeply-korean-read") / "audio/sub100100a00078.wav"
     play_into_microphone(page, np.pad(audio.read(clip, RATE)[0][0], RATE // 2))
-    (folder / "예약.csv").write_text("질문,항목,내용\n언제가 좋을까요?,날짜,이번 주말\n", "utf-8")
+    (folder / "예약.csv").write_text("질문,항목,내용\n어디로 갈까요?,장소,집으로 오세요\n", "utf-8")
     with running(folder, judge=judge, recognizer=RecognizerSpec("base"), language="ko") as url:
         page.add_init_script("localStorage['callgauge.1.settings'] = '{\"voice\": \"off\"}'")
         start(page, url, "예약")
         page.click(".microphone")
         page.wait_for_function("() => window.recordedS > 3")
         page.keyboard.press("Enter")
-        expect(page.locator("#answer")).to_have_value(re.compile("이번 주말"))
+        expect(page.locator("#answer")).to_have_value(re.compile("집으로 오세요"))
         page.keyboard.press("Enter")
-        expect(page.locator(".feedback .chip")).to_have_text("✓ 날짜")
+        # Only the customer's next line settles that it was an answer.
+        expect(lines(page)).to_have_count(2)
+        expect(page.locator(".feedback .chip")).to_have_text("✓ 장소")
 
 
 def test_a_recording_outlasts_the_server_and_the_page(page, folder, judge):
