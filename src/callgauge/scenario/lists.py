@@ -2,6 +2,8 @@
 
 import re
 
+from callgauge.locales import any_of
+
 # Lists of words that must not be said, and of words that must be. Were several items read as
 # one, the first kind would never catch anything.
 FORBIDDEN = ("never_say", "never_tell")
@@ -9,9 +11,12 @@ PRESCRIBED = ("must_say", "tell")
 # Lists of sentences, which may run over several lines.
 SENTENCES = ("alternatives", "hints", "wants", "asked_by")
 
+_LETTER, _SENTENCE_END, _JOINED, _TERM = (
+    any_of("scenario", f"typed_list.{key}") for key in ("letter", "sentence_end", "joined", "term")
+)
 _MARK = r"[•·ㆍ‧▪■□○●◦▶▷※①-⑳]"
 _NUMBERING = r"\(?\d{1,2}[.)](?!\d)"
-_LETTERING = r"\(?[가나다라마바사아자차카타파하a-h][.)]\s"
+_LETTERING = rf"\(?{_LETTER}[.)]\s"
 # Excel puts = or ' before a dash.
 _BULLET = re.compile(rf"\s*(?:['=]?[-–—－*+]|{_MARK}|{_NUMBERING}|{_LETTERING})\s*")
 _NEXT_BULLET = re.compile(rf"\s+(?:[-–－](?![\d\s])|{_MARK}|{_NUMBERING})\s*")
@@ -19,11 +24,11 @@ _DASH = re.compile(r"\s+[-–－]\s*")
 _QUOTED = r"""\"[^"]+"|“[^”]+”|‘.+?’(?!\w)|'.+?'(?!\w)|「[^」]+」"""
 _ALL_QUOTED = re.compile(rf"(?:(?>{_QUOTED})[\s,;/]*)+")
 # Not the comma of 1,000, nor the slash of 24/7 or A/S.
-_SEPARATOR = re.compile(r"(?<!\d),|,(?!\d{3})|[，、;；|]|\s[/·ㆍ]\s|(?<=[가-힣])[/·ㆍ](?=[가-힣])")
-# Three syllables or more, and no polite ending: "원금 보장", and not "아니요".
-_KOREAN_TERM = re.compile(r"(?:[가-힣\d%] ?){3,}(?<!요)")
+_SEPARATOR = re.compile(
+    rf"(?<!\d),|,(?!\d{{3}})|[，、;；|]|\s[/·ㆍ]\s|(?<={_JOINED})[/·ㆍ](?={_JOINED})"
+)
 # Prescribed words are whole sentences, which have commas of their own.
-_SENTENCE_SEPARATOR = re.compile(r"(?<=[다요.?!])\s*[,;/]|\s[/|]\s")
+_SENTENCE_SEPARATOR = re.compile(rf"(?<={_SENTENCE_END})\s*[,;/]|\s[/|]\s")
 
 
 def has_bullet(line: str) -> bool:
@@ -46,7 +51,7 @@ def read_item(key: str, text: str) -> list[str]:
     if key not in (*FORBIDDEN, *PRESCRIBED):
         return [text]
     parts = _parted(key, text)
-    listed = len(parts) > 2 or all(map(_KOREAN_TERM.fullmatch, parts))
+    listed = len(parts) > 2 or all(re.fullmatch(_TERM, part) for part in parts)
     return parts if len(parts) == 1 or (key == "never_say" and listed) else [text]
 
 
