@@ -1,10 +1,11 @@
-"""Write the telephone-band weights of Silero VAD to `src/callgauge/speech/silero/`.
+"""Write the telephone-band network of Silero VAD to `src/callgauge/speech/silero/`.
 
-    python -m pip install onnx
     python -m pip download --no-deps silero-vad==6.3
     python scripts/extract_detector.py silero_vad-6.3-py3-none-any.whl
 
-The weights are Silero's own 8 kHz model, unchanged but for half precision.
+The weights are Silero's own 8 kHz model, unchanged but for half precision. The graph is ours. It
+starts from spectra, takes many steps of many clips at once, and has matrix products in place of
+convolutions, which over four frames are too small to run well.
 """
 
 import sys
@@ -13,19 +14,88 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 
-TARGET = Path(__file__).resolve().parents[1] / "src/callgauge/speech/silero"
-NAMES = {
-    **{f"encoder.{i}.reparam_conv.weight": f"conv{i}" for i in range(4)},
-    **{f"encoder.{i}.reparam_conv.bias": f"conv{i}_bias" for i in range(4)},
-    "decoder.rnn.weight_ih": "input",
-    "decoder.rnn.bias_ih": "input_bias",
-    "decoder.rnn.weight_hh": "state",
-    "decoder.rnn.bias_hh": "state_bias",
-    "decoder.decoder.2.weight": "output",
-    "decoder.decoder.2.bias": "output_bias",
-}
+from callgauge.speech.network import GRAPH, STEP, WIDTH
+from callgauge.speech.spectrum import BINS
+
+STRIDES = (1, 2, 2, 1)
+# PyTorch's gates are input, forget, cell and output. This is ONNX's order of them.
+GATES = [0, 3, 1, 2]
+
+
+class Graph:
+    """The nodes and constants so far."""
+
+    def __init__(self):
+        self.nodes, self.constants = [], []
+
+    def add(self, kind, *inputs, outputs=(), **attributes):
+        """Add a node, whose inputs are names or constants. Returns its first output's name."""
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        outputs = outputs or [f"{kind}{len(self.nodes)}"]
+        self.nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs[0]
+
+    def _constant(self, value):
+        name, value = f"constant{len(self.constants)}", np.asarray(value)
+        if value.dtype.kind != "f":
+            self.constants.append(numpy_helper.from_array(value.astype(np.int64), name))
+            return name
+        self.constants.append(numpy_helper.from_array(value.astype(np.float16), name))
+        return self.add("Cast", name, to=TensorProto.FLOAT)
+
+
+def convolve(graph, rows, kernel, bias, frames, stride):
+    """A zero-padded convolution of width 3, and its ReLU, on `rows` of `frames` end to end."""
+    outputs, inputs, _ = kernel.shape
+    parts = []
+    for centre in range(0, frames, stride):
+        first, stop = max(centre - 1, 0), min(centre + 2, frames)
+        taps = kernel[:, :, first - centre + 1 : stop - centre + 1].T.reshape(-1, outputs)
+        heard = rows
+        if stop - first < frames:
+            heard = graph.add("Slice", rows, [first * inputs], [stop * inputs], [1])
+        parts.append(graph.add("Relu", graph.add("Gemm", heard, taps, bias)))
+    return graph.add("Concat", *parts, axis=1) if parts[1:] else parts[0]
+
+
+def build(weights):
+    """The model that `speech.network` runs."""
+    graph, frames = Graph(), STEP
+    rows = graph.add("Reshape", "spectra", [-1, STEP * BINS])
+    for layer, stride in enumerate(STRIDES):
+        kernel, bias = (weights[f"encoder.{layer}.reparam_conv.{n}"] for n in ("weight", "bias"))
+        rows = convolve(graph, rows, kernel, bias, frames, stride)
+        frames //= stride
+    shape = graph.add("Shape", "spectra", end=2)
+    steps = graph.add("Reshape", rows, graph.add("Concat", shape, [WIDTH], axis=0))
+    lstm = {
+        name: weights[f"decoder.rnn.{name}"].reshape(4, WIDTH, -1)[GATES].reshape(1, 4 * WIDTH, -1)
+        for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+    }
+    biases = np.hstack([lstm["bias_ih"], lstm["bias_hh"]])[..., 0]
+    states = graph.add(
+        "LSTM",
+        *(steps, lstm["weight_ih"], lstm["weight_hh"], biases, "", "hidden", "cell"),
+        outputs=["states", "new_hidden", "new_cell"],
+        hidden_size=WIDTH,
+    )
+    states = graph.add("Relu", graph.add("Reshape", states, [-1, WIDTH]))
+    output, bias = (weights[f"decoder.decoder.2.{name}"] for name in ("weight", "bias"))
+    logits = graph.add("Gemm", states, output.reshape(WIDTH, 1), bias)
+    graph.add("Sigmoid", graph.add("Reshape", logits, [-1]), outputs=["chances"])
+
+    def described(**shapes):
+        return [helper.make_tensor_value_info(n, TensorProto.FLOAT, s) for n, s in shapes.items()]
+
+    memory = (1, "clips", WIDTH)
+    inputs = described(spectra=("steps", "clips", STEP * BINS), hidden=memory, cell=memory)
+    outputs = described(chances=("rows",), new_hidden=memory, new_cell=memory)
+    return helper.make_model_gen_version(
+        helper.make_graph(graph.nodes, "vad", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 17)],
+    )
 
 
 def tensors(graph):
@@ -40,12 +110,17 @@ def main(wheel):
     with zipfile.ZipFile(wheel) as archive:
         model = onnx.load_from_string(archive.read("silero_vad/data/silero_vad.onnx"))
         licence = next(name for name in archive.namelist() if name.endswith("LICENSE"))
-        TARGET.mkdir(exist_ok=True)
-        (TARGET / "LICENSE").write_bytes(archive.read(licence))
-    found = {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors(model.graph)}
-    weights = {ours: found[f"8k/{theirs}"].astype(np.float16) for theirs, ours in NAMES.items()}
-    np.savez(TARGET / "weights.npz", **weights)
+        GRAPH.with_name("LICENSE").write_bytes(archive.read(licence))
+    ours = build(
+        {
+            tensor.name.removeprefix("8k/"): numpy_helper.to_array(tensor)
+            for tensor in tensors(model.graph)
+            if tensor.name.startswith("8k/")
+        }
+    )
+    onnx.checker.check_model(ours, full_check=True)
+    onnx.save(ours, GRAPH)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(Path(sys.argv[1]))
