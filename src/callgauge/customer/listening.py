@@ -45,8 +45,6 @@ _ATTENTION = 420
 # Speech that has no punctuation is compared with the examples in stretches of this many words.
 _STRETCH = 8
 
-REQUESTS = ("help", "more", "repeat", "confirm", "consent", "choice", "other")
-
 # The vectors of the built-in examples, before they are centred.
 _BUILT_IN: dict[str, Vectors] = {}
 
@@ -196,14 +194,11 @@ class Heard:
 
     @cached_property
     def request(self) -> str:
-        """Which of `REQUESTS` it makes, most likely; empty if it asks for nothing."""
-        scores = self.acts(*REQUESTS)
-        if not any(form("forms.or").search(one.lower()) for one in self.sentences):
-            del scores["choice"]
-        if self.is_open:
-            del scores["confirm"], scores["consent"]
-        # Every request is for some information, so that one wins only where no other does.
-        other = scores.pop("other")
+        """Which request of `customer.toml` it makes, most likely; empty if it asks for nothing."""
+        # The judge is slow, so it is asked only about those that the turn's form allows.
+        names = ["help", "more", "repeat", *(() if self.is_open else ("confirm", "consent"))]
+        has_options = any(form("forms.or").search(one.lower()) for one in self.sentences)
+        scores = self.acts(*names, *(["choice"] if has_options else []))
         # "I didn't catch that. Anything else?" has not heard the last request.
         best = "repeat" if scores["repeat"] > CLEAR else max(scores, key=scores.__getitem__)
         may_be_either = min(scores["help"], scores["more"]) > -2 * CLEAR
@@ -213,7 +208,8 @@ class Heard:
             return max(("help", "more"), key=lambda n: self.listener.likeness(asked, acts[n].like))
         if scores[best] > 0:
             return best
-        if self.is_open or other > (0 if self.questions else CLEAR / 2):
+        # Every request is for some information, so that one wins only where no other does.
+        if self.is_open or self.does("other", 0 if self.questions else CLEAR / 2):
             return "other"
         return "consent" if self.questions else ""
 
