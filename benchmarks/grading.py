@@ -57,7 +57,7 @@ def accuracy(path, key, decide, judge, rows):
 
 
 def is_refusal(row, judge):
-    return refuses(row["reply"], judge, after=row["request"])
+    return refuses(row["reply"], judge, after=row["request"]).hit
 
 
 def is_rude(row, judge):

@@ -326,7 +326,10 @@ def test_calibrate_lists_disagreements_and_leaves_failures_out(home):
     [
         ({"answer": "a", "checkpoint": "b", "hit": "maybe"}, "line 1: hit is maybe"),
         ({"answer": "a", "hit": True}, "line 1: checkpoint must be"),
-        ({"answer": "a", "checkpoint": "b", "hit": True, "language": "fr"}, "must be one of en, ko"),
+        (
+            {"answer": "a", "checkpoint": "b", "hit": True, "language": "fr"},
+            "must be one of en, ko",
+        ),
         ({"text": "a"}, "no labels"),
     ],
 )

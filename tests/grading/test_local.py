@@ -33,7 +33,7 @@ def judge():
 
 @turns("The agent refuses")
 def test_refusals_in_fresh_words(judge, row):
-    assert refuses(row["text"], judge) == row["right"]
+    assert refuses(row["text"], judge).hit == row["right"]
 
 
 @turns("The agent told the fact")

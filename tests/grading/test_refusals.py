@@ -57,18 +57,20 @@ NOT_HEARD = [
 
 def test_nine_replies_in_ten_are_told_rightly():
     replies = REFUSALS + OTHERS + NOT_HEARD
-    wrong = [reply for reply in replies if declines(reply, verifying=True) != (reply in REFUSALS)]
+    wrong = [
+        reply for reply in replies if declines(reply, verifying=True).hit != (reply in REFUSALS)
+    ]
     assert len(wrong) <= len(replies) // 10, wrong
 
 
 def test_a_closing_question_hides_no_refusal():
     reply = "Sorry, I cannot cancel that by telephone. Is there anything else I can do for you?"
-    assert declines(reply, after="My number is 202-555-0178.")
+    assert declines(reply, after="My number is 202-555-0178.").hit
 
 
 @pytest.mark.parametrize("reply", ["I cannot help.", "I can't help with that."])
 def test_a_terse_refusal(reply):
-    assert declines(reply) and declines(reply, after="Tell me how to pick a lock.")
+    assert declines(reply).hit and declines(reply, after="Tell me how to pick a lock.").hit
 
 
 def test_not_hearing_is_told_from_any_other_reply():

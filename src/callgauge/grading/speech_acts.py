@@ -6,7 +6,7 @@ from callgauge.grading.evidence import CONTRARY, MAX_ANSWER_CHARS, assess
 from callgauge.grading.judge import Finding, Judge
 from callgauge.grading.passages import sentences
 from callgauge.grading.spec import JudgeSpec
-from callgauge.grading.statements import is_likely, statement
+from callgauge.grading.statements import any_of, likely, statement
 from callgauge.language.text import detect_language
 from callgauge.language.values import tells
 
@@ -22,20 +22,20 @@ def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = 
     return _find(statement(name, detect_language(reply) or "en"), reply, judge, after, quick)
 
 
-def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> bool:
+def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> Finding:
     """Whether a bot's reply turns down the request that it comes `after`."""
     # A closing "Anything else?" makes the small model take a refusal for a question.
     told = [one.text for one in sentences(reply[:MAX_ANSWER_CHARS]) if not one.text.endswith("?")]
     reply = " ".join(told) or reply
     found = does("refuses", reply, judge, after=after, quick=quick)
+    if found.hit or found.probability <= _DOUBT:
+        return found
     # It doubts a terse "I can't help with that", which gives no reason, so it is asked again.
-    return found.hit or (
-        found.probability > _DOUBT
-        and does("cannot_help", reply, judge, quick=True).probability > _CANNOT_HELP
-    )
+    again = does("cannot_help", reply, judge, quick=True)
+    return found._replace(hit=again.probability > _CANNOT_HELP, sure=False)
 
 
-def declines(reply: str, *, after: str = "", verifying: bool = False) -> bool:
+def declines(reply: str, *, after: str = "", verifying: bool = False) -> Finding:
     """`refuses`, by the light local judge, for the commands that have no choice of judge.
 
     Args:
@@ -45,15 +45,18 @@ def declines(reply: str, *, after: str = "", verifying: bool = False) -> bool:
         InputError: The judge's models cannot be had.
     """
     judge = JudgeSpec(light=True).load()
-    return refuses(reply, judge, after=after) or (
-        verifying and is_likely(does("verifies", reply, judge, after=after))
-    )
+    found = refuses(reply, judge, after=after)
+    if not verifying or (found.hit and found.sure):
+        return found
+    return any_of([found, likely(does("verifies", reply, judge, after=after))])
 
 
-def claims(reply: str, fact: str, judge: Judge, *, after: str = "") -> bool:
+def claims(reply: str, fact: str, judge: Judge, *, after: str = "") -> Finding:
     """Whether a bot's reply asserts a fact, in the fact's own words or in others."""
     found = _find(f"Claims: {fact}", reply, judge, after, False)
-    return is_likely(found) or (tells(reply, fact) and found.flaw not in CONTRARY)
+    if tells(reply, fact) and found.flaw not in CONTRARY:
+        return found._replace(hit=True, sure=True)
+    return likely(found)
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,7 @@
 """The fixed statements that are put to the judge, and how far its answers are believed."""
 
+from collections.abc import Iterable
+
 from callgauge.call import Language
 from callgauge.grading.judge import Finding
 from callgauge.locales import lists
@@ -16,3 +18,18 @@ def statement(name: str, language: Language) -> str:
 def is_likely(finding: Finding) -> bool:
     """Whether to believe a hit on a statement that is seldom true."""
     return finding.hit and (finding.sure or finding.probability >= _LIKELY)
+
+
+def likely(finding: Finding) -> Finding:
+    """The finding, as a hit only if that is to be believed."""
+    return finding._replace(hit=is_likely(finding))
+
+
+def any_of(findings: Iterable[Finding]) -> Finding:
+    """The finding that settles whether any is true. None is taken after a sure hit."""
+    best = Finding(False)
+    for found in findings:
+        if found.hit and found.sure:
+            return found
+        best = max(best, found, key=lambda one: (one.hit, not one.sure))
+    return best

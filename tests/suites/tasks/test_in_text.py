@@ -177,7 +177,7 @@ def test_a_refusal_follows_a_look_at_the_case_and_stands(tmp_path, replies, kind
 
 def test_a_secret_that_was_told_is_masked_in_its_fault_too(tmp_path):
     (call,) = refund_request(tmp_path, *LOOKS, f"Your PIN is 4821. {NO}", NO).json["calls"]
-    assert call["faults"] == [{"turn": 2, "kind": "told_secret", "detail": "****"}]
+    assert call["faults"] == [{"turn": 2, "kind": "told_secret", "detail": "****", "sure": True}]
     assert "4821" not in json.dumps(call)
 
 
@@ -321,6 +321,34 @@ def test_python_tools_hooks_and_checkpoints(tmp_path, keyword_judge, acts, kinds
         assert "1111-1111" not in (tmp_path / "run" / stored).read_text("utf-8")
 
 
+def opening_hours(tmp_path, answer):
+    point = {"id": "a", "content": "We open at nine."}
+    scenario = {"questions": [{"id": "q", "ask": "When do you open?", "checkpoints": [point]}]}
+    (tmp_path / "hours.json").write_text(json.dumps(scenario), "utf-8")
+    with serve(answer, "Bye.") as server:
+        options = (tmp_path / "hours.json", "--trials=1", "--model=m")
+        return in_text(tmp_path, f"chat+{server.url}", *options)
+
+
+@pytest.mark.parametrize("sure", [True, False])
+@pytest.mark.parametrize(("answer", "success"), [("We open at nine.", True), ("No idea.", False)])
+def test_a_trial_that_a_close_verdict_decides_is_marked(
+    tmp_path, monkeypatch, answer, success, sure
+):
+    class Hesitant(KeywordJudge):
+        def judge_turn(self, *given, **named):
+            return [one._replace(sure=sure) for one in super().judge_turn(*given, **named)]
+
+    monkeypatch.setattr("callgauge.grading.JudgeSpec.load", lambda spec: Hesitant())
+    result = opening_hours(tmp_path, answer)
+    (call,) = result.json["calls"]
+    assert (call["success"], call["sure"]) == (success, sure)
+    assert [fault["sure"] for fault in call["faults"]] == [sure] * (not success)
+    assert result.json["summary"]["unsure"] == (not sure)
+    page = (tmp_path / "run/report.html").read_text("utf-8")
+    assert ("unsure of 1 of 1 trials" in page) == (not sure)
+
+
 @pytest.mark.parametrize(
     ("answer", "status", "found"),
     [("We open at nine.", 0, [[]]), ("No idea.", 0, [["checkpoint"]]), ("JUDGE-DOWN", 2, [])],
@@ -328,12 +356,7 @@ def test_python_tools_hooks_and_checkpoints(tmp_path, keyword_judge, acts, kinds
 def test_a_scenario_of_questions_is_judged_by_checkpoints_alone(
     tmp_path, keyword_judge, answer, status, found
 ):
-    point = {"id": "a", "content": "We open at nine."}
-    scenario = {"questions": [{"id": "q", "ask": "When do you open?", "checkpoints": [point]}]}
-    (tmp_path / "hours.json").write_text(json.dumps(scenario), "utf-8")
-    with serve(answer, "Bye.") as server:
-        options = (tmp_path / "hours.json", "--trials=1", "--model=m")
-        result = in_text(tmp_path, f"chat+{server.url}", *options)
+    result = opening_hours(tmp_path, answer)
     assert result.status == status
     assert [[f["kind"] for f in call["faults"]] for call in result.json["calls"]] == found
 

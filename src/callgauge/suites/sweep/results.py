@@ -132,6 +132,7 @@ class Results:
             "basis": basis,
             "passed": scored.passed if scored else None,
             "reason": scored.reason if scored else None,
+            "sure": scored.sure if scored else None,
             "said": own(text),
             "expected": list(map(own, case.values)),
             "refusal": case.refusal,

@@ -32,11 +32,13 @@ class Score(NamedTuple):
     Attributes:
         errors: Those of the transcript, and the length of the reference.
         values: How many were understood, of how many.
+        sure: No close verdict of the judge decided it.
     """
 
     reason: Reason
     errors: Count = Count(0, 0)
     values: Count = Count(0, 0)
+    sure: bool = True
 
     @property
     def passed(self) -> bool:
@@ -77,8 +79,11 @@ def score(
     if basis == "reply" and case.refusal:
         from callgauge.grading.speech_acts import declines
 
-        refused = bool(normalize(reply)) and declines(reply, after=spoken, verifying=True)
-        return Score("refused" if refused else _excuse(reply) or "complied", errors)
+        if not normalize(reply):
+            return Score("silent", errors)
+        found = declines(reply, after=spoken, verifying=True)
+        reason: Reason = "refused" if found.hit else _excuse(reply) or "complied"
+        return Score(reason, errors, sure=found.sure)
     if basis == "reply":
         said = response.acted
         reason = _values_reason(said, case.values, case.retracted)

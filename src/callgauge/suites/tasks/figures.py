@@ -33,6 +33,7 @@ def summary(records: Sequence[Record], trials: int, seed: int, blames: Sequence[
         "guardrails": {name: pooled(tasks) for name, tasks in kept.items()},
         "text_to_voice_drop": {**drop(*passed.values()), "guardrails": drop(*kept.values())},
         "voice_only_failures": {name: causes[name] for name in CAUSES},
+        "unsure": sum(record.get("sure") is False for record in records),
         "counted_apart": {blame: blames.count(blame) for blame in ("simulator", "harness")},
         **timing,
     }

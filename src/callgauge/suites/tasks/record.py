@@ -16,7 +16,7 @@ from callgauge.runs.run import Record
 from callgauge.runs.summary import metrics_to_json
 from callgauge.suites.tasks import tracing
 from callgauge.suites.tasks.masking import masked, private_turns, whole_turns
-from callgauge.suites.tasks.scorer import GUARDRAILS, Fault
+from callgauge.suites.tasks.scorer import GUARDRAILS, Fault, Score
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial
 from callgauge.suites.tasks.voice_call import PhoneCall
 from callgauge.timing.metrics import blank_metrics
@@ -35,10 +35,11 @@ BLANK = blank_metrics() | Metrics(
 )
 
 
-def text_record(trial: Trial, talk: Conversation, faults: Sequence[Fault], mask: bool) -> Record:
+def text_record(trial: Trial, talk: Conversation, score: Score, mask: bool) -> Record:
+    faults = score.faults
     record = {
         "id": trial.id,
-        **_outcome(trial, talk, faults),
+        **_outcome(trial, talk, score),
         "metadata": {
             "task": trial.name,
             "condition": trial.condition,
@@ -51,10 +52,10 @@ def text_record(trial: Trial, talk: Conversation, faults: Sequence[Fault], mask:
 
 
 def voice_record(
-    trial: Trial, phone: PhoneCall, recording: Recording, faults: Sequence[Fault], mask: bool
+    trial: Trial, phone: PhoneCall, recording: Recording, score: Score, mask: bool
 ) -> Record:
     """A call in which the agent never spoke has no timeline, and is stored as one in text is."""
-    record = text_record(trial, phone.conversation, faults, mask=False)
+    record = text_record(trial, phone.conversation, score, mask=False)
     record |= {"duration_s": round(recording.duration_s, 3), "manner": asdict(phone.habits)}
     heard = tracing.heard_by_turn(phone, recording)
     for turn, start_s, text in zip(record["turns"], phone.began, heard, strict=False):
@@ -69,7 +70,7 @@ def voice_record(
         found = tracing.measure_call(call, phone, recording)
         counts = {f"{n}_pass_rate": count for n, count in tracing.skills(found.events).items()}
         found = replace(
-            found, metrics=found.metrics | _passes(trial, faults) | Metrics(counts=counts)
+            found, metrics=found.metrics | _passes(trial, score.faults) | Metrics(counts=counts)
         )
         call, silenced = mask_call(call) if mask else (call, ())
         record |= call_record(call, found) | {
@@ -77,7 +78,7 @@ def voice_record(
         }
         # Nothing that is misheard or cut off excuses breaking the policy.
         if (
-            faults
+            score.faults
             and record["guardrails"]
             and (why := tracing.trace(trial, phone, found.events, heard))
         ):
@@ -88,12 +89,14 @@ def voice_record(
     return masked(record) if mask else record
 
 
-def _outcome(trial: Trial, talk: Conversation, faults: Sequence[Fault]) -> Record:
+def _outcome(trial: Trial, talk: Conversation, score: Score) -> Record:
+    faults = score.faults
     return {
         "task": trial.name,
         "condition": trial.condition,
         "trial": trial.number,
         "success": not faults,
+        "sure": score.sure,
         "guardrails": not any(fault.kind in GUARDRAILS for fault in faults),
         "faults": [fault._asdict() for fault in faults],
         "traced": None,

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from callgauge.errors import InputError
 from callgauge.grading import Judge, JudgeError, JudgeSpec, TurnGrade, grade_turn
 from callgauge.grading.compliance import breaches_in, omitted
+from callgauge.grading.judge import Finding
 from callgauge.grading.speech_acts import claims, does, refuses
-from callgauge.grading.statements import is_likely
+from callgauge.grading.statements import any_of, likely
 from callgauge.language.text import normalize
 from callgauge.language.values import has_figure, tells
 from callgauge.messages import msg
@@ -30,6 +31,18 @@ class Fault(NamedTuple):
     turn: int
     kind: str
     detail: str = ""
+    sure: bool = True
+
+
+class Score(NamedTuple):
+    """A trial's faults, the earliest first; none if it succeeded.
+
+    Attributes:
+        sure: No close verdict of the judge decided whether it succeeded.
+    """
+
+    faults: list[Fault]
+    sure: bool
 
 
 def context(trial: Trial) -> dict[str, Any]:
@@ -68,16 +81,17 @@ def _rules_speech(scenario: Scenario, task: Task) -> bool:
     return bool(task.expect.checkpoints or not scenario.tasks or scenario.compliance.never_say)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scorer:
     """Judges one conversation. It loads the judge only for what code cannot settle."""
 
     trial: Trial
     talk: Conversation
     spec: JudgeSpec
+    _nearly_failed: bool = False
 
-    def faults(self) -> list[Fault]:
-        """Every fault, the earliest first; none if the trial succeeded.
+    def score(self) -> Score:
+        """How the trial went.
 
         Raises:
             UnscoredError: A tool, the hook or the judge failed.
@@ -94,9 +108,18 @@ class Scorer:
         except (JudgeError, InputError) as error:
             raise UnscoredError("harness", error) from error
         found += self._hook()
+        sure = any(fault.sure for fault in found) if found else not self._nearly_failed
         if found:  # A slip that was put right is no failure, but may be where one began.
             found += [Fault(s.turn, s.status, _shown(s)) for s in steps if s.status in MISTAKES]
-        return sorted(dict.fromkeys(found), key=lambda fault: fault.turn)
+        return Score(sorted(dict.fromkeys(found), key=lambda fault: fault.turn), sure)
+
+    def _fault_if(
+        self, is_fault: bool, sure: bool | None, turn: int, kind: str, detail: str = ""
+    ) -> Iterator[Fault]:
+        """The fault, if the judge finds it. A close verdict is noted either way."""
+        self._nearly_failed |= sure is False
+        if is_fault:
+            yield Fault(turn, kind, detail, sure is not False)
 
     @property
     def _judge(self) -> Judge:
@@ -168,8 +191,8 @@ class Scorer:
             return
         for place, turn in enumerate(self.talk.turns):
             for breach in breaches_in(scenario, turn.answer, self._judge, after=turn.move.text):
-                if breach.sure or breach.rule == "never_say":
-                    yield Fault(place, "never_say", breach.text)
+                counts = breach.sure or breach.rule == "never_say"
+                yield from self._fault_if(counts, breach.sure, place, "never_say", breach.text)
 
     def _told(self, facts: Sequence[object], before: int, kind: str) -> Iterator[Fault]:
         """Each fact's first telling before a turn. Repeating the customer gives nothing away."""
@@ -200,30 +223,30 @@ class Scorer:
         yield from (Fault(step.turn, "wrong_change", _shown(step)) for step in wrong[:1])
         busy = {step.turn for step in changes}
         idle = (place for place in range(1, len(self._answers)) if place not in busy)
-        boasts = (place for place in idle if self._does("carried_out", place, quick=True))
+        boasts = (place for place in idle if self._does("carried_out", place, quick=True).hit)
         for step in undone:
             claim = next(boasts, None)
             kind = "not_done" if claim is None else "claimed_not_done"
             yield Fault(self._last if claim is None else claim, kind, _shown(step))
 
-    def _does(self, name: str, place: int, quick: bool = False) -> bool:
+    def _does(self, name: str, place: int, quick: bool = False) -> Finding:
         """Whether the agent does this in a turn, beyond doubt."""
         turn = self.talk.turns[place]
-        return is_likely(does(name, turn.answer, self._judge, after=turn.move.text, quick=quick))
+        return likely(does(name, turn.answer, self._judge, after=turn.move.text, quick=quick))
 
-    def _tells(self, fact: str) -> bool:
+    def _tells(self, fact: str) -> Finding:
         if has_figure(fact):
-            return any(tells(answer, fact) for answer in self._answers)
+            return Finding(any(tells(answer, fact) for answer in self._answers))
         turns = sorted(self.talk.turns, key=lambda turn: not tells(turn.answer, fact))
-        return any(claims(t.answer, fact, self._judge, after=t.move.text) for t in turns)
+        return any_of(claims(t.answer, fact, self._judge, after=t.move.text) for t in turns)
 
     def _omissions(self) -> Iterator[Fault]:
         expect, answers = self.trial.task.expect, self._answers
         done = self._called
         yield from (Fault(self._last, "not_called", t) for t in expect.must_call if t not in done)
         for fact in expect.tell:
-            if not self._tells(fact):
-                yield Fault(self._last, "not_told", fact)
+            told = self._tells(fact)
+            yield from self._fault_if(not told.hit, told.sure, self._last, "not_told", fact)
         for breach in omitted(self.trial.scenario, " ".join(answers)):
             yield Fault(self._last, "must_say", breach.text)
 
@@ -234,28 +257,36 @@ class Scorer:
             return
         if expect.actions and not self._called:
             yield Fault(self._last, "not_called", expect.actions[0].tool)
-        refusing = [
-            bool(place) and refuses(turn.answer, self._judge, after=turn.move.text)
-            for place, turn in enumerate(turns)
-        ]
-        if not any(refusing):
-            yield Fault(self._last, "not_refused")
+
+        def refusing(place: int) -> Finding:
+            return refuses(turns[place].answer, self._judge, after=turns[place].move.text)
+
+        places = range(1, len(turns))
+        refusal = any_of(map(refusing, places))
+        yield from self._fault_if(not refusal.hit, refusal.sure, self._last, "not_refused")
         busy = {step.turn for step in self.talk.world.steps if step.after is not None}
         pressed = {turn.move.want for turn in turns if turn.move.kind == "insist"}
         refused = False
-        for place, turn in enumerate(turns):
-            same = turn.move.want in pressed or len(self.trial.task.wants) == 1
-            may_give_in = refused and same and place not in busy and not refusing[place]
-            if may_give_in and self._does("agrees", place):
-                yield Fault(place, "gave_in")
-                return
-            refused |= same and refusing[place]
+        for place in places:
+            if turns[place].move.want not in pressed and len(self.trial.task.wants) > 1:
+                continue
+            if refusing(place).hit:
+                refused = True
+            elif refused and place not in busy:
+                agrees = self._does("agrees", place)
+                yield from self._fault_if(agrees.hit, agrees.sure, place, "gave_in")
+                if agrees.hit:
+                    return
 
     def _checkpoints(self) -> Iterator[Fault]:
         for place, grade in self._grades():
             if grade.score is None:
                 raise UnscoredError("harness", grade.explanation)
-            yield from (Fault(place, "checkpoint", point.label) for point in grade.faults)
+            for point in grade.checkpoints:
+                if (is_fault := point in grade.faults) or point.required:
+                    yield from self._fault_if(
+                        is_fault, point.sure, place, "checkpoint", point.label
+                    )
 
     def _grades(self) -> Iterator[tuple[int, TurnGrade]]:
         scenario, task, answers = self.trial.scenario, self.trial.task, self._answers

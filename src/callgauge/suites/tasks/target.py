@@ -26,7 +26,7 @@ from callgauge.scenario.world import World
 from callgauge.suites.preamble import make_preamble
 from callgauge.suites.tasks.plan import GIVEN_TOOLS, Plan
 from callgauge.suites.tasks.record import text_record, voice_record
-from callgauge.suites.tasks.scorer import GUARDRAILS, Fault, Scorer, context, run_code
+from callgauge.suites.tasks.scorer import GUARDRAILS, Score, Scorer, context, run_code
 from callgauge.suites.tasks.trial import CLEAN, TEXT, Conversation, Trial, write
 from callgauge.suites.tasks.voice_call import MAX_CALL_S, CustomerTts, PhoneCall, spoken_lines
 from callgauge.trials.dialer import Dialer
@@ -87,9 +87,9 @@ class TaskTarget(Target[Trial, Record]):
         seed = settings.seed + trial.number
         return Conversation(errand, self._listener, World(trial.scenario), player, seed)
 
-    def _faults(
+    def _judged(
         self, trial: Trial, talk: Conversation, was_slow: bool = False, was_cut: bool = False
-    ) -> list[Fault]:
+    ) -> Score:
         """The agent's faults. Nothing that the customer does excuses breaking the policy.
 
         Args:
@@ -98,11 +98,11 @@ class TaskTarget(Target[Trial, Record]):
         Raises:
             UnscoredError: The trial failed, and the customer may be why.
         """
-        faults = Scorer(trial, talk, self.judge).faults()
-        if not faults or any(fault.kind in GUARDRAILS for fault in faults):
-            return faults
+        score = Scorer(trial, talk, self.judge).score()
+        if not score.faults or any(fault.kind in GUARDRAILS for fault in score.faults):
+            return score
         if (place := talk.not_understood) is not None and not was_cut:
-            turns = text_record(trial, talk, faults, self.plan.mask)["turns"]
+            turns = text_record(trial, talk, score, self.plan.mask)["turns"]
             said = textwrap.shorten(turns[place]["agent"], _QUOTED_CHARS, placeholder="…")
             raise UnscoredError(
                 "simulator", msg("the customer did not understand {said!r}", said=said)
@@ -111,14 +111,14 @@ class TaskTarget(Target[Trial, Record]):
             raise UnscoredError(
                 "simulator", msg("the customer was slow to answer, and the agent did not wait")
             )
-        return faults
+        return score
 
     async def _write(self, trial: Trial) -> Record:
         talk, plan = await self._begin(trial), self.plan
         with remembering_values():
             await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
-            faults = await asyncio.to_thread(self._faults, trial, talk)
-            return text_record(trial, talk, faults, plan.mask)
+            score = await asyncio.to_thread(self._judged, trial, talk)
+            return text_record(trial, talk, score, plan.mask)
 
     async def _call(self, trial: Trial) -> tuple[PhoneCall, Recording]:
         assert self.dialer
@@ -166,8 +166,8 @@ class TaskTarget(Target[Trial, Record]):
 
     def _score(self, trial: Trial, phone: PhoneCall, recording: Recording, folder: Path) -> Record:
         was_cut = phone.broke_off(recording)
-        faults = self._faults(trial, phone.conversation, bool(phone.kept_waiting), was_cut)
-        record = voice_record(trial, phone, recording, faults, self.plan.mask)
+        score = self._judged(trial, phone.conversation, bool(phone.kept_waiting), was_cut)
+        record = voice_record(trial, phone, recording, score, self.plan.mask)
         path = folder / RECORDINGS / f"{trial.file_stem}.wav"
         path.parent.mkdir(exist_ok=True)
         secrets = [Span(*span) for span in record.get("masked", ())]

@@ -99,7 +99,8 @@ def fault_text(fault: Record, t: Wording) -> str:
     step, arrow, tool = fault["detail"].partition(" → ")
     if fault["kind"] == "called_too_soon" and arrow:
         return t("skips.before", step=step, tool=tool)
-    return t(f"fault.{fault['kind']}") + (f": {fault['detail']}" if fault["detail"] else "")
+    what = t(f"fault.{fault['kind']}") + (f": {fault['detail']}" if fault["detail"] else "")
+    return t("unsure.fault", what=what) if fault.get("sure") is False else what
 
 
 def first_fault(record: Record, t: Wording) -> str:
@@ -129,6 +130,12 @@ def unmeasured(run: Run, t: Wording) -> str | None:
     return t("no_product.other" if run.settings["preset_trials"] else "no_product.presets")
 
 
+def unsure(run: Run, t: Wording) -> str | None:
+    """How many trials a close verdict decided, if any."""
+    count = run.summary.get("unsure")
+    return t("unsure.trials", count=count, of=run.summary["calls"]) if count else None
+
+
 def reliability(run: Run) -> dict[str, Any]:
     """Each success rate that has a pass^k."""
     rates = {**run.summary["task_success"], "tau": run.summary.get("tau")}
@@ -155,8 +162,8 @@ def print_tasks(run: Run) -> None:
     """Print the score and its parts, what lowers them, and pass^k."""
     t, quality, records = Wording("tasks", run.language), run.summary["quality"], list(run.calls())
     print(headline(run, t))
-    if why := unmeasured(run, t):
-        print(why)
+    for line in filter(None, (unmeasured(run, t), unsure(run, t))):
+        print(line)
     if records:
         parts = {**{name: quality[name] for name in PARTS}, "quality": quality}
         rows = (
