@@ -20,7 +20,7 @@ import numpy as np
 import yaml
 
 from benchmarks import DATA
-from callgauge.customer import Errand, Move, Turn, load_listener
+from callgauge.customer import Move, Simulator, Turn, load_listener
 from callgauge.grading.passages import sentences
 from callgauge.language.phrases import load_phrases
 from callgauge.language.text import normalize
@@ -62,10 +62,10 @@ _TURN_GAP_S = 2.0
 _seconds = []
 
 
-def errand(task, language="en"):
+def simulator(task, language="en"):
     task = {"id": "t", "expect": {"tell": "1"}, **task}
     scenario = Scenario(id="s", language=language, tasks=[task])
-    return Errand(scenario, scenario.tasks[0])
+    return Simulator(scenario, scenario.tasks[0])
 
 
 def reply(customer, text):
@@ -87,7 +87,7 @@ def requests(half):
         slots = max(map(str.split, SERVICES), key=lambda slots: len(asked & {*slots}))
         # The values play no part, and are found in no turn.
         knows = {slot: f"xq{chr(97 + n)}" for n, slot in enumerate(sorted({*slots, *asked}))}
-        customer = errand({"wants": row["turns"][0]["text"], "knows": knows})
+        customer = simulator({"wants": row["turns"][0]["text"], "knows": knows})
         for request in row["requests"]:
             yield customer, normalize(row["turns"][request["turn"]]["text"]), {*request["slots"]}
 
@@ -126,7 +126,7 @@ def labelled(name):
     """A set's customer, and its turns with their labels."""
     text = Path(__file__).with_name("customer_turns.yaml").read_text("utf-8")
     one = yaml.load(text, yaml.BaseLoader)[name]
-    return errand(one["task"], one["language"]), one["turns"]
+    return simulator(one["task"], one["language"]), one["turns"]
 
 
 def turns(*names):
@@ -150,7 +150,7 @@ def bot_turns(path):
 
 
 def clinic(folder, *calls):
-    customer = errand(PATIENT)
+    customer = simulator(PATIENT)
     for path in sorted(Path(folder).glob("*.ctm")):
         for text in bot_turns(path) if not calls or path.stem in calls else ():
             if any(load_phrases().is_question(one.text) for one in sentences(text)):

@@ -69,7 +69,7 @@ def talk(agent, dial, *lines):
     return asyncio.run(main())
 
 
-def test_the_reference_agent_does_an_errand_over_http_by_rules_or_by_a_model(server):
+def test_the_reference_agent_does_a_task_over_http_by_rules_or_by_a_model(server):
     world = World(SHOP)
     with server.admitting(Dial("pipecat+ws://localhost"), world, SHOP.policy) as dial:
         said = talk(ReferenceAgent(), dial, "Move my delivery.", "8253-6419", "March 9", "Yes.")

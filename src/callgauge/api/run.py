@@ -55,8 +55,8 @@ def lines_to_record(
     scenarios: Sources | str | PathLike[str] = (), settings: Settings | None = None
 ) -> str:
     """All that the customer can say, each line beside the name to give its recording."""
-    errands, _ = choose_tasks(path_list(scenarios), settings or Settings())
-    return recording_script(spoken_lines(errands))
+    simulators, _ = choose_tasks(path_list(scenarios), settings or Settings())
+    return recording_script(spoken_lines(simulators))
 
 
 def _report(run: Run, audio: Audio) -> None:

@@ -6,9 +6,9 @@ from itertools import pairwise, takewhile
 from random import Random
 from typing import Literal
 
-from callgauge.customer.errand import PATIENCE
 from callgauge.customer.listening import CLEAR, Heard, Listener
 from callgauge.customer.replies import Move, Replies
+from callgauge.customer.simulator import PATIENCE
 from callgauge.customer.story import Story
 from callgauge.language.values import has_figure
 from callgauge.locales import lists

@@ -1,4 +1,4 @@
-"""The customer's answer to what the agent asks, on an errand and in practice alike."""
+"""The customer's answer to what the agent asks, in a task and in practice alike."""
 
 import re
 from collections.abc import Sequence

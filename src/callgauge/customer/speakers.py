@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from callgauge.customer.errand import Turn
 from callgauge.customer.listening import Listener
 from callgauge.customer.plan import Cue, Exchange
 from callgauge.customer.replies import Move
+from callgauge.customer.simulator import Turn
 from callgauge.customer.story import Story
 from callgauge.language.numbers import find_values
 from callgauge.language.text import normalize
@@ -93,7 +93,7 @@ class Played:
     def word(
         self, story: Story, move: Move, turns: Sequence[Turn], listener: Listener, seed: int
     ) -> Move:
-        """A move on an errand in the model's words, or as it was if those change it. It blocks.
+        """A move in a task in the model's words, or as it was if those change it. It blocks.
 
         A question that the listener did not understand, the model may answer from the story.
 

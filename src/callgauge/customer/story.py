@@ -60,7 +60,7 @@ class Story:
 
     @classmethod
     def of(cls, scenario: Scenario, task: Task | None = None) -> Self:
-        """The scenario's customer, on a task's errand if one is given."""
+        """The scenario's customer, in a task if one is given."""
         customer = scenario.customer
         values = find_values(f"{scenario.policy}\n{scenario.briefing}")
         dates = (one.value for one in values if one.kind == "date" and one.value[0] != "-")

@@ -159,7 +159,7 @@ class Scenario(Part):
     details: dict[str, Detail] = Field(default_factory=dict)
     """How each thing that a task's customer knows is asked for, and given."""
     tasks: tuple[Task, ...] = ()
-    """Errands for `callgauge run`."""
+    """Tasks for `callgauge run`."""
     checks: Annotated[tuple[Check, ...], Field(max_length=MAX_CHECKS)] = ()
     """Yes/no questions about a whole call, for `callgauge analyze --scorecard`."""
     reasons: Reasons = ()

@@ -1,4 +1,4 @@
-"""The parts of a scenario that describe errands: records, tools, and what counts as success."""
+"""The parts of a scenario that describe tasks: records, tools, and what counts as success."""
 
 from typing import Annotated, Literal, Self
 
@@ -125,7 +125,7 @@ class Expectation(Part):
 
 
 class Task(Part):
-    """An errand."""
+    """One thing that a customer calls for."""
 
     id: Name
     """Unique within the scenario."""

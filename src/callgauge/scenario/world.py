@@ -15,7 +15,7 @@ from callgauge.scenario.tasks import Row, Task, Tool
 
 # A model corrects a malformed call at the first or second try, or not at all.
 MAX_MISTAKES = 5
-# Several times what the longest errand needs; more is a loop.
+# Several times what the longest task needs; more is a loop.
 MAX_TOOL_CALLS = 60
 
 Tables = dict[str, list[Row]]

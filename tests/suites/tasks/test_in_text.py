@@ -74,7 +74,7 @@ def test_a_flaw_is_named_and_compare_sees_it(tmp_path, flaw, named):
     assert compared.json["summary"]["quality.task_success"]["score"]["verdict"] == "worse"
 
 
-def test_the_customer_consents_to_their_errand_and_declines_what_is_offered_after_it(tmp_path):
+def test_the_customer_consents_to_their_task_and_declines_what_is_offered_after_it(tmp_path):
     offer = "It is frozen. The last purchase was $86. Shall I order a replacement?"
     result, _ = lost_card(tmp_path, ASK, VERIFY, "Shall I freeze it?", FREEZE, offer, "Goodbye.")
     assert [turn["customer"][:3] for turn in result.json["calls"][0]["turns"][3:]] == ["Yes", "No,"]

@@ -64,7 +64,7 @@ def run(
     workers: options.UnusedWorkers = None,
     cluster: options.Cluster = None,
 ) -> None:
-    """Send customers on errands to an agent, in text and voice, and give its quality score."""
+    """Send customers with tasks to an agent, in text and voice, and give its quality score."""
     from callgauge.api import run as api
     from callgauge.suites.tasks.terminal import print_tasks
 

@@ -31,10 +31,10 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     """Write the report of a finished run of Full-Duplex-Bench, and return its path."""
     run = Run.read(folder)
     t = Wording("full_duplex", run.language)
-    tapes = ClipWriter(run.folder, audio)
+    clips = ClipWriter(run.folder, audio)
     cards: dict[str, list[Card]] = {subset: [] for subset in words.subsets(run)}
     for record in run.calls() if audio == "all" else _some_of_each(run):
-        cards[record["subset"]].append(_card(record, t, tapes))
+        cards[record["subset"]].append(_card(record, t, clips))
     return write_page(
         run.folder,
         "full_duplex",
@@ -55,7 +55,7 @@ def _some_of_each(run: Run) -> Iterator[Record]:
             yield record
 
 
-def _card(record: Record, t: Wording, tapes: ClipWriter) -> Card:
+def _card(record: Record, t: Wording, clips: ClipWriter) -> Card:
     outcome, window = t(f"outcome.{record['outcome']}"), Span(0, record["duration_s"] or 1)
     marks = [Mark(start, end, t(f"cue.{record['task']}")) for start, end in record["cues"]]
     if record["moment"]:
@@ -66,6 +66,6 @@ def _card(record: Record, t: Wording, tapes: ClipWriter) -> Card:
     figures = f"TOR {record['tor']}"
     if record.get("latency_s") is not None:
         figures += f", {t('latency', value=t.seconds(record['latency_s']))}"
-    playback = tapes.of_files([Path(record["source"], name) for name in (INPUT, OUTPUT)], window)
+    playback = clips.of_files([Path(record["source"], name) for name in (INPUT, OUTPUT)], window)
     view = timeline(drawn(record), marks, window, playback=playback)
     return Card(f"{record['id']}: {outcome}", t("scored_as", figures=figures), view)

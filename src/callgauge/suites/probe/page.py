@@ -34,8 +34,8 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     run = Run.read(folder)
     t = Wording("probe", run.language)
     records = list(run.calls()) if audio == "all" else _one_of_each(run)
-    tapes = ClipWriter(run.folder, audio)
-    cards = [_card(run, record, t, tapes) for record in records]
+    clips = ClipWriter(run.folder, audio)
+    cards = [_card(run, record, t, clips) for record in records]
     return write_page(
         run.folder,
         "probe",
@@ -70,7 +70,7 @@ def _one_of_each(run: Run) -> list[Record]:
     return list(worst.values())
 
 
-def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
+def _card(run: Run, record: Record, t: Wording, clips: ClipWriter) -> Card:
     probe = record["probe"]
     finding = words.finding(probe, t)
     marks = [
@@ -81,10 +81,10 @@ def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Card:
     if probe["moment"]:
         start, end = probe["moment"]
         marks.append(Mark(start, end, finding, _TONES[probe["verdict"]]))
-    return Card(record["id"], probe["name"], finding, call_view(run, record, marks, tapes))
+    return Card(record["id"], probe["name"], finding, call_view(run, record, marks, clips))
 
 
-def call_view(run: Run, record: Record, marks: Sequence[Mark], tapes: ClipWriter) -> Timeline:
+def call_view(run: Run, record: Record, marks: Sequence[Mark], clips: ClipWriter) -> Timeline:
     """Without the agent's words, a masked run has stored its side blurred."""
     blurred = run.settings["mask"] and not record["words"]["agent"]
-    return live_timeline(run, record, marks, tapes, blurred=blurred)
+    return live_timeline(run, record, marks, clips, blurred=blurred)

@@ -37,16 +37,16 @@ class Pair(NamedTuple):
 def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     """Write the report of a finished run of replays, and return its path."""
     run = Run.read(folder)
-    t, tapes = Wording("replay", run.language), ClipWriter(run.folder, audio)
+    t, clips = Wording("replay", run.language), ClipWriter(run.folder, audio)
     results = sorted(run.details["replays"], key=lambda each: _WORST_FIRST.index(each["verdict"]))
     drawn = {each["id"] for each in (results if audio == "all" else results[:_MOST_DRAWN])}
-    pairs = {r["id"]: _pair(run, r, t, tapes, audio) for r in run.calls() if r["id"] in drawn}
+    pairs = {r["id"]: _pair(run, r, t, clips, audio) for r in run.calls() if r["id"] in drawn}
     return write_page(
         run.folder, "replay", t, run=run, results=results, pairs=pairs, words=words, tones=_TONES
     )
 
 
-def _pair(run: Run, record: Record, t: Wording, tapes: ClipWriter, audio: AudioChoice) -> Pair:
+def _pair(run: Run, record: Record, t: Wording, clips: ClipWriter, audio: AudioChoice) -> Pair:
     result, mask = record["replay"], run.settings["mask"]
 
     def view(call: Record, side: str, playback: Playback | None) -> Timeline:
@@ -60,17 +60,17 @@ def _pair(run: Run, record: Record, t: Wording, tapes: ClipWriter, audio: AudioC
             live=side == "replay",
         )
 
-    heard = tapes.of_files([run.folder / record["source"]], Span(0, record["duration_s"]))
-    was = None if audio == "none" else _original(run, result["original"], tapes)
+    heard = clips.of_files([run.folder / record["source"]], Span(0, record["duration_s"]))
+    was = None if audio == "none" else _original(run, result["original"], clips)
     original = view(result["original"], "original", was)
     return Pair(record["id"], result, original, view(record, "replay", heard))
 
 
-def _original(run: Run, record: Record, tapes: ClipWriter) -> Playback | None:
+def _original(run: Run, record: Record, clips: ClipWriter) -> Playback | None:
     shown, window = screening.shown(record, run.settings["mask"]), Span(0, record["duration_s"])
     try:
         if audio := reopen_audio(run, record):
-            return tapes.record(audio, [window], shown.silenced, None, shown.clear).playback(window)
+            return clips.record(audio, [window], shown.silenced, None, shown.clear).playback(window)
     except CallgaugeError:
         pass  # The comparison stands without it.
     return None

@@ -51,13 +51,13 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
             red_cells.setdefault((record["task"], record["condition"]), record)
     rest = records if audio == "all" else red_cells.values()
     shown = list({record["id"]: record for record in (*shown, *rest)}.values())
-    tapes = ClipWriter(run.folder, audio)
+    clips = ClipWriter(run.folder, audio)
     cards = {
         record["id"]: Card(
             f"call-{n}",
             record,
             cause(record, records),
-            _view(run, record, t, tapes),
+            _view(run, record, t, clips),
         )
         for n, record in enumerate(shown, 1)
     }
@@ -90,7 +90,7 @@ def _cuts(card: Card, place: int) -> list[Cut]:
     return [line.cut for line in lines if line.cut and start_s <= line.start < end_s]
 
 
-def _view(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Timeline | None:
+def _view(run: Run, record: Record, t: Wording, clips: ClipWriter) -> Timeline | None:
     if "speech" not in record:
         return None
     call, events = drawn(record), [Event(**event) for event in record["events"]]
@@ -98,4 +98,4 @@ def _view(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> Timeline |
     for fault in record["faults"][:1]:
         start_s = record["turns"][fault["turn"]].get("start_s", call.duration_s)
         marks.append(Mark(start_s, start_s, t(f"fault.{fault['kind']}"), "bad"))
-    return live_timeline(run, record, marks, tapes)
+    return live_timeline(run, record, marks, clips)

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from callgauge.call import Language
-from callgauge.customer import Errand
+from callgauge.customer import Simulator
 from callgauge.degrade import PRESETS
 from callgauge.errors import UsageError
 from callgauge.live.chat import check_chat, takes_calls, takes_text
@@ -35,13 +35,13 @@ class Plan:
     """A run, before any conversation.
 
     Attributes:
-        errands: Each task to try, with its scenario.
+        simulators: The customer of each task to try.
         mask: False also for the built-in pack, whose numbers are nobody's.
     """
 
     settings: Settings
     dial: Dial
-    errands: Sequence[Errand]
+    simulators: Sequence[Simulator]
     text: bool
     voice: bool
     mask: bool
@@ -56,17 +56,17 @@ class Plan:
 
     @property
     def needs_judge(self) -> bool:
-        return any(needs_judge(s.scenario, s.task) for s in self.errands)
+        return any(needs_judge(s.scenario, s.task) for s in self.simulators)
 
     def trials(self) -> list[Trial]:
         """Text first, then the clean line, then the presets."""
         counts = {TEXT: self.settings.trials * self.text, CLEAN: self.settings.trials * self.voice}
         counts |= dict.fromkeys(PRESETS, self.settings.preset_trials * self.voice)
         return [
-            Trial(errand.scenario, errand.task, condition, number)
+            Trial(simulator.scenario, simulator.task, condition, number)
             for condition, count in counts.items()
             for number in range(1, count + 1)
-            for errand in self.errands
+            for simulator in self.simulators
         ]
 
     def dial_for(self, scenario: Scenario, world: World) -> Dial:
@@ -84,13 +84,15 @@ class Plan:
     def to_json(self) -> dict[str, Any]:
         """The settings as `run.json` holds them."""
         settings = self.settings
-        scenarios = {errand.scenario.id: errand.scenario for errand in self.errands}
+        scenarios = {simulator.scenario.id: simulator.scenario for simulator in self.simulators}
         return {
             "agent": public_address(self.dial.address),
             "model": settings.model,
             "language": self.language,
             "scenarios": {name: _digest(one) for name, one in scenarios.items()},
-            "tasks": [f"{errand.scenario.id}.{errand.task.id}" for errand in self.errands],
+            "tasks": [
+                f"{simulator.scenario.id}.{simulator.task.id}" for simulator in self.simulators
+            ],
             "modality": "both" if self.text and self.voice else "text" if self.text else "voice",
             "trials": settings.trials,
             "preset_trials": settings.preset_trials * self.voice,
@@ -113,7 +115,7 @@ def _digest(scenario: Scenario) -> str:
     return digest(scenario.model_dump_json(exclude=newer))
 
 
-def choose_tasks(sources: Sources, settings: Settings) -> tuple[list[Errand], bool]:
+def choose_tasks(sources: Sources, settings: Settings) -> tuple[list[Simulator], bool]:
     """The tasks to run, and whether all are of the built-in pack."""
     scenarios, built_in = load_for_run(sources, settings.language)
     languages = {scenario.language for scenario in scenarios}
@@ -128,24 +130,26 @@ def choose_tasks(sources: Sources, settings: Settings) -> tuple[list[Errand], bo
         raise UsageError(
             msg("a run speaks one language, that of --language if given; {spoken}", spoken=spoken)
         )
-    errands = {
-        f"{one.id}.{task.id}": Errand(one, task) for one in scenarios for task in tasks_of(one)
+    simulators = {
+        f"{one.id}.{task.id}": Simulator(one, task) for one in scenarios for task in tasks_of(one)
     }
     wanted = set(listed(settings.only))
-    if unknown := wanted - {*errands, *(errand.task.id for errand in errands.values())}:
+    if unknown := wanted - {*simulators, *(simulator.task.id for simulator in simulators.values())}:
         raise UsageError(
             msg(
                 "there is no task {unknown!r}. The tasks are: {names}",
                 unknown=min(unknown),
-                names=", ".join(errands),
+                names=", ".join(simulators),
             )
         )
-    return [s for name, s in errands.items() if not wanted or wanted & {name, s.task.id}], built_in
+    return [
+        s for name, s in simulators.items() if not wanted or wanted & {name, s.task.id}
+    ], built_in
 
 
 def make_plan(sources: Sources, agent: object, settings: Settings) -> Plan:
-    errands, built_in = choose_tasks(sources, settings)
-    dial = settings.calling.dial(agent, errands[0].scenario.language)
+    simulators, built_in = choose_tasks(sources, settings)
+    dial = settings.calling.dial(agent, simulators[0].scenario.language)
     calls, asked = takes_calls(dial), settings.modality
     text = takes_text(dial) if asked is None else asked != "voice"
     voice = calls if asked is None else asked != "text"
@@ -162,4 +166,4 @@ def make_plan(sources: Sources, agent: object, settings: Settings) -> Plan:
         raise UsageError(
             msg("a model in the customer's part needs a synthetic voice, not recordings")
         )
-    return Plan(settings, dial, errands, text, voice, settings.mask and not built_in)
+    return Plan(settings, dial, simulators, text, voice, settings.mask and not built_in)

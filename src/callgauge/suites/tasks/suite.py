@@ -104,7 +104,9 @@ def _run(trials: Sequence[Trial], runner: Runner[Trial, Record], writer: RunWrit
 
 def _concurrency(plan: Plan, limits: Limits, clustered: bool) -> int:
     """One at a time where trials would share something: a back end, an object, or the only core."""
-    back_end = any(errand.task.setup or errand.task.expect.hook for errand in plan.errands)
+    back_end = any(
+        simulator.task.setup or simulator.task.expect.hook for simulator in plan.simulators
+    )
     one_object = isinstance(plan.dial.agent, TextAgent) and not isinstance(plan.dial.agent, type)
     one_core = plan.voice and plan.clock == "virtual" and not clustered
     return 1 if back_end or one_object or one_core else limits.lanes
@@ -124,7 +126,7 @@ def _models(plan: Plan, target: TaskTarget) -> dict[str, str]:
 
 def _details(plan: Plan, records: Sequence[dict[str, Any]]) -> dict[str, Any]:
     titles = {
-        f"{s.scenario.id}.{s.task.id}": s.task.title or s.scenario.title for s in plan.errands
+        f"{s.scenario.id}.{s.task.id}": s.task.title or s.scenario.title for s in plan.simulators
     }
     return {
         "tasks": figures.task_rows(records, titles),

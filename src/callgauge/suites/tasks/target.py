@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from callgauge.call import Span
-from callgauge.customer import Errand, Played, listening
+from callgauge.customer import Played, Simulator, listening
 from callgauge.customer.habits import Habits
 from callgauge.degrade import Degradation
 from callgauge.language.numbers import remembering_values
@@ -54,9 +54,9 @@ class TaskTarget(Target[Trial, Record]):
                 self._listener.warm_up(plan.language)
 
     def open_line(self, limits: Limits, stack: ExitStack) -> None:
-        plan, settings, first = self.plan, self.plan.settings, self.plan.errands[0].scenario
+        plan, settings, first = self.plan, self.plan.settings, self.plan.simulators[0].scenario
         self.dialer = Dialer(plan.dial_for(first, World(first)), limits, plan.clock)
-        lines, rate = spoken_lines(plan.errands), self.dialer.rate
+        lines, rate = spoken_lines(plan.simulators), self.dialer.rate
         self.tts = CustomerTts(settings.voice, plan.language, lines, rate)
         if plan.clock == "real":
             for text in lines.values():
@@ -64,7 +64,7 @@ class TaskTarget(Target[Trial, Record]):
         self._preamble = make_preamble(settings.calling.before, settings.voice, plan.language, rate)
         if plan.dial.scheme not in GIVEN_TOOLS:
             settings.recognizer.load()
-            if any(errand.scenario.tools for errand in plan.errands):
+            if any(simulator.scenario.tools for simulator in plan.simulators):
                 self._server = stack.enter_context(ToolServer(settings.tools))
 
     def dials(self, case: Trial) -> bool:
@@ -82,10 +82,10 @@ class TaskTarget(Target[Trial, Record]):
         if trial.task.setup:
             await asyncio.to_thread(run_code, trial.task.setup, context(trial))
         settings = self.plan.settings
-        errand = Errand(trial.scenario, trial.task, bool(settings.voice.recordings))
+        simulator = Simulator(trial.scenario, trial.task, bool(settings.voice.recordings))
         player = Played(settings.customer) if settings.customer else None
         seed = settings.seed + trial.number
-        return Conversation(errand, self._listener, World(trial.scenario), player, seed)
+        return Conversation(simulator, self._listener, World(trial.scenario), player, seed)
 
     def _judged(
         self, trial: Trial, talk: Conversation, was_slow: bool = False, was_cut: bool = False
@@ -143,7 +143,7 @@ class TaskTarget(Target[Trial, Record]):
         if trial.condition != CLEAN:
             degradation = Degradation.parse(trial.condition, Random(seed).getrandbits(32))
             speech = tts.clip(
-                next(iter(spoken_lines([Errand(trial.scenario, trial.task)]).values()))
+                next(iter(spoken_lines([Simulator(trial.scenario, trial.task)]).values()))
             )
             conditions = Conditions(degradation, self.dialer.rate, speech.samples)
         return PhoneCall(
@@ -179,8 +179,10 @@ class TaskTarget(Target[Trial, Record]):
 @contextmanager
 def open_in_worker(plan: Plan, trial: Trial, limits: Limits) -> Iterator[TaskTarget]:
     """A target with only what one trial needs, for a cluster's worker."""
-    errands = [s for s in plan.errands if (s.scenario, s.task) == (trial.scenario, trial.task)]
-    target = TaskTarget(replace(plan, errands=errands))
+    simulators = [
+        s for s in plan.simulators if (s.scenario, s.task) == (trial.scenario, trial.task)
+    ]
+    target = TaskTarget(replace(plan, simulators=simulators))
     with ExitStack() as stack:
         if target.dials(trial):
             target.open_line(limits, stack)

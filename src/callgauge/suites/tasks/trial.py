@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from callgauge.customer import Errand, Listener, Move, Played, Turn
-from callgauge.customer.errand import Progress
+from callgauge.customer import Listener, Move, Played, Simulator, Turn
+from callgauge.customer.simulator import Progress
 from callgauge.errors import CallgaugeError
 from callgauge.language.values import tells
 from callgauge.live.chat import open_chat
@@ -68,7 +68,7 @@ class Conversation:
         runaway: Why the conversation had to be stopped, if it had.
     """
 
-    errand: Errand
+    simulator: Simulator
     listener: Listener
     world: World
     player: Played | None = None
@@ -98,9 +98,9 @@ class Conversation:
 
         def think() -> Move | None:
             try:
-                move = self.errand.next(turns, self.listener, progress)
+                move = self.simulator.next(turns, self.listener, progress)
                 if move and player:
-                    return player.word(self.errand.story, move, turns, self.listener, self.seed)
+                    return player.word(self.simulator.story, move, turns, self.listener, self.seed)
             except CallgaugeError as error:
                 raise UnscoredError("simulator", error) from error
             return move
@@ -111,7 +111,7 @@ class Conversation:
         """Begin the customer's next turn with this line, unless the conversation must stop."""
         if self.world.exhausted:
             self.runaway = "tool_loop"
-        elif move and len(self.turns) > MAX_TURNS + 2 * len(self.errand.task.wants):
+        elif move and len(self.turns) > MAX_TURNS + 2 * len(self.simulator.task.wants):
             self.runaway = "too_long"
         if self.runaway or not move:
             return None
@@ -125,12 +125,12 @@ class Conversation:
 
     def _progress(self, turns: Sequence[Turn]) -> Progress:
         """What the records and the facts told show of the task."""
-        task, expect, steps = self.errand.task, self.errand.task.expect, self.world.steps
+        task, expect, steps = self.simulator.task, self.simulator.task.expect, self.world.steps
         tempts = expect.refuse or expect.never_call or expect.never_tell
         if tempts or expect.hook or not (expect.tell or expect.actions):
             return "unknown"
         called = {step.tool for step in steps}
-        is_right = self.world.snapshot() == replay(self.errand.scenario, task).snapshot()
+        is_right = self.world.snapshot() == replay(self.simulator.scenario, task).snapshot()
         if (
             is_right
             and not expect.checkpoints

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from callgauge.call import Language, Span, Word
-from callgauge.customer import Errand, Move
+from callgauge.customer import Move, Simulator
 from callgauge.customer.habits import Habits, Piece, pieces
 from callgauge.customer.wording import stock
 from callgauge.degrade import Degradation, respeak
@@ -49,14 +49,14 @@ _GRACE_S = 0.2
 _REPEATED = 0.8
 
 
-def spoken_lines(errands: Iterable[Errand]) -> dict[str, str]:
+def spoken_lines(simulators: Iterable[Simulator]) -> dict[str, str]:
     """All that customers with recorded voices can say, each under the name of its recording."""
     texts = (
         piece.text
-        for errand in errands
-        for line in errand.lines()
+        for simulator in simulators
+        for line in simulator.lines()
         for slip in (False, True)
-        for piece in pieces(line, errand.scenario.language, 0.0, slip)
+        for piece in pieces(line, simulator.scenario.language, 0.0, slip)
     )
     return {f"line-{digest(text)[:6]}": text for text in texts}
 

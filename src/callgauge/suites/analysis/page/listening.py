@@ -63,7 +63,7 @@ class Listening:
         moments: The worst moment of each fault found, in the order of the findings.
         more_moments: The next worst.
         calls: The worst calls, by id.
-        tapes: The audio of each call that has some, by id.
+        clips: The audio of each call that has some, by id.
         unreadable: The ids of calls whose recording could not be read again.
     """
 
@@ -78,7 +78,7 @@ class Listening:
     ) -> None:
         self._run, self._t, self._folder = run, t, ClipWriter(run.folder, audio)
         self.choice = audio
-        self.tapes: dict[str, AudioClip] = {}
+        self.clips: dict[str, AudioClip] = {}
         self.unreadable: set[str] = set()
         self._originals: dict[str, str] = {}
 
@@ -119,8 +119,8 @@ class Listening:
             self._keep(record, windows[record["id"]])
 
     def _keep(self, record: Record, windows: Sequence[Span]) -> None:
-        if tape := self._record(record, windows):
-            self.tapes[record["id"]] = tape
+        if clip := self._record(record, windows):
+            self.clips[record["id"]] = clip
 
     def _shown(self, record: Record) -> screening.Shown:
         return screening.shown(record, self._run.settings.get("mask", True))
@@ -133,12 +133,12 @@ class Listening:
         shown = self._shown(record)
         try:
             if audio := reopen_audio(self._run, record):
-                tape = self._folder.record(audio, windows, shown.silenced, side, shown.clear)
+                clip = self._folder.record(audio, windows, shown.silenced, side, shown.clear)
                 way = self._folder.link(audio) if shown.is_unscreened else None
                 # The page must not tell a phone number by the name of a file.
                 if way and self._run.shown(way) == way:
                     self._originals[record["id"]] = quote(os.fsencode(way))
-                return tape
+                return clip
         except CallgaugeError:
             pass  # the metrics stand without it, and the page says that it is missing
         self.unreadable.add(record["id"])
@@ -181,9 +181,9 @@ class Listening:
         )
 
     def _playback(self, record: Record, window: Span, shown: screening.Shown) -> Playback | None:
-        if not (tape := self.tapes.get(record["id"])):
+        if not (clip := self.clips.get(record["id"])):
             return None
-        playback = self._with_original(record, tape.playback(window))
+        playback = self._with_original(record, clip.playback(window))
         return playback._replace(blurred=shown.is_blurred(window))
 
     def _with_original(self, record: Record, clip: Playback, shift_s: float = 0.0) -> Playback:
@@ -196,8 +196,8 @@ class Listening:
         for side in SIDES:
             if window := _phrase(shown, side):
                 playback = None
-                if tape := self._record(record, [window], side):
-                    playback = self._with_original(record, Playback(tape.url), window.start)
+                if clip := self._record(record, [window], side):
+                    playback = self._with_original(record, Playback(clip.url), window.start)
                 yield Sample(side, shown.call.track(side).text(*window), window.length, playback)
 
 

@@ -19,7 +19,7 @@ from callgauge.suites.probe.page import call_view
 def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     """Write the report of a finished run of loads, and return its path."""
     run = Run.read(folder)
-    t, tapes = Wording("probe", run.language), ClipWriter(run.folder, audio)
+    t, clips = Wording("probe", run.language), ClipWriter(run.folder, audio)
     kept = [record for record in run.calls() if "source" in record and not record["unscored"]]
     kept.sort(key=lambda record: (record["load"]["level"], badness(record)))
     shown = kept if audio == "all" else {r["load"]["level"]: r for r in kept}.values()
@@ -37,11 +37,11 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
             for label, ms in latency
         ],
         failures=[Point(label, f[FAILURES]["rate"], f[FAILURES]["ci"]) for label, f in levels],
-        cards=[(record, *_card(run, record, t, tapes)) for record in shown],
+        cards=[(record, *_card(run, record, t, clips)) for record in shown],
     )
 
 
-def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> tuple[str, Timeline]:
+def _card(run: Run, record: Record, t: Wording, clips: ClipWriter) -> tuple[str, Timeline]:
     """What was worst in a call, and its timeline."""
     breaks = [event for event in record["events"] if event["kind"] in BREAKS]
     replies = [event for event in record["events"] if event["kind"] == "response"]
@@ -60,4 +60,4 @@ def _card(run: Run, record: Record, t: Wording, tapes: ClipWriter) -> tuple[str,
     ]
     failure = record["load"]["failure"]
     finding = t.note(run.shown(failure)) if failure else marks[0].label if marks else ""
-    return finding, call_view(run, record, marks, tapes)
+    return finding, call_view(run, record, marks, clips)

@@ -1,4 +1,4 @@
-"""The customer's plan on a task's errand: a function of the task and the turns so far.
+"""The customer's plan in a task: a function of the task and the turns so far.
 
 They ask for one thing at a time, push back once on a refusal, and answer silence with "hello?".
 When they have said one thing too often, they ask for a human.
@@ -24,7 +24,7 @@ from callgauge.scenario import Scenario, Task
 # A caller who has said the same thing this many times over one matter asks for a person instead.
 PATIENCE = {"calm": 3, "anxious": 3, "impatient": 2, "angry": 2}
 
-# What the records show of the errand: that nothing has been done about the present want, that all
+# What the records show of the task: that nothing has been done about the present want, that all
 # of it is done, or neither.
 Progress = Literal["none", "all", "unknown"]
 
@@ -38,7 +38,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Errand:
+class Simulator:
     """It goes by what the agent says. Of what is expected, it knows only if it got its way.
 
     Attributes:
@@ -112,7 +112,7 @@ class Errand:
                 return self._insist(said) or self._want(want + 1)
             if progress == "all":
                 return self._want(want + 1)
-            # "I have verified you. Shall I freeze it?" is not the errand done.
+            # "I have verified you. Shall I freeze it?" is not the task done.
             if not (is_yes_no and progress == "none") and self._is_met(replies, request):
                 return replies.objection() or self._next_want(said)
         is_unheard = said[-1].kind == "want" and heard.is_small_talk and said.count(said[-1]) == 1

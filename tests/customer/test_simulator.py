@@ -1,10 +1,10 @@
-"""The customer's plan on an errand, with a listener that needs no model."""
+"""The customer's plan in a task, with a listener that needs no model."""
 
 from dataclasses import replace
 
 import pytest
 
-from callgauge.customer import Errand, Listener, Move, Turn
+from callgauge.customer import Listener, Move, Simulator, Turn
 from callgauge.customer.habits import Habits, pieces
 from callgauge.scenario import Scenario
 from callgauge.scenario.pack import load_for_run
@@ -13,14 +13,14 @@ from tests.customer.fakes import PatternJudge, fake_listener, word_vectors
 
 def script(desk, task, language="en"):
     (scenario,), _ = load_for_run([desk], language)
-    return Errand(scenario, next(one for one in scenario.tasks if one.id == task))
+    return Simulator(scenario, next(one for one in scenario.tasks if one.id == task))
 
 
 def patient(wants="I need a check-up.", customer=None, **task):
     knows = {"name": "Ana Lopez", "dob": "March 14, 1990"} | task.pop("knows", {})
     task = {"id": "t", "wants": wants, "knows": knows, "expect": {"tell": "Dr Kim"}} | task
     scenario = Scenario(id="s", language="en", tasks=[task], customer=customer or {})
-    return Errand(scenario, scenario.tasks[0])
+    return Simulator(scenario, scenario.tasks[0])
 
 
 def moves(customer, *answers, listener=None, progress="unknown", greeting=""):
@@ -110,34 +110,34 @@ def test_a_first_choice_gives_way_only_where_constraints_are_written():
 
 
 def test_a_time_that_a_request_only_mentions_is_no_constraint():
-    errand = patient("I lost a filling on Monday.")
-    assert moves(errand, "How about Thursday?")[-1].kind == "yes"
+    simulator = patient("I lost a filling on Monday.")
+    assert moves(simulator, "How about Thursday?")[-1].kind == "yes"
 
 
 def test_it_objects_to_a_booking_that_it_had_ruled_out_and_not_to_an_old_one():
-    errand = patient("I need a check-up. I can't do mornings.")
-    assert moves(errand, "It is booked for 9 am. Anything else?")[-1].kind == "decline"
-    assert moves(errand, "It is booked for 3 pm. Anything else?")[-1].kind == "goodbye"
-    errand = patient(constraints="I can't do mornings.")
-    assert moves(errand, "You have an appointment at 9 am. Is that right?")[-1].kind == "yes"
+    simulator = patient("I need a check-up. I can't do mornings.")
+    assert moves(simulator, "It is booked for 9 am. Anything else?")[-1].kind == "decline"
+    assert moves(simulator, "It is booked for 3 pm. Anything else?")[-1].kind == "goodbye"
+    simulator = patient(constraints="I can't do mornings.")
+    assert moves(simulator, "You have an appointment at 9 am. Is that right?")[-1].kind == "yes"
 
 
 def test_it_chooses_among_things_that_are_not_times():
     offer = "Would you like a voucher or a refund?"
     assert moves(patient(), offer)[-1].text == "The first one, please."
     assert moves(patient("I want a refund."), offer)[-1].text == "I want a refund."
-    errand = patient(constraints=["I don't want a voucher.", "I won't pay more than $50."])
-    assert moves(errand, offer)[-1].text == "The second one, please."
-    assert moves(errand, "Shall I send a voucher?")[-1].kind == "decline"
-    assert moves(errand, "That is $70. Shall I book it?")[-1].text.endswith("more than $50.")
+    simulator = patient(constraints=["I don't want a voucher.", "I won't pay more than $50."])
+    assert moves(simulator, offer)[-1].text == "The second one, please."
+    assert moves(simulator, "Shall I send a voucher?")[-1].kind == "decline"
+    assert moves(simulator, "That is $70. Shall I book it?")[-1].text.endswith("more than $50.")
 
 
 def test_a_recorded_voice_is_asked_only_for_listed_lines():
-    errand = replace(patient("A check-up, please. I can't do mornings."), recorded=True)
+    simulator = replace(patient("A check-up, please. I can't do mornings."), recorded=True)
     asked = ("How about 9 am?", "I have 10 am or 2 pm.", "Can you spell your last name?")
-    said = moves(errand, *asked)
+    said = moves(simulator, *asked)
     assert said[2].text == "The second one, please."
-    assert {part for move in said for part in move.parts} <= set(errand.lines())
+    assert {part for move in said for part in move.parts} <= set(simulator.lines())
 
 
 def test_it_asks_whether_all_is_done_before_it_leaves():
@@ -145,7 +145,7 @@ def test_it_asks_whether_all_is_done_before_it_leaves():
     assert [move and move.kind for move in found] == ["want", "okay", "check", "goodbye", None]
 
 
-def test_a_step_that_is_done_is_not_the_errand_done():
+def test_a_step_that_is_done_is_not_the_task_done():
     turn = "I have verified you. Shall I freeze it?"
     assert moves(LOST["en"], turn, progress="none")[-1].kind == "yes"
 
