@@ -2,10 +2,21 @@ import pickle
 import tracemalloc
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callgauge.audio import ArrayAudio, Channel, FileAudio, clips, open_audio, resample, write
+from callgauge.audio import (
+    ArrayAudio,
+    Channel,
+    FileAudio,
+    Rewindable,
+    clips,
+    open_audio,
+    resample,
+    write,
+)
+from callgauge.errors import InputError
 
 RATE = 8000
 NOISE = (np.random.default_rng(0).integers(-9000, 9000, (2, 40 * RATE)) / 32768).astype(np.float32)
@@ -53,6 +64,20 @@ def test_clips_are_slices_of_the_whole(stretches):
         expected = NOISE[:, max(0, start) * RATE : max(0, end) * RATE]
         assert np.array_equal(two, expected)
         assert np.array_equal(one, expected[1])
+
+
+def test_a_rewindable_call_reads_its_file_again_only_beyond_its_opening(tmp_path):
+    write(path := tmp_path / "a.flac", NOISE, RATE)
+    plain = FileAudio(Channel(file := open_audio(path), 0), Channel(file, 1))
+    audio = Rewindable(plain, RATE, 10)
+    for _ in range(2):
+        next(audio.blocks(RATE))[:] = 0
+        assert np.array_equal(whole(audio), NOISE)
+    assert np.array_equal(whole(audio, 16000), whole(plain, 16000))
+    path.unlink()
+    assert np.array_equal(next(clips(audio, None, [(9, 10)], RATE)), NOISE[:, 9 * RATE : 10 * RATE])
+    with pytest.raises(InputError):
+        next(clips(audio, None, [(30, 31)], RATE))
 
 
 def test_a_long_call_is_never_in_memory(tmp_path):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -57,6 +57,27 @@ class FileAudio:
         if rows == list(range(customer.file.channels)):
             return customer.file.blocks(rate)
         return (block[rows] for block in customer.file.blocks(rate))
+
+
+class Rewindable:
+    """A call that keeps its first seconds once read, so that they are not decoded twice."""
+
+    def __init__(self, original: CallAudio, rate: int, seconds: float) -> None:
+        self.original, self._rate, self._length = original, rate, seconds * rate
+        self._kept: tuple[Samples, ...] = ()
+
+    def blocks(self, rate: int) -> Iterator[Samples]:
+        return self._rewound() if rate == self._rate else self.original.blocks(rate)
+
+    def _rewound(self) -> Iterator[Samples]:
+        kept = self._kept
+        yield from map(np.copy, kept)
+        length = sum(block.shape[1] for block in kept)
+        for block in islice(self.original.blocks(self._rate), len(kept), None):
+            if length < self._length:
+                self._kept = kept = (*kept, block.copy())
+            length += block.shape[1]
+            yield block
 
 
 def clips(
