@@ -26,7 +26,7 @@ export async function review(query) {
       select("size", t("review.size"), SIZES.map((size) => [size, size]), query.get("size") ?? "30", (size) => go("review", query, { size }))),
     h("div.pair", {}, card("sample"), card("unsure")),
     h("h2", {}, t("review.precision")), h("p.soft", {}, t("review.precision_about")),
-    table([t("review.kind"), `>${t("review.found")}`, `>${t("review.right")}`, `>${t("interval")}`, `>${t("review.all")}`, `>${t("labelled.missed")}`, ""],
+    table([t("review.kind"), `>${t("review.found")}`, `>${t("review.right")}`, `>${t("interval")}`, `>${t("review.all")}`, `>${t("labelled.missed")}`, ">"],
       found.kinds.map((kind) => row(kind, query))),
     found.for_calibrate > 0 && h("section.card", {},
       h("h2", {}, t("review.calibrate")), h("p", {}, t("review.calibrate_about"), " ", h("code", {}, "callgauge calibrate calibration.jsonl")),
