@@ -14,8 +14,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from callgauge.suites.analysis import page as analysis
-from scripts.practice_screenshots import SUFFIXES, save
-from scripts.screenshot import WIDTH
+from scripts.practice_screenshots import SUFFIXES
+from scripts.screenshot import WIDTH, save
 from tests.browser import launch
 from tests.guides import Reader, keep_only
 

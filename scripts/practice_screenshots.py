@@ -3,25 +3,16 @@
 python -m scripts.practice_screenshots
 """
 
-import io
-
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from callgauge.grading.passages import sentences
 from callgauge.scenario import load_scenario
-from scripts.screenshot import IMAGES, WIDTH
+from scripts.screenshot import WIDTH, save
 from tests.browser import launch
 from tests.practice.serving import launched
 
 SUFFIXES = {"en": ".png", "ko": ".ko.png"}
 PATIENCE_MS = 300_000
-
-
-def save(page, name, **options):
-    image = Image.open(io.BytesIO(page.screenshot(**options))).convert("RGB")
-    image = image.quantize(dither=Image.Dither.NONE)
-    image.save(IMAGES / name, optimize=True)
 
 
 def send(page, box, text):
@@ -44,7 +35,7 @@ def pictures(page, language):
     page.locator(".retry").first.click()
     page.fill("#retry-1", first)
     page.press("#retry-1", "Enter")
-    expect(page.locator(".again .score")).to_be_visible(timeout=PATIENCE_MS)
+    expect(page.locator(".turn").first.locator(".score")).to_have_count(2, timeout=PATIENCE_MS)
     page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
     card = page.locator(".turn").first.bounding_box()
     clip = {"x": 0, "y": 0, "width": WIDTH, "height": card["y"] + card["height"] + 10}

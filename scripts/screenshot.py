@@ -18,18 +18,22 @@ from tests.browser import launch
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 NAMES = {"en": "report.png", "ko": "report.ko.png"}
 WIDTH = 1080
-# Enough for text and flat colours, at a third of the size.
-COLOURS = 128
 
 
-def picture(browser, report):
+def save(page, name, **options):
+    """A palette makes it a third of the size. This method keeps a card's white from the page's."""
+    image = Image.open(io.BytesIO(page.screenshot(**options))).convert("RGB")
+    image = image.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+    image.save(IMAGES / name, optimize=True)
+
+
+def picture(browser, report, name):
     """The page from its top to the end of its first row of moments."""
     page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=1.5)
     page.goto(report.as_uri())
     card = page.locator("#moments .card").first.bounding_box()
     clip = {"x": 0, "y": 0, "width": WIDTH, "height": card["y"] + card["height"] + 10}
-    image = Image.open(io.BytesIO(page.screenshot(full_page=True, clip=clip)))
-    return image.quantize(COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    save(page, name, full_page=True, clip=clip)
 
 
 def main():
@@ -38,8 +42,7 @@ def main():
         subprocess.run([sys.executable, "-m", "callgauge", "demo", "-o", folder], check=True)
         with launch(playwright) as browser:
             for language, name in NAMES.items():
-                report = analysis.write(folder, language=language)
-                picture(browser, report).save(IMAGES / name, optimize=True)
+                picture(browser, analysis.write(folder, language=language), name)
 
 
 if __name__ == "__main__":
