@@ -23,11 +23,12 @@ def send(page, box, text):
 
 
 def pictures(page, language):
-    """A conversation whose first answer stops short, and its review with that one tried again."""
+    """A conversation whose first answer has no apology, and its review with that tried again."""
     scenario = load_scenario("billing", language)
     first, second = (question.example for question in scenario.questions[:2])
     page.click(f"#start-{scenario.id}")
-    send(page, "#answer", first[: sentences(first)[1].end])
+    notice, apology, *_ = sentences(first)
+    send(page, "#answer", first[: notice.end] + first[apology.end :])
     send(page, "#answer", second)
     expect(page.locator(".loading")).to_have_count(0, timeout=PATIENCE_MS)
     save(page, f"practice{SUFFIXES[language]}")
