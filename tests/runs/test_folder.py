@@ -66,6 +66,12 @@ def test_a_different_run_is_refused_and_left_whole(tmp_path):
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
 
 
+def test_a_setting_that_was_left_out_is_said_in_words(tmp_path):
+    fill(tmp_path, settings=SETTINGS | {"language": None})
+    with pytest.raises(UsageError, match="language was not set, now ko"):
+        fill(tmp_path, settings=SETTINGS | {"language": "ko"})
+
+
 def test_a_setting_that_the_stored_run_lacks_is_no_difference(tmp_path):
     fill(tmp_path, settings=SETTINGS | {"probes": ["a"]})
     newer = {"thresholds": {"yield_s": 2.0, "stall_s": 1.5}, "probes": ["b", "a"], "more": True}

@@ -384,9 +384,8 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str
         if isinstance(old, Mapping) and isinstance(new, Mapping):
             found += differences(old, new)
         elif old != new:
-            found.append(
-                msg("{name} was {old:.200}, now {new:.200}", name=name, old=str(old), new=str(new))
-            )
+            old, new = (msg("not set") if one is None else str(one)[:200] for one in (old, new))
+            found.append(msg("{name} was {old}, now {new}", name=name, old=old, new=new))
     return found
 
 
