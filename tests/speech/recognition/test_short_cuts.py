@@ -22,6 +22,14 @@ def test_like_neighbours_merge_into_their_weighted_mean():
     assert merged.tolist() == [[8.75, 0, 0], [0, 9, 0], [0, 0, 9]]
 
 
+def test_a_few_large_features_do_not_decide_what_merges():
+    first, second = np.random.default_rng(0).normal(size=(2, 64))
+    frames = np.array([first, first, second, second], np.float32)
+    frames[:, :2] = [[30, -30], [-30, 30], [-30, 30], [30, -30]]
+    assert merge_alike(frames, np.ones(4, int), 2)[1].tolist() == [2, 2]
+    assert merge_alike(frames, np.ones(4, int), 3)[1].tolist() != [1, 2, 1]
+
+
 @pytest.mark.parametrize("count", [1, 7, 40])
 def test_merging_loses_no_frame(count):
     frames = np.random.default_rng(0).normal(size=(40, 8)).astype(np.float32)
@@ -34,6 +42,14 @@ def test_a_token_ends_where_attention_moves_on():
     attention = np.full((4, 2, 80), 0.001)
     for token, (start, end) in enumerate([(0, 10), (10, 45), (45, 60), (60, 80)]):
         attention[token, :, start:end] = 1
+    assert token_ends(attention) == pytest.approx([10, 45, 60], abs=1)
+
+
+def test_a_text_that_stops_early_is_not_spread_over_the_rest_of_the_sound():
+    attention = np.random.default_rng(0).random((4, 3, 800)) * 1e-4
+    attention[2, :, 100:] *= 5
+    for token, (start, end) in enumerate([(0, 10), (10, 45), (45, 60), (60, 80)]):
+        attention[token, :, start:end] += np.linspace(0.5, 1, end - start)
     assert token_ends(attention) == pytest.approx([10, 45, 60], abs=1)
 
 

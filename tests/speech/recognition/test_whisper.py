@@ -125,7 +125,7 @@ def test_a_doubtful_guess_at_a_brief_sound_is_dropped(seconds, text):
     assert heard.text == text
 
 
-@pytest.mark.parametrize(("no_speech", "text"), [(0.5, ""), (0.1, "Okay")])
+@pytest.mark.parametrize(("no_speech", "text"), [(0.5, ""), (0.23, ""), (0.1, "Okay")])
 def test_a_sound_that_was_passed_over_gets_only_words_that_are_sure(no_speech, text):
     answers = iter([[Piece(" Hi", 0.5)], [Piece(" Okay", 0.5)]])
     decoder = Scripted()
@@ -164,3 +164,8 @@ def test_many_skipped_utterances_are_first_heard_again_together():
 @pytest.mark.parametrize("made_up", [[(" 네", 0.9)] * 60, [(" MBC 뉴스 김하늘입니다", 0.9)]])
 def test_what_stays_implausible_is_dropped(made_up):
     assert dealt(1, made_up, made_up) == [""]
+
+
+def test_a_digit_that_loops_is_heard_again():
+    loop, again = [(" 7", 0.2)] + [("-5", 0.9)] * 20, [(" 7-0-0-2-3", 0.9)]
+    assert dealt(1, loop, again) == ["7-0-0-2-3"]

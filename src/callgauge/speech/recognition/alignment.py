@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 _SMOOTHING = 7  # Frames, of a median filter.
+_REACH = 25  # Frames. A text ends within so many of the furthest one that Whisper looked at.
 
 
 def token_ends(attention: Any) -> list[int]:
@@ -14,6 +15,9 @@ def token_ends(attention: Any) -> list[int]:
     Args:
         attention: (token, head, frame), with a last row for the end of the text.
     """
+    # A text may stop long before the sound does. Its words must not be spread over the rest.
+    furthest = int(np.median(attention.argmax(axis=2), axis=1).max())
+    attention = attention[..., : furthest + _REACH]
     attention = attention / (attention.sum(axis=2, keepdims=True) + 1e-20)
     scores = (attention - attention.mean(axis=0)) / (attention.std(axis=0) + 1e-20)
     padded = np.pad(scores, [(0, 0), (0, 0), (_SMOOTHING // 2,) * 2], "edge")

@@ -23,7 +23,7 @@ _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safe
 _SIZES = ("tiny", "base", "small", "medium", "large", "turbo")
 _ALIASES = {"large": "large-v3", "turbo": "large-v3-turbo"}  # As OpenAI's own package has them.
 _FORMAT = 1  # Raise it when `_convert` writes something different.
-_GRAPHS_FORMAT = "onnx-1"  # The same, for `graphs.build`.
+_GRAPHS_FORMAT = "onnx-2"  # The same, for `graphs.build`.
 
 
 def whisper_model(model: str) -> weights.HubModel:

@@ -39,7 +39,8 @@ def build(source: Path, target: Path) -> None:
         np.save(target / f"{name}.npy", graph.tensor(f"{name}.weight"))
     _frames(graph, target / "frames.onnx")
     for index in range(config["encoder_layers"]):
-        _encoder_layer(_Graph(weights), f"encoder.layers.{index}", target / f"layer{index:02}.onnx")
+        at, heads = f"encoder.layers.{index}", config["encoder_attention_heads"]
+        _encoder_layer(_Graph(weights), at, heads, target / f"layer{index:02}.onnx")
     _memory(_Graph(weights), layers, target / "memory.onnx")
     _step(_Graph(weights), layers, generation["alignment_heads"], target / "step.onnx")
 
@@ -53,16 +54,19 @@ def _frames(g: "_Graph", path: Path) -> None:
     g.save(path, {"spectrogram": float}, g.op("Transpose", g.op("Squeeze", x, [0])))
 
 
-def _encoder_layer(g: "_Graph", at: str, path: Path) -> None:
+def _encoder_layer(g: "_Graph", at: str, heads: int, path: Path) -> None:
     """A frame that stands for n draws n times the attention: `weight` is log n."""
     normed = g.norm("x", f"{at}.self_attn_layer_norm")
     query, key, value = g.linear(normed, *(f"{at}.self_attn.{each}_proj" for each in "qkv"))
     # As one more feature, the weight is added within the product, with no pass over the scores.
     query = g.op("Pad", g.heads(query), [0, 0, 0, 0, 0, 1], np.float32(1))
     key = g.op("Concat", g.heads(key, (1, 2, 0)), "weight", axis=1)
-    heard = g.op("MatMul", g.op("Softmax", g.op("MatMul", query, key)), g.heads(value))
-    heard = g.op("Reshape", g.op("Transpose", heard, perm=[1, 0, 2]), [0, -1])
-    x = g.op("Add", "x", *g.linear(heard, f"{at}.self_attn.out_proj"))
+    value, heard = g.heads(value), []
+    # A head at a time: all their scores at once would need fresh memory from the system.
+    for head in range(heads):
+        asks, keys, values = (g.op("Gather", each, head) for each in (query, key, value))
+        heard.append(g.op("MatMul", g.op("Softmax", g.op("MatMul", asks, keys)), values))
+    x = g.op("Add", "x", *g.linear(g.op("Concat", *heard, axis=1), f"{at}.self_attn.out_proj"))
     g.save(path, {"x": float, "weight": float}, _feed_forward(g, x, at))
 
 

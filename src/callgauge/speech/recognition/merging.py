@@ -28,9 +28,9 @@ def thin_silence(silent: Any) -> Any:
 def merge_alike(frames: Any, sizes: Any, count: int) -> tuple[Any, Any]:
     """Average the neighbours that differ least (by Ward's rule), until `count` frames are left."""
     while len(frames) > count:
-        unit = frames - frames.mean(axis=0)
-        unit /= np.linalg.norm(unit, axis=1, keepdims=True) + 1e-9
-        distance = 1 - np.einsum("ij,ij->i", unit[:-1], unit[1:])
+        # Each feature counts alike. Otherwise a few large ones would decide what is merged.
+        steps = np.diff(_standardized(_standardized(frames, axis=1), axis=0), axis=0)
+        distance = np.einsum("ij,ij->i", steps, steps)
         cost = distance * sizes[:-1] * sizes[1:] / (sizes[:-1] + sizes[1:])
         # A frame joins one neighbour at most in a round, and only cheap pairs are looked at.
         joins = np.zeros(len(frames) + 1, bool)
@@ -42,3 +42,8 @@ def merge_alike(frames: Any, sizes: Any, count: int) -> tuple[Any, Any]:
         share = (sizes[second] / total).astype(np.float32)[:, None]
         frames, sizes = frames[first] + share * (frames[second] - frames[first]), total
     return frames, sizes
+
+
+def _standardized(values: Any, axis: int) -> Any:
+    values = values - values.mean(axis=axis, keepdims=True)
+    return values / np.sqrt(np.square(values).mean(axis=axis, keepdims=True) + 1e-9)

@@ -33,11 +33,13 @@ class _Encoded(NamedTuple):
         memory: The inputs of a step that have a row for each window.
         sizes: For each window, how many frames each merged frame stands for.
         lengths: Of each window's sound, in frames.
+        opening: The outputs of the first step, which is the same in every language.
     """
 
     memory: dict[str, Any]
     sizes: list[Any]
     lengths: list[int]
+    opening: Sequence[Any] = ()
 
 
 class OnnxNetwork:
@@ -71,7 +73,9 @@ class OnnxNetwork:
             x[row, : len(sizes)], weight[row, : len(sizes)] = frames, np.log(sizes)
         inputs = {"x": np.concatenate(x), "shape": np.array([*shape, self._heads, HEAD_WIDTH])}
         memory = _numbered("memory", self._memory.run(None, inputs))
-        return _Encoded(memory | {"weight": weight[:, None, None]}, [s for _, s in found], lengths)
+        heard = _Encoded(memory | {"weight": weight[:, None, None]}, [s for _, s in found], lengths)
+        starts = [self._settings["start"]] * len(found)
+        return heard._replace(opening=self._run(heard, range(len(found)), starts))
 
     def _encode(self, window: Samples, length: int, thorough: bool) -> tuple[Any, Any]:
         frames, sizes = self._first_frames(window, length)
@@ -98,8 +102,7 @@ class OnnxNetwork:
 
     def languages(self, encoded: _Encoded) -> list[dict[str, float]]:
         names, tokens = zip(*self._settings["languages"].items(), strict=True)
-        windows = range(len(encoded.sizes))
-        logits, *_ = self._run(encoded, windows, [self._settings["start"]] * len(windows))
+        logits, *_ = encoded.opening
         chances = np.exp(_log_softmax(logits[:, tokens])).tolist()
         return [dict(zip(names, row, strict=True)) for row in chances]
 
@@ -107,8 +110,8 @@ class OnnxNetwork:
         self, encoded: _Encoded, tokenizers: Sequence[Any], limits: Sequence[int]
     ) -> list[Written]:
         windows, end = range(len(limits)), tokenizers[0].eot
-        first, *prompt = zip(*([*t.sot_sequence, t.no_timestamps] for t in tokenizers), strict=True)
-        logits, looks, *past = self._run(encoded, windows, first)
+        _, *prompt = zip(*([*t.sot_sequence, t.no_timestamps] for t in tokenizers), strict=True)
+        logits, looks, *past = encoded.opening
         silence = tokenizers[0].no_timestamps - 1  # The token `<|nospeech|>`.
         no_speech = np.exp(_log_softmax(logits)[:, silence]).tolist()
         for column in prompt:

@@ -30,7 +30,7 @@ _MAX_DOUBT = 0.6
 _BRIEF_S = 1.0
 _MAX_BRIEF_DOUBT = {"en": 0.3, "ko": 0.8}
 # A longer sound that Whisper passed over among others, and then doubts alone, is a noise.
-_MAX_SKIPPED_DOUBT = {"en": 0.2, "ko": _MAX_DOUBT}
+_MAX_SKIPPED_DOUBT = {"en": 0.15, "ko": _MAX_DOUBT}
 _SPOKEN = re.compile(rf"(?!{any_of('text', 'noise')})\w")
 
 
