@@ -3,16 +3,19 @@
 Both get the same model in int8 and the same threads, and take each call in turn, so a busy machine
 slows them alike. The peer is told the language and gives no word times, which both spare it work.
 It runs at its fastest (one beam) and at its default (five). Our time includes finding the speech.
-Calls are taken from the end of each data set, since its first ones served to choose the settings.
+The settings were chosen on Harper Valley, on the last three calls of `adults` and on the last four
+of `ko`. The other calls are held out.
 """
 
 import argparse
 import csv
 import json
 import random
+import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -33,6 +36,9 @@ from callgauge.speech.recognition.convert import whisper_folder
 
 LINE_RATE = 8000
 PEER_BEAMS = (1, 5)
+# Ways of writing that are no errors. "9.30 a.m." is no decimal, and "700- 23" is no range.
+DOTTED_TIME = re.compile(r"(?<=\d)\.(?=\d\d ?[ap]\.?m\b)", re.IGNORECASE)
+GROUP_END = re.compile(r"(?<=\d)-(?= )")
 
 
 class Case(NamedTuple):
@@ -53,19 +59,34 @@ def harper_valley() -> Iterator[Case]:
 
 
 def korean_calls() -> Iterator[Case]:
-    """Two talks take turns, a clip at a time, over a G.711 line with a faint hiss."""
-    folder, talks, rng = DATA / "pansori-tedxkr", defaultdict(list), random.Random(0)
-    with (folder / "clips.csv").open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            talks[row["speaker"]].append(row)
-    speakers = list(talks.values())[::-1]
-    for pair in zip(speakers[::2], speakers[1::2], strict=False):
+    """Each side of a call is one talk."""
+    talks = defaultdict(list)
+    for row in listed("pansori-tedxkr"):
+        talks[row["speaker"]].append(row)
+    return taking_turns("pansori-tedxkr", list(talks.values())[::-1])
+
+
+def accented_calls(adults: bool = True) -> Iterator[Case]:
+    """Each side of a call is three people who read English as a second language."""
+    rows = [row for row in listed("speechocean762") if (int(row["age"]) >= 18) == adults][::-1]
+    return taking_turns("speechocean762", [rows[at : at + 6] for at in range(0, len(rows), 6)])
+
+
+def listed(name: str) -> list[dict[str, str]]:
+    with (DATA / name / "clips.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def taking_turns(name: str, sides: list[list[dict[str, str]]]) -> Iterator[Case]:
+    """Two sides take turns, a clip at a time, over a G.711 line with a faint hiss."""
+    rng = random.Random(0)
+    for pair in zip(sides[::2], sides[1::2], strict=False):
         hiss = np.random.default_rng(0).normal(0, 5e-4, (2, 200 * LINE_RATE))
         channels, lines, now = hiss.astype(np.float32), [], 1.0
         for rows in zip_longest(*pair):
             for side, row in enumerate(rows):
                 if row:
-                    clip = audio.read(folder / row["file"], LINE_RATE)[0][0]
+                    clip = audio.read(DATA / name / row["file"], LINE_RATE)[0][0]
                     channels[side, round(now * LINE_RATE) :][: len(clip)] += clip
                     lines.append((SIDES[side], now, now + len(clip) / LINE_RATE, row["text"]))
                     now = lines[-1][2] + rng.uniform(0.3, 1.5)
@@ -114,7 +135,8 @@ def theirs(channel, peer, language: str, beams: int) -> str:
 
 def errors(reference: str, hypothesis: str, language: str) -> Counter:
     """Word errors in English and character errors in Korean, with numbers spelled out."""
-    texts = [normalize(spoken_form(text, language)) for text in (reference, hypothesis)]
+    texts = [GROUP_END.sub("", DOTTED_TIME.sub(":", text)) for text in (reference, hypothesis)]
+    texts = [normalize(spoken_form(text, language)) for text in texts]
     if language == "ko":
         texts = [" ".join(text.replace(" ", "")) for text in texts]
     found = jiwer.process_words(*texts)
@@ -147,23 +169,35 @@ def show(who: str, tally: Counter, against: Counter) -> None:
     print(f"errors {wrong / units:.1%} ({wrong} of {units})", flush=True)
 
 
+def excess(first: list[Counter], second: list[Counter]) -> str:
+    """The first's error rate less the second's, with a 95% interval from resampling the calls."""
+    rows = [(a["wrong"] - b["wrong"], a["units"]) for a, b in zip(first, second, strict=True)]
+    more, units = np.random.default_rng(0).choice(rows, (10_000, len(rows))).sum(axis=1).T
+    low, high = np.percentile(100 * more / units, [2.5, 97.5])
+    return f"{100 * np.divide(*np.sum(rows, axis=0)):+.1f} points ({low:+.1f} to {high:+.1f})"
+
+
 def compare(language: str, cases: list[Case], recognizer, peer) -> None:
-    us, by_line = Counter(), Counter()
-    them = {beams: Counter() for beams in PEER_BEAMS if peer}
+    our_calls, by_line = [], Counter()
+    their_calls = {beams: [] for beams in PEER_BEAMS if peer}
     for case in cases:
+        our_calls.append(us := Counter())
         call = hear(us, case, language, recognizer)
         us["language"] += call.language == language
         for side, start, end, text in case.lines:
             by_line.update(errors(text, call.track(side).text(start, end), language))
-        for beams, tally in them.items():
+        for beams, tallies in their_calls.items():
+            tallies.append(tally := Counter())
             for side, channel in zip(SIDES, case.channels, strict=True):
                 heard = timed(tally, theirs, channel, peer, language, beams)
                 tally.update(errors(said_by(side, case), heard, language))
+    us = sum(our_calls, Counter())
     seconds = sum(case.channels.shape[1] for case in cases) / LINE_RATE
     print(f"{language}: {len(cases)} calls, {seconds:.0f} s; language right in {us['language']}")
     show("callgauge", us, us)
-    for beams, tally in them.items():
-        show(f"faster-whisper, beams: {beams}", tally, us)
+    for beams, tallies in their_calls.items():
+        show(f"faster-whisper, beams: {beams}", sum(tallies, Counter()), us)
+        print(f"    our errors less theirs: {excess(our_calls, tallies)}")
     share = by_line["wrong"] / by_line["units"]
     print(f"  our errors, line by line at its true times: {share:.1%}")
 
@@ -187,11 +221,20 @@ def count_noise_words(recognizer) -> None:
     print(f"noise: words on {sum(bool(c.customer.words) for c in calls)} of {len(calls)} channels")
 
 
+PARTS = {
+    "en": ("en", harper_valley),
+    "adults": ("en", accented_calls),
+    "children": ("en", partial(accented_calls, adults=False)),
+    "ko": ("ko", korean_calls),
+}
+
+
 def main() -> None:
+    parts = [*PARTS, "noise"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["en", "ko", "noise"], help="en, ko, noise")
+    parser.add_argument("parts", nargs="*", default=parts, help=", ".join(parts))
     parser.add_argument("--model", default="small")
-    parser.add_argument("--calls", type=int, default=7, help="in each language")
+    parser.add_argument("--calls", type=int, default=7, help="in each part")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--no-peer", action="store_true")
     parser.add_argument("--prompts", action="store_true", help="time the reuse of prompts instead")
@@ -201,10 +244,12 @@ def main() -> None:
     if not (args.no_peer or args.prompts):
         folder = str(whisper_folder(args.model, for_ctranslate2=True))
         peer = BatchedInferencePipeline(WhisperModel(folder, "cpu", 0, "int8", args.threads))
-    for language, build in (("en", harper_valley), ("ko", korean_calls)):
-        if language in args.parts and args.prompts:
+    for part in filter(args.parts.__contains__, PARTS):
+        language, build = PARTS[part]
+        print(part, end=" in ")
+        if args.prompts:
             compare_prompts(language, list(build())[: args.calls], spec)
-        elif language in args.parts:
+        else:
             compare(language, list(build())[: args.calls], spec.load(), peer)
     if "noise" in args.parts:
         count_noise_words(spec.load())
