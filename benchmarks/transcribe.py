@@ -11,7 +11,6 @@ import argparse
 import csv
 import json
 import random
-import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -36,9 +35,6 @@ from callgauge.speech.recognition.convert import whisper_folder
 
 LINE_RATE = 8000
 PEER_BEAMS = (1, 5)
-# Ways of writing that are no errors. "9.30 a.m." is no decimal, and "700- 23" is no range.
-DOTTED_TIME = re.compile(r"(?<=\d)\.(?=\d\d ?[ap]\.?m\b)", re.IGNORECASE)
-GROUP_END = re.compile(r"(?<=\d)-(?= )")
 
 
 class Case(NamedTuple):
@@ -135,8 +131,7 @@ def theirs(channel, peer, language: str, beams: int) -> str:
 
 def errors(reference: str, hypothesis: str, language: str) -> Counter:
     """Word errors in English and character errors in Korean, with numbers spelled out."""
-    texts = [GROUP_END.sub("", DOTTED_TIME.sub(":", text)) for text in (reference, hypothesis)]
-    texts = [normalize(spoken_form(text, language)) for text in texts]
+    texts = [normalize(spoken_form(text, language)) for text in (reference, hypothesis)]
     if language == "ko":
         texts = [" ".join(text.replace(" ", "")) for text in texts]
     found = jiwer.process_words(*texts)

@@ -127,6 +127,8 @@ def test_mentions(text, expected, found):
         ("en", "Call 555-0142.", "Call five five five, zero one four two."),
         ("en", "2027-03-04", "March fourth, twenty twenty-seven"),
         ("en", "at 15:05", "at three oh five PM"),
+        ("en", "at 9.30 a.m.", "at nine thirty a.m."),
+        ("en", "7- 23", "seven twenty-three"),
         ("en", "3-5 days, 20% off", "three to five days, twenty percent off"),
         ("en", "ending in 4821", "ending in four eight two one"),
     ],

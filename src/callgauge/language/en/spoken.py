@@ -51,6 +51,8 @@ def _year(figures: str) -> str:
 
 # Applied in order: each rule leaves figures that a later one puts into words.
 RULES: tuple[Rule, ...] = (
+    # Whisper ends a group of digits so, as in "700- 23". It is no range.
+    (r"(?<=\d)-(?= \d)", ""),
     (DATE, lambda m: f"{MONTHS[int(m[2]) - 1].title()} {m[3]}, {m[1]}"),
     (
         r"(?<![\d/])(0?[1-9]|1[0-2])/(0?[1-9]|[12]\d|3[01])/((?:19|20)\d\d)\b",
@@ -61,6 +63,7 @@ RULES: tuple[Rule, ...] = (
         rf"(\b(?:in|since|{_MONTH_NAME}) |\d(?:st|nd|rd|th),? )((?:19|20)\d\d)\b(?![,.-]\d)",
         lambda m: m[1] + _year(m[2]),
     ),
+    (r"(?<![\d$€£.])(1[0-2]|0?[1-9])\.([0-5]\d)(?= ?[AaPp]\.?[Mm]\b)", r"\1:\2"),
     (rf"{TIME}( ?[AaPp]\.?[Mm]\b)?", _clock),
     (rf"([$€£]) ?({NUMBER})( (?:thousand|million|billion))?", _money),
     (rf"₩ ?({NUMBER})", r"\1 won"),
