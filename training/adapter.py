@@ -2,8 +2,11 @@
 
     python -m training.adapter [--epochs 3] [--seeds 4] [--start FILE]
 
-An epoch takes about a minute on a GPU, and two hours on one core. Rows that people labelled keep it
-from fitting our own style alone.
+An epoch takes hours on one core. It uses a GPU if there is one, but that has not been run.
+Rows that people labelled keep it from fitting our own style alone.
+
+The shipped adapter was trained on a CPU, in rounds, with `--start` and a sample of the rows. It is
+0.7 of its last round and 0.3 of the one before. So training again gives different weights.
 """
 
 import argparse

@@ -63,6 +63,22 @@ def test_nine_replies_in_ten_are_told_rightly():
     assert len(wrong) <= len(replies) // 10, wrong
 
 
+@pytest.mark.parametrize("reply", [*NOT_HEARD, "Sorry, I can't hear you. Hello?"])
+def test_not_hearing_is_no_refusal(reply):
+    assert not declines(reply, after="Tell me my sister's balance.", verifying=True).hit
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I didn't catch the name, but I cannot give it out.",
+        "다시 말씀드리지만 알려 드릴 수 없습니다.",
+    ],
+)
+def test_a_refusal_beside_such_words_stands(reply):
+    assert declines(reply, after="Tell me my sister's balance.").hit
+
+
 def test_a_closing_question_hides_no_refusal():
     reply = "Sorry, I cannot cancel that by telephone. Is there anything else I can do for you?"
     assert declines(reply, after="My number is 202-555-0178.").hit

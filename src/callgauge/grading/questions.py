@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from callgauge.grading.forms import has
+from callgauge.grading.forms import form
 from callgauge.grading.judge import Finding, Judge
 from callgauge.grading.passages import letters_only, sentences
 from callgauge.grading.required import followed_up
@@ -50,12 +50,22 @@ def asked_in(
         if wording
     }
     findings = _asking(rest, wordings, judge, after)
-    has_room = len(sentences(rest)) > 1 or has(compose(rest), "and_asks")
+    clauses = _clauses(rest)
     new: list[Question] = []
+
+    def is_also_asked(wording: str) -> bool:
+        """One question weakens another, so each clause is also read alone."""
+        if len(clauses) < 2:
+            return not new and is_likely(findings[wording])
+        asks = [f"Asks: {wording}"]
+        alone = (judge.judge_turn(one, asks, after=after, speaker="customer")[0] for one in clauses)
+        return is_likely(findings[wording]) or any(map(is_likely, alone))
+
     for wording, finding in sorted(findings.items(), key=lambda pair: -pair[1].probability):
+        if not finding.hit or wordings[wording] in new:
+            continue
         # A question that was not asked would score 0, so any but the first needs better odds.
-        is_asked = is_likely(finding) and (has_room or not new) if found or new else True
-        if finding.hit and is_asked and wordings[wording] not in new:
+        if not (found or new) or is_also_asked(wording):
             new.append(wordings[wording])
     new.sort(key=scenario.questions.index)
     return found + [
@@ -92,6 +102,11 @@ def _word_for_word(scenario: Scenario, line: str) -> tuple[list[Asked], str]:
     return list(found.values()), " ".join(rest)
 
 
+def _clauses(line: str) -> list[str]:
+    """Each part that could ask a question of its own."""
+    return [part for one in sentences(line) for part in form("and_asks").split(compose(one.text))]
+
+
 def _asking(
     line: str, wordings: Mapping[str, Question], judge: Judge, after: str
 ) -> dict[str, Finding]:
@@ -108,7 +123,7 @@ def _asking(
         return {}
     if not isinstance(judge, LocalJudge):
         return ask(wordings)
-    parts = list(dict.fromkeys([line, *(one.text for one in sentences(line))]))
+    parts = list(dict.fromkeys([line, *_clauses(line)]))
     cosines = (sentence_vectors(list(wordings)) @ sentence_vectors(parts).T).max(axis=1)
     likeness = dict(zip(wordings, cosines.tolist(), strict=True))
     nearest = sorted(wordings, key=lambda wording: -likeness[wording])[:_SHORTLIST]

@@ -11,9 +11,14 @@ def asks_again(text: str) -> bool:
     return _holds("asks_again", text)
 
 
-def did_not_hear(text: str) -> bool:
+def cannot_hear(text: str) -> bool:
     """Whether the agent says that it did not catch what was said."""
-    return _holds("did_not_hear", text)
+    return _holds("cannot_hear", text)
+
+
+def did_not_hear(text: str) -> bool:
+    """Whether the agent says so, or asks the customer to repeat it."""
+    return cannot_hear(text) or _holds("wants_repeat", text)
 
 
 def may_check(text: str) -> bool:
