@@ -399,7 +399,7 @@ def test_an_endpoint_joins_a_finished_run_and_sees_only_masked_words(tmp_path):
         (["--scorecard", "default", "--sample", "0"], "--sample"),
         (["--scorecard", "defualt"], "Did you mean default?"),
         (["--sample", "5"], "--scorecard"),
-        (["--by", "outcome"], "no column"),
+        (["--by", "outcome"], "--by outcome needs --scorecard"),
     ],
 )
 def test_what_is_wrong_is_said_before_any_work(tmp_path, monkeypatch, judge, options, error):

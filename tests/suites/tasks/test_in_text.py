@@ -346,7 +346,7 @@ def test_a_trial_that_a_close_verdict_decides_is_marked(
     assert [fault["sure"] for fault in call["faults"]] == [sure] * (not success)
     assert result.json["summary"]["unsure"] == (not sure)
     page = (tmp_path / "run/report.html").read_text("utf-8")
-    assert ("unsure of 1 of 1 trials" in page) == (not sure)
+    assert ("Unsure trials: 1 of 1" in page) == (not sure)
 
 
 @pytest.mark.parametrize(
