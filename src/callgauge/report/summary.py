@@ -46,7 +46,7 @@ def print_summary(run: Run) -> None:
     missing = []
     for key, cells, headings in (
         ("p50", _time, [t("milliseconds"), count, *(f"p{point}" for point in PERCENTILES)]),
-        ("rate", _rate, [t("column.rates"), count, rate, t("column.interval")]),
+        ("rate", rate_cells, [t("column.rates"), count, rate, t("column.interval")]),
         (
             "per_minute",
             _share,
@@ -80,7 +80,8 @@ def _time(metric: Metric, t: Wording) -> list[str]:
     return [t.number(metric[key]) for key in ("n", *(f"p{point}" for point in PERCENTILES))]
 
 
-def _rate(metric: Metric, t: Wording) -> list[str]:
+def rate_cells(metric: Metric, t: Wording) -> list[str]:
+    """A rate as its count, its percentage and its interval."""
     return [fraction(metric), t.percent(metric["rate"]), t.interval(metric["ci"])]
 
 

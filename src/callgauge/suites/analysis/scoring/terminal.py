@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from callgauge.messages import msg
-from callgauge.report.summary import print_summary
+from callgauge.report.summary import print_summary, rate_cells
 from callgauge.report.terminal import print_line, print_table
-from callgauge.report.wording import Wording, fraction
+from callgauge.report.wording import Wording
 from callgauge.runs.folder import SCORECARD
 from callgauge.runs.run import Run
 from callgauge.runs.summary import CARD_PASSED, OUTCOME_RATES, without_scorecard
@@ -44,13 +44,9 @@ def print_scored(run: Run) -> None:
     print_summary(replace(run, summary=without_scorecard(run.summary)))
 
 
-def _cells(rate: Part, t: Wording) -> list[str]:
-    return [fraction(rate), t.percent(rate["rate"]), t.interval(rate["ci"])]
-
-
 def _print_outcomes(summary: Part, card: Part, t: Wording) -> None:
     names = [*OUTCOME_RATES, *[CARD_PASSED] * bool(card["checks"])]
-    rows = [[t.label(name), *_cells(summary[name], t)] for name in names]
+    rows = [[t.label(name), *rate_cells(summary[name], t)] for name in names]
     if score := card["score"]:
         mean = t.number(score["mean"])
         rows.append([t.note(msg("Mean score")), "", mean, t.interval(score["ci"], 0)])
@@ -69,7 +65,7 @@ def _print_reasons(card: Part, t: Wording) -> None:
         [
             each["reason"] or t.note(msg("(another reason)")),
             t.number(each["calls"]),
-            *_cells(each["resolved"], t)[1:],
+            *rate_cells(each["resolved"], t)[1:],
         ]
         for each in card["reasons"][:_MOST_ROWS]
     )
@@ -84,7 +80,7 @@ def _print_checks(card: Part, t: Wording) -> None:
     rows = (
         [
             check["id"] + " !" * check["critical"],
-            *_cells(check["passed"], t),
+            *rate_cells(check["passed"], t),
             t.number(check["unsure"]),
             t.number(check["not_applicable"]),
         ]
