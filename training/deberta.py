@@ -64,7 +64,8 @@ class Deberta:
         words = self.weights["deberta.embeddings.word_embeddings.weight"][ids]
         return self.norm(words, "deberta.embeddings.LayerNorm"), (ids == 0)[:, None, None] * -1e4
 
-    def __call__(self, x, mask):
+    def __call__(self, batch):
+        x, mask = self.embed(batch)
         with torch.autocast(x.device.type, torch.bfloat16, enabled=x.is_cuda):
             buckets = self.buckets[: x.shape[1], : x.shape[1]]
             first, last = int(buckets.min()), int(buckets.max())

@@ -12,15 +12,12 @@ ALLOWED = {"+": (1, 0, 0), "-": (0, 1, 0), "x": (0, 0, 1), "0": (0, 1, 1)}
 
 
 class Recipe(NamedTuple):
-    """`nudge` is how far each word vector is pushed the worst way, for adversarial training."""
-
     epochs: int = 3
     rate: float = 1e-3
     batch: int = 96
     rank: int = 16
     dropout: float = 0.1
     frozen_layers: int = 2
-    nudge: float = 0.0
 
 
 def batches(rows, size, chance):
@@ -45,7 +42,7 @@ def fit(weights, buckets, rows, recipe, seed, start=None):
     chance = random.Random(seed)
     model = Deberta(weights, buckets, recipe.rank, recipe.dropout, recipe.frozen_layers)
     model.load(start or {})
-    model(*model.embed([rows[0][0]]))
+    model([rows[0][0]])
     plan = [one for _ in range(recipe.epochs) for one in batches(rows, recipe.batch, chance)]
     optimizer = torch.optim.AdamW(model.learnt.values(), recipe.rate, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -53,12 +50,8 @@ def fit(weights, buckets, rows, recipe, seed, start=None):
     )
     for step, batch in enumerate(plan, 1):
         ids, labels = zip(*batch, strict=True)
-        words, mask = model.embed(ids)
-        loss = loss_of(model(words.requires_grad_(bool(recipe.nudge)), mask), labels)
+        loss = loss_of(model(ids), labels)
         loss.backward()
-        if recipe.nudge:
-            worst = words.grad / words.grad.norm(dim=(1, 2), keepdim=True).clamp(1e-12)
-            loss_of(model(words.detach() + recipe.nudge * worst, mask), labels).backward()
         torch.nn.utils.clip_grad_norm_(model.learnt.values(), 1.0)
         optimizer.step()
         schedule.step()
