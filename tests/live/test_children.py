@@ -66,3 +66,13 @@ def test_a_shell_runs_and_a_missing_program_is_an_error(run):
         return await (await asyncio.create_subprocess_shell("exit 3", stdin=DEVNULL)).wait()
 
     assert run(start()) == 3
+
+
+def test_input_that_is_closed_before_it_is_all_sent_still_arrives(run):
+    async def send():
+        child = await python(ECHO, stdin=PIPE, stdout=PIPE)
+        child.stdin.write(bytes(1 << 22))
+        child.stdin.close()
+        return len(await child.stdout.read()), await child.wait()
+
+    assert run(send()) == (1 << 22, 0)

@@ -60,8 +60,10 @@ class _Child(BaseSubprocessTransport):
             ended.close()
             self._process_exited(process.returncode)
             # The child counts as ended only once all its pipes are closed.
-            if stdin := self.get_pipe_transport(0):
-                cast(asyncio.WriteTransport, stdin).abort()
+            stdin = cast(asyncio.WriteTransport | None, self.get_pipe_transport(0))
+            # One that has closed by itself, after its last byte, fails if it is aborted.
+            if stdin and (not stdin.is_closing() or stdin.get_write_buffer_size()):
+                stdin.abort()
 
         self._loop.add_reader(ended, on_end)
 
