@@ -6,16 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from callgauge.audio import (
-    ArrayAudio,
-    Channel,
-    FileAudio,
-    Rewindable,
-    clips,
-    open_audio,
-    resample,
-    write,
-)
+from callgauge.audio import ArrayAudio, Channel, FileAudio, clips, open_audio, resample, write
 from callgauge.errors import InputError
 
 RATE = 8000
@@ -66,18 +57,35 @@ def test_clips_are_slices_of_the_whole(stretches):
         assert np.array_equal(one, expected[1])
 
 
-def test_a_rewindable_call_reads_its_file_again_only_beyond_its_opening(tmp_path):
-    write(path := tmp_path / "a.flac", NOISE, RATE)
-    plain = FileAudio(Channel(file := open_audio(path), 0), Channel(file, 1))
-    audio = Rewindable(plain, RATE, 10)
+def compressed(path):
+    write(path, NOISE, RATE)
+    return FileAudio(Channel(file := open_audio(path), 0), Channel(file, 1))
+
+
+def test_a_compressed_call_reads_its_file_again_only_beyond_its_opening(tmp_path):
+    audio = compressed(path := tmp_path / "a.flac")
+    assert np.allclose(whole(audio, 16000), resample(NOISE, RATE, 16000), atol=1e-4)
     for _ in range(2):
         next(audio.blocks(RATE))[:] = 0
         assert np.array_equal(whole(audio), NOISE)
-    assert np.array_equal(whole(audio, 16000), whole(plain, 16000))
     path.unlink()
-    assert np.array_equal(next(clips(audio, None, [(9, 10)], RATE)), NOISE[:, 9 * RATE : 10 * RATE])
+    assert np.array_equal(
+        next(clips(audio, None, [(29, 30)], RATE)), NOISE[:, 29 * RATE : 30 * RATE]
+    )
     with pytest.raises(InputError):
-        next(clips(audio, None, [(30, 31)], RATE))
+        next(clips(audio, None, [(39, 40)], RATE))
+
+
+def test_many_calls_that_were_read_hold_one_opening_and_pickle_none(tmp_path):
+    file = compressed(tmp_path / "a.flac").customer.file
+    calls = [FileAudio(Channel(file, n % 2), Channel(file, 1 - n % 2)) for n in range(8)]
+    tracemalloc.start()
+    for n, audio in enumerate(calls):
+        assert np.array_equal(whole(audio), NOISE[::-1] if n % 2 else NOISE)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < NOISE.nbytes
+    assert len(pickle.dumps(calls)) < 2000
 
 
 def test_a_long_call_is_never_in_memory(tmp_path):

@@ -3,14 +3,13 @@
 from callgauge.audio.encode import write, write_blocks
 from callgauge.audio.files import AudioFile, open_audio, read
 from callgauge.audio.resampling import resample, resample_blocks
-from callgauge.audio.sides import ArrayAudio, Channel, FileAudio, Rewindable, clips
+from callgauge.audio.sides import ArrayAudio, Channel, FileAudio, clips
 
 __all__ = [
     "ArrayAudio",
     "AudioFile",
     "Channel",
     "FileAudio",
-    "Rewindable",
     "clips",
     "open_audio",
     "read",

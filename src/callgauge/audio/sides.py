@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import ClassVar
 
 import numpy as np
 
 from callgauge.audio.files import BLOCK_SAMPLES, AudioFile
 from callgauge.audio.resampling import resample_blocks
 from callgauge.call import SIDES, CallAudio, Samples, Side
+
+# How each side begins is often read again. In most calls both have begun by then.
+_OPENING_S = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +48,34 @@ class Channel:
 
 @dataclass(frozen=True)
 class FileAudio:
-    """Two sides on disk: channels of one file, or a file each. It can be pickled."""
+    """Two sides on disk: channels of one file, or a file each. It can be pickled.
+
+    The compressed call that was read last keeps its opening, so that it is not decoded twice.
+    No other call does, because a run may hold thousands.
+    """
 
     customer: Channel
     agent: Channel
+    _latest: ClassVar[tuple["FileAudio | None", int, tuple[Samples, ...]]] = (None, 0, ())
 
     def blocks(self, rate: int) -> Iterator[Samples]:
+        is_plain = self.customer.file.codec and self.agent.file.codec
+        return self._read(rate) if is_plain else self._rewound(rate)
+
+    def _rewound(self, rate: int) -> Iterator[Samples]:
+        owner, kept_rate, kept = FileAudio._latest
+        if owner is not self or kept_rate != rate:
+            kept = ()
+        yield from map(np.copy, kept)
+        length = sum(block.shape[1] for block in kept)
+        for block in islice(self._read(rate), len(kept), None):
+            if length < _OPENING_S * rate:
+                kept = (*kept, block.copy())
+                FileAudio._latest = (self, rate, kept)
+            length += block.shape[1]
+            yield block
+
+    def _read(self, rate: int) -> Iterator[Samples]:
         customer, agent = self.customer, self.agent
         if customer.file != agent.file or customer.offset_s or agent.offset_s:
             return _pair(_Reader(customer.samples(rate)), _Reader(agent.samples(rate)))
@@ -57,27 +83,6 @@ class FileAudio:
         if rows == list(range(customer.file.channels)):
             return customer.file.blocks(rate)
         return (block[rows] for block in customer.file.blocks(rate))
-
-
-class Rewindable:
-    """A call that keeps its first seconds once read, so that they are not decoded twice."""
-
-    def __init__(self, original: CallAudio, rate: int, seconds: float) -> None:
-        self.original, self._rate, self._length = original, rate, seconds * rate
-        self._kept: tuple[Samples, ...] = ()
-
-    def blocks(self, rate: int) -> Iterator[Samples]:
-        return self._rewound() if rate == self._rate else self.original.blocks(rate)
-
-    def _rewound(self) -> Iterator[Samples]:
-        kept = self._kept
-        yield from map(np.copy, kept)
-        length = sum(block.shape[1] for block in kept)
-        for block in islice(self.original.blocks(self._rate), len(kept), None):
-            if length < self._length:
-                self._kept = kept = (*kept, block.copy())
-            length += block.shape[1]
-            yield block
 
 
 def clips(

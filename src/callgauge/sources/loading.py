@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from callgauge.audio import FileAudio, Rewindable
-from callgauge.call import SIDES, Call, CallAudio, Exclusion
+from callgauge.audio import FileAudio
+from callgauge.call import SIDES, Call, Exclusion
 from callgauge.errors import InputError
 from callgauge.messages import N_, msg
 from callgauge.sources import merging, names, transcripts
@@ -18,8 +18,6 @@ from callgauge.sources.transcripts.fitting import CrossedSidesError, MisfitError
 
 # A file this much shorter than its header says has lost more than a codec's padding.
 _CUT_SHORT_S = 1.0
-# Where no side is named, how each begins is read again. In most calls both have begun by then.
-_OPENING_S = 30.0
 _NOTHING = msg("it holds no speech: there is nothing to measure")
 _NOTHING_IN_RECORD = msg(
     "its record has no transcript. A platform's list may leave that out: export each call in full"
@@ -117,7 +115,6 @@ def _hear_with_any_words(call: Call, source: CallSource, transcript: Transcript 
 
 def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call:
     from callgauge.speech.activity import SameChannelsError, detect
-    from callgauge.speech.spectrum import RATE
 
     audio = open_sides(source)
     files = dict.fromkeys((audio.customer.file, audio.agent.file))
@@ -133,20 +130,15 @@ def _hear(call: Call, source: CallSource, transcript: Transcript | None) -> Call
                 source.customer,
             ),
         )
-    sound: CallAudio = audio
-    if source.sides_assumed and not all(file.codec for file in files):
-        sound = Rewindable(audio, RATE, _OPENING_S)
     heard = None
     with suppress(SameChannelsError):
-        heard = detect(sound, max(file.smear_s for file in files))
+        heard = detect(audio, max(file.smear_s for file in files))
     # Only now are the lengths of compressed files known, without decoding them twice.
     check_alignment(source, audio)
     if heard is None:
         cause = msg("its two channels are identical, as in a mono mix")
         return _hear_mix(call, audio, source, transcript, cause)
-    call = replace(
-        call, audio=sound, duration_s=heard.duration_s, customer=heard.customer, agent=heard.agent
-    )
+    call = replace(call, duration_s=heard.duration_s, customer=heard.customer, agent=heard.agent)
     if heard.untrusted:
         call = replace(call, excluded=Exclusion("unreliable_audio", heard.untrusted))
     for file in files:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from callgauge.audio import Rewindable
 from callgauge.call import SIDES, Call, Event, Side, Span, Track, spans
 from callgauge.language.phrases import Phrases
 from callgauge.messages import msg
@@ -80,8 +79,6 @@ def load_call(
         sides |= {} if by_words or call.excluded else side_signs(call)
         if taken.customer == "right":
             call = replace(call, notes=(*call.notes, _BY_WORDS if by_words else _BY_CALLS))
-    if isinstance(call.audio, Rewindable):  # A replay holds many calls at once.
-        call = replace(call, audio=call.audio.original)
     return LoadedCall(call, taken, all_words, sides, faults)
 
 
