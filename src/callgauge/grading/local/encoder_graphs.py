@@ -35,8 +35,12 @@ class _Encoder(Graph):
     def projections(self, x: str, names: list[str]) -> list[str]:
         return [self.heads(product, _HEADS) for product in self.dense(x, *names)]
 
-    def attend(self, x: str, scores: str, scale: float, values: str, layer: str) -> str:
+    def attend(
+        self, x: str, scores: str, scale: float, values: str, layer: str, is_last: bool
+    ) -> str:
         """The rest of a layer, once its attention scores are known."""
+        if is_last:  # Only the first token is read.
+            x, scores = self.op("Gather", x, [0]), self.op("Gather", scores, [0], axis=1)
         shares = self.op("Softmax", self.op("Mul", scores, np.float32(scale)))
         mixed = self.merged(self.op("MatMul", shares, values))
         x = self._add(x, mixed, f"{layer}.attention.output")
@@ -58,11 +62,13 @@ def build_roberta(weights: Path, adapter: Mapping[str, Weights], path: Path) -> 
     places = places[2:] + g.tensor("embeddings.token_type_embeddings.weight")[0]
     x = g.norm(g.op("Add", "words", g.op("Gather", places, "places")), "embeddings.LayerNorm")
     scale = (places.shape[1] / _HEADS) ** -0.5
-    for layer in (f"encoder.layer.{n}" for n in range(_ROBERTA_LAYERS)):
+    layers = [f"encoder.layer.{n}" for n in range(_ROBERTA_LAYERS)]
+    for layer in layers:
         names = [f"{layer}.attention.self.{role}" for role in ("query", "key", "value")]
         query, key, value = g.projections(x, names)
-        x = g.attend(x, g.op("MatMul", query, g.swapped(key)), scale, value, layer)
-    g.save(path, {"words": float, "places": int}, g.op("LpNormalization", g.op("Gather", x, [0])))
+        scores = g.op("MatMul", query, g.swapped(key))
+        x = g.attend(x, scores, scale, value, layer, layer == layers[-1])
+    g.save(path, {"words": float, "places": int}, g.op("LpNormalization", x))
 
 
 def build_deberta(weights: Path, adapter: Mapping[str, Weights], path: Path) -> None:
@@ -88,14 +94,15 @@ def build_deberta(weights: Path, adapter: Mapping[str, Weights], path: Path) -> 
 
     x = g.norm("words", "deberta.embeddings.LayerNorm")
     scale = (3 * distances.shape[1] / _HEADS) ** -0.5
-    for layer in (f"deberta.encoder.layer.{n}" for n in range(_DEBERTA_LAYERS)):
+    layers = [f"deberta.encoder.layer.{n}" for n in range(_DEBERTA_LAYERS)]
+    for layer in layers:
         names = [f"{layer}.attention.self.{role}_proj" for role in ("query", "key", "value")]
         query, key, value = g.projections(x, names)
         scores = g.op("MatMul", query, g.swapped(key))
         scores = g.op("Add", scores, by_distance(query, names[1], forward))
         scores = g.op("Add", scores, g.swapped(by_distance(key, names[0], backward)))
-        x = g.attend(x, scores, scale, value, layer)
-    pooled = g.op("Gelu", g.exact_dense(g.op("Gather", x, [0]), "pooler.dense"))
+        x = g.attend(x, scores, scale, value, layer, layer == layers[-1])
+    pooled = g.op("Gelu", g.exact_dense(x, "pooler.dense"))
     g.save(path, {"words": float, "buckets": int}, g.exact_dense(pooled, "classifier"))
 
 
