@@ -4,7 +4,7 @@ import pytest
 
 from callgauge.call import Call, Span, Track, Word
 from callgauge.language.words import QuickPattern
-from callgauge.privacy.conversation import mask_lines, masker
+from callgauge.privacy.conversation import mask_fault, mask_lines, masker
 from callgauge.privacy.masking import (
     mask_call,
     mask_cell,
@@ -256,3 +256,16 @@ def test_key_words_only_save_time(monkeypatch):
     quick = list(map(mask_lines, talks))
     monkeypatch.setattr(QuickPattern, "may_be_in", lambda sign, _: bool(sign._source))
     assert list(map(mask_lines, talks)) == quick
+
+
+def test_a_name_is_hidden_however_it_is_quoted():
+    assert masker(lines("성함이요?|탁보람입니다"))('{"key": "탁보람"}') == '{"key": "***"}'
+    assert masker(lines("Your name?|Ali Okafor"))("no OKAFOR, no okafor") == "no *, no *"
+
+
+def test_a_fault_loses_the_details_and_keeps_what_explains_it():
+    cause = "ws://127.0.0.1:8765 answered 404: no Okafor, no 4155550142"
+    assert mask_fault(cause, lines("Your name?|Ali Okafor")) == (
+        "ws://127.0.0.1:8765 answered 404: no *, no **********"
+    )
+    assert mask_fault(cause, lines("Hello.|Where is my parcel?")) == cause

@@ -98,13 +98,15 @@ def screen(call: Call) -> Screened:
     return Screened(masked, silenced, partial(_mask_phrase, names=names))
 
 
-def mask_call(call: Call) -> tuple[Call, tuple[Span, ...]]:
+def mask_call(call: Call, bot: bool = False) -> tuple[Call, tuple[Span, ...]]:
     """Mask both sides' words, each in the light of what the other asked for and read out.
+
+    With `bot`, the name that the agent gives itself stays.
 
     Returns:
         The call, and when it must not be heard.
     """
-    return _screen_words(call)[:2]
+    return _screen_words(call, bot=bot)[:2]
 
 
 def mask_words(words: Sequence[Word]) -> tuple[tuple[Word, ...], tuple[Span, ...]]:
@@ -113,7 +115,7 @@ def mask_words(words: Sequence[Word]) -> tuple[tuple[Word, ...], tuple[Span, ...
     Returns:
         The same words at the same times, and the stretches in which a masked value is spoken.
     """
-    masked = _screen_words(Call("", 0, agent=Track(words=tuple(words))), bot=True)[0].agent.words
+    masked = mask_call(Call("", 0, agent=Track(words=tuple(words))), bot=True)[0].agent.words
     changed = (new[:2] for old, new in zip(words, masked, strict=True) if old != new)
     return masked, merge(changed, BRIDGE_S)
 

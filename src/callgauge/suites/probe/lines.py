@@ -10,8 +10,10 @@ from callgauge.audio import resample
 from callgauge.call import Language, Samples
 from callgauge.degrade import Degradation, respeak
 from callgauge.errors import InputError
+from callgauge.language.text import compose
 from callgauge.live.clip import Clip
 from callgauge.messages import msg
+from callgauge.privacy.conversation import mask_lines
 from callgauge.sources.text import parse_toml, read_text
 from callgauge.speech.synthesis import Voice, VoiceSpec, open_voice
 from callgauge.speech.synthesis.recordings import recorded
@@ -48,6 +50,18 @@ def line_texts(language: Language, changes: Path | None = None) -> dict[str, str
     return texts | own
 
 
+def has_details(texts: Mapping[str, str], language: Language) -> bool:
+    """Whether a line of the user's own holds a personal detail, or a part of one."""
+    built_in = line_texts(language)
+    if texts == built_in:
+        return False
+    masked = mask_lines([("customer", text) for text in texts.values()])
+    return any(
+        text != built_in.get(name) and compose(text) != shown
+        for (name, text), shown in zip(texts.items(), masked, strict=True)
+    )
+
+
 class Speaker:
     """Turns lines into clips. English lines come ready-made, unless a voice is named."""
 
@@ -79,7 +93,10 @@ class Speaker:
     def _line(self, name: str, text: str) -> Samples:
         if self._ready.get(name) == text:
             return recorded(READY_MADE / f"{name}.opus", self._rate)
-        self._voice = self._voice or open_voice(self._spec, self._language, self._texts)
+        if self._voice is None:
+            # The voice's cache cannot tell that a few digits are part of a personal number.
+            cache = not has_details(self._texts, self._language)
+            self._voice = open_voice(self._spec, self._language, self._texts, cache)
         return self._voice.say(text, self._rate)
 
 

@@ -20,6 +20,7 @@ from callgauge.speech.synthesis import VoiceSpec
 from callgauge.suites.calling import Calling, digest
 from callgauge.suites.choices import check_choice, picked
 from callgauge.suites.probe.catalogue import PROBES
+from callgauge.suites.probe.masking import Masking
 from callgauge.suites.probe.stops import LIMITS
 from callgauge.trials.limits import Limits
 
@@ -53,7 +54,7 @@ class Settings:
         voice: Who speaks them. English lines come ready-made.
         recognizer: Transcribes an agent that does not report its own text.
         judge: Rates whether a reply takes up a barge-in.
-        mask: Whether card, account, phone and resident registration numbers are masked.
+        mask: Whether personal details are masked.
         load: Numbers of calls to hold at once, one after another, in place of the probes.
         hold_s: How long each is held.
     """
@@ -127,6 +128,9 @@ class Settings:
                 msg("{words} changes the words, and a probe's verdict rests on them", words[0])
             )
         return chosen
+
+    def masking(self, texts: Mapping[str, str]) -> Masking | None:
+        return Masking.of(texts, self.language) if self.mask else None
 
     def to_json(self, dial: Dial, texts: Mapping[str, str]) -> dict[str, Any]:
         """The settings as `run.json` holds them: nothing from which a key or PIN could be had."""

@@ -166,7 +166,7 @@ def run_probes(
     speaker = Speaker(texts, settings.voice, settings.language, dialer.rate)
     clips = speaker.clips(degradation)
     preamble = make_preamble(settings.before, settings.voice, settings.language, dialer.rate)
-    scorer = Scorer(settings.recognizer, settings.judge, settings.mask)
+    scorer = Scorer(settings.recognizer, settings.judge, settings.masking(texts))
     scorer.warm_up(clips, dialer.rate)
     models = {"voice": speaker.name, **settings.models()}
     prober = _Prober(scorer, clips, preamble, settings.seed, degradation, dialer=dialer)

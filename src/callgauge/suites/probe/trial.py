@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from callgauge.audio.pcm import encode
-from callgauge.call import Call, Count, Event, Metrics, Span, Word
+from callgauge.call import Call, Count, Event, Metrics, Span
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.errors import CallgaugeError
 from callgauge.live.clip import Clip
 from callgauge.live.faults import doubted
-from callgauge.live.recording import LATE_S, TEXT_REACH_S, Note, Pcm, Played, Recording
+from callgauge.live.recording import LATE_S, Note, Pcm, Played, Recording
 from callgauge.live.transport import LineFault
 from callgauge.messages import msg
-from callgauge.privacy.masking import mask_words
 from callgauge.runs.record import call_record, span_rows
 from callgauge.runs.run import Record
 from callgauge.speech.recognition import RecognizerSpec, transcribe
 from callgauge.suites.probe.catalogue import PROBES, STANDARD_PAUSE_MS, PauseSearch
 from callgauge.suites.probe.evidence import Evidence
+from callgauge.suites.probe.masking import Masking
 from callgauge.suites.probe.outcome import Outcome
 from callgauge.suites.probe.scripts import TrialState
 from callgauge.suites.probe.stops import LIMITS
@@ -90,11 +90,12 @@ class Scorer:
     Attributes:
         recognizer: Gives the words of an agent that does not report its own. Without one, the
             default is used for just the replies that a judge must read.
+        masking: None where it is off.
     """
 
     recognizer: RecognizerSpec | None = None
     judge: Endpoint | None = None
-    mask: bool = True
+    masking: Masking | None = None
 
     def warm_up(self, clips: Mapping[str, Clip], rate: int) -> None:
         """Load and compile now whatever would otherwise stall the first calls."""
@@ -108,7 +109,7 @@ class Scorer:
         recording.played.append(Played(Span(0.1, 0.5), line))
         recording.said.append(Note(1.0, line.text))
         with suppress(LineFault):
-            measure(masked(recording.to_call(""))[0], LIMITS)
+            measure(self.screen(recording.to_call(""))[0], LIMITS)
 
     def wants_words(self, probe: str) -> bool:
         return probe == "barge_in" and self.judge is not None
@@ -119,6 +120,7 @@ class Scorer:
         Raises:
             LineFault: The call cannot be measured.
         """
+        self.mask_fault(recording)
         call, faults = self._with_words(trial, _usable(trial, state, recording))
         measurement = measure(call, LIMITS)
         found = measurement.events
@@ -129,7 +131,7 @@ class Scorer:
         events = sorted(_events(inferred, state, outcome), key=lambda event: event.start_s)
         _check_punctual(recording, events, outcome)
         metrics = _metrics(trial, call, events, outcome)
-        call, secrets = masked(call) if self.mask else (call, ())
+        call, secrets = self.screen(call)
         ratings = []
         if self.wants_words(trial.probe):
             from callgauge.timing.uptake import judge_uptake
@@ -154,18 +156,19 @@ class Scorer:
     def save(self, recording: Recording, record: Record | None, path: Path) -> None:
         """Write a call's sound, less what is to be masked."""
         path.parent.mkdir(exist_ok=True)
-        worded = record["words"]["agent"] if record else recording.said
-        recording.save(
-            path, self._secrets(recording, record), screened=bool(worded) or not self.mask
-        )
+        if self.masking:
+            self.masking.save(recording, record, path)
+        else:
+            recording.save(path)
 
-    def _secrets(self, recording: Recording, record: Record | None) -> list[Span]:
-        """When the agent read out a number. For a call with no record, its own text must tell."""
-        if record:
-            return [Span(*row) for row in record["masked"]]
-        texts = (Word(at_s, at_s + TEXT_REACH_S, text) for at_s, text in recording.said)
-        found = mask_words(tuple(texts))[1] if self.mask else ()
-        return [Span(start - TEXT_REACH_S, end) for start, end in found]
+    def screen(self, call: Call) -> tuple[Call, tuple[Span, ...]]:
+        """The call as it may be stored, and when it must not be heard."""
+        return self.masking.screen(call) if self.masking else (call, ())
+
+    def mask_fault(self, recording: Recording) -> None:
+        """An agent's error may quote the caller."""
+        if self.masking and recording.fault:
+            recording.fault = self.masking.fault(recording.fault)
 
     def _with_words(self, trial: Trial, call: Call) -> tuple[Call, list[str]]:
         """The call with the agent's words, where wanted, and what went wrong in getting them."""
@@ -237,9 +240,3 @@ def _check_punctual(recording: Recording, events: list[Event], outcome: Outcome)
                 LATE_S * 1000,
             )
         )
-
-
-def masked(call: Call) -> tuple[Call, tuple[Span, ...]]:
-    """Mask what the agent read out. The caller's lines are the suite's own, and hide nothing."""
-    words, spans = mask_words(call.agent.words)
-    return replace(call, agent=replace(call.agent, words=words)), tuple(spans)

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from callgauge.call import SIDES, Call, Span, Word, spans
+from callgauge.call import SIDES, Call, Side, Span, Word, spans
 from callgauge.language.text import compose, normalize
+from callgauge.privacy.dialogue import turns
 from callgauge.privacy.masking import MASK, SYMBOL, screen
 from callgauge.suites.replay.script import Script
 
@@ -14,10 +15,17 @@ _TELLING = 3
 
 
 class Secrets(NamedTuple):
-    """The numbers of the lines that are silenced in the original, and the words that are masked."""
+    """What is personal in the original.
+
+    Attributes:
+        lines: The numbers of the lines that are silenced.
+        words: The words that are masked.
+        said: The whole conversation.
+    """
 
     lines: frozenset[int]
     words: frozenset[str]
+    said: tuple[tuple[Side, str], ...]
 
     @classmethod
     def of(cls, original: Call, script: Script) -> Self:
@@ -34,7 +42,14 @@ class Secrets(NamedTuple):
             for plain, hidden in zip(compose(said.text).split(), shown.text.split(), strict=False)
             if MASK in hidden
         )
-        return cls(frozenset(lines), frozenset(filter(None, words)))
+        said = tuple(
+            (
+                turn.side,
+                " ".join(w.text for w in original.track(turn.side).words[turn.first : turn.last]),
+            )
+            for turn in turns(original)
+        )
+        return cls(frozenset(lines), frozenset(filter(None, words)), said)
 
     def screen(self, call: Call, played: Mapping[int, Span]) -> tuple[Call, tuple[Span, ...]]:
         """The new call as it may be stored, and when it must not be heard."""

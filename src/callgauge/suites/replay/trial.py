@@ -16,6 +16,7 @@ from callgauge.live.caller import SETTLE_S, Preamble
 from callgauge.live.line import CALL_LIMIT_S
 from callgauge.live.recording import Recording
 from callgauge.live.transport import Dial, LineFault
+from callgauge.privacy.conversation import mask_fault
 from callgauge.report import screening
 from callgauge.report.html.clips import RATE, screen
 from callgauge.runs.contents import RECORDINGS
@@ -85,7 +86,9 @@ class Replayer(Target[Trial, Record]):
         dial = replace(self.dial, language=trial.script.language)
         recording = await self.dialer.call(player.play, limit_s, trial.id, dial)
         if recording.fault:
-            raise LineFault(recording.fault)
+            raise LineFault(
+                mask_fault(recording.fault, trial.secrets.said if trial.secrets else ())
+            )
         check_on_time(recording)
         await self.in_thread(lambda: store(self._record(trial, player, recording, folder)))
 

@@ -11,8 +11,9 @@ from callgauge.degrade import reword
 from callgauge.errors import CallgaugeError
 from callgauge.language.numerals import numerals, prepare
 from callgauge.language.text import compose
+from callgauge.live.transport import LineFault
 from callgauge.messages import msg, redacted
-from callgauge.privacy.conversation import masker
+from callgauge.privacy.conversation import mask_fault, masker
 from callgauge.privacy.masking import MASK, mask_cell, mask_text, mask_texts
 from callgauge.report import AudioChoice
 from callgauge.runs.contents import AUDIO, name_by_content
@@ -101,7 +102,12 @@ class Results:
             wants_reply = clean["basis"] == "reply" if clean else case.asks_reply
             sent = Speech(samples, degradation, wants_reply)
         store = partial(self._store, case, condition, text)
-        await target.perform(sent, self._writer.run.folder, store)
+        try:
+            await target.perform(sent, self._writer.run.folder, store)
+        except LineFault as fault:
+            if case.built_in or not plan.settings.mask:
+                raise
+            raise LineFault(mask_fault(str(fault), [("customer", text)])) from None
 
     def _store(self, case: Case, condition: str, text: str, exchange: Exchange) -> None:
         plan, clean = self._plan, self.record(case, CLEAN)

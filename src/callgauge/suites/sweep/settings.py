@@ -60,7 +60,7 @@ class Settings:
         model: The model of a `chat+http` agent.
         clock: `virtual` skips idle time, for an in-process agent that waits with asyncio alone.
             Left out, it is virtual for `reference` and real for any other.
-        mask: Whether card, account, phone and resident registration numbers are masked.
+        mask: Whether personal details are masked.
     """
 
     axes: Sequence[str] = ()

@@ -41,7 +41,7 @@ class Settings:
         clock: `virtual` skips idle time, for an in-process agent that waits with asyncio alone.
             Left out, it is virtual for `reference` and real for any other.
         tau: A file of tau-bench results, to show beside the run's own.
-        mask: Whether card, account, phone and resident registration numbers are masked.
+        mask: Whether personal details are masked.
     """
 
     language: Language | None = None

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from callgauge.call import Span
+from callgauge.call import SIDES, Span
 from callgauge.customer import Played, Simulator, listening
 from callgauge.customer.habits import Habits
 from callgauge.degrade import Degradation
@@ -17,8 +17,9 @@ from callgauge.language.numbers import remembering_values
 from callgauge.live.conditions import Conditions
 from callgauge.live.recording import Recording
 from callgauge.live.tool_server import ToolServer
-from callgauge.live.transport import Dial
+from callgauge.live.transport import Dial, LineFault
 from callgauge.messages import msg
+from callgauge.privacy.conversation import mask_fault
 from callgauge.runs.contents import RECORDINGS
 from callgauge.runs.machine import available_cores
 from callgauge.runs.run import Record
@@ -116,7 +117,10 @@ class TaskTarget(Target[Trial, Record]):
     async def _write(self, trial: Trial) -> Record:
         talk, plan = await self._begin(trial), self.plan
         with remembering_values():
-            await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
+            try:
+                await write(talk, plan.dial_for(trial.scenario, talk.world), plan.settings.model)
+            except LineFault as fault:
+                raise self._broken(talk, str(fault)) from None
             score = await asyncio.to_thread(self._judged, trial, talk)
             return text_record(trial, talk, score, plan.mask)
 
@@ -128,12 +132,20 @@ class TaskTarget(Target[Trial, Record]):
             recording = await self.dialer.call(
                 phone.converse, 2 * MAX_CALL_S, trial.file_stem, dial
             )
-        if phone.unscored or recording.fault:
-            raise phone.unscored or UnscoredError("harness", recording.fault)
+        if phone.unscored:
+            raise phone.unscored
+        if recording.fault:
+            raise self._broken(talk, recording.fault)
         check_on_time(recording)
         if phone.line:
             await phone.take_words()
         return phone, recording
+
+    def _broken(self, talk: Conversation, cause: str) -> UnscoredError:
+        """An agent's error may quote the customer."""
+        pairs = (zip(SIDES, (turn.move.text, turn.answer), strict=True) for turn in talk.turns)
+        lines = [line for pair in pairs for line in pair] if self.plan.mask else []
+        return UnscoredError("harness", mask_fault(cause, lines))
 
     def _prepare(self, trial: Trial, talk: Conversation) -> PhoneCall:
         """A task meets the same persona under every condition, so that they can be paired."""

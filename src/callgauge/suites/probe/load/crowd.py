@@ -118,7 +118,7 @@ class Crowd(Target[Shard, Record]):
         records = []
         while made:
             talk, recording = made.pop()
-            records.append(record := load_record(talk, recording, self.scorer.mask))
+            records.append(record := load_record(talk, recording, self.scorer))
             if recording.played:  # One that ended before the caller spoke has nothing to hear.
                 worst = sorted([*worst, (record, recording)], key=lambda w: badness(w[0]))[-KEPT:]
         for record, recording in worst:

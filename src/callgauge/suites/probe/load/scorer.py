@@ -16,7 +16,7 @@ from callgauge.runs.record import call_record, span_rows
 from callgauge.runs.run import Record
 from callgauge.suites.probe.load.schedule import Level
 from callgauge.suites.probe.stops import LIMITS
-from callgauge.suites.probe.trial import masked
+from callgauge.suites.probe.trial import Scorer
 from callgauge.timing.measure import measure
 from callgauge.timing.metrics import blank_metrics, call_metrics
 
@@ -42,8 +42,9 @@ class Talk:
     unanswered: Span | None = None
 
 
-def load_record(talk: Talk, recording: Recording, mask: bool) -> Record:
+def load_record(talk: Talk, recording: Recording, scorer: Scorer) -> Record:
     """The call's line of `calls.jsonl`. One that our end spoiled is `unscored`, with no metrics."""
+    scorer.mask_fault(recording)
     call_id, failure = talk.level.call_id(talk.number), _failure(talk, recording)
     call = Call(call_id, round(recording.duration_s, 3), language=recording.language)
     try:
@@ -55,7 +56,7 @@ def load_record(talk: Talk, recording: Recording, mask: bool) -> Record:
     events = tuple(e for e in measurement.events if not unscored and _counts(e, talk, recording))
     own = {FAILURES: Count(int(bool(failure)), 1), f"{_UNFAIR}_rate": Count(0, 0)}
     metrics = Metrics() if unscored else call_metrics(call, events) | Metrics(counts=own)
-    call, secrets = masked(call) if mask else (call, ())
+    call, secrets = scorer.screen(call)
     return call_record(call, replace(measurement, events=events, metrics=metrics)) | {
         "masked": span_rows(secrets),
         "unscored": unscored,

@@ -63,7 +63,8 @@ def run_load(
     speaker = Speaker(texts, settings.voice, settings.language, dialer.rate)
     clips = speaker.clips(settings.degradation)
     preamble = make_preamble(settings.before, settings.voice, settings.language, dialer.rate)
-    crowd = Crowd(Scorer(mask=settings.mask), clips, preamble, settings.seed, dialer=dialer)
+    scorer = Scorer(masking=settings.masking(texts))
+    crowd = Crowd(scorer, clips, preamble, settings.seed, dialer=dialer)
     lanes, pool = limits._replace(concurrency=processes), processes if processes > 1 else None
     models = {"voice": speaker.name}
     with (
