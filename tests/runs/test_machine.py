@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -18,3 +19,16 @@ def test_a_container_gets_workers_for_its_share_of_the_cores(tmp_path, monkeypat
 
 def test_the_memory_is_known_on_every_system():
     assert 1 << 28 < machine.total_memory() < 1 << 45
+
+
+def test_a_process_gives_way_once_however_often_it_is_asked():
+    code = """
+import ctypes, os
+from callgauge.runs.machine import give_way
+for _ in range(3):
+    on_nt = os.name == "nt"
+    print(ctypes.windll.kernel32.GetPriorityClass(ctypes.c_void_p(-1)) if on_nt else os.nice(0))
+    give_way()
+"""
+    before, once, twice = subprocess.check_output([sys.executable, "-c", code]).split()
+    assert before != once == twice

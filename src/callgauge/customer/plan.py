@@ -65,15 +65,15 @@ def next_cue(
     """The customer's next move; None once they have said goodbye and nothing is left open.
 
     They ask each question in order, and press once on an answer that makes no point. They come
-    back once to one that missed a required point, but never in the very next line, which
-    therefore need not wait for the answer's grade.
+    back once to one that missed a required point, unless a later answer made it. They never do so
+    in the very next line, which therefore need not wait for the answer's grade.
 
     Args:
         seed: Chooses among the wordings.
         only: The ids of the questions to ask; by default, all.
         listener: Understands the last answer. Without one, they take it for an answer and go on.
     """
-    plan = _Plan(scenario, history, Random(f"{seed} {len(history)}"))
+    plan = _Plan(scenario, history, Random(f"{seed} {len(history)}"), listener)
     if not (listener and history and history[-1].cue.question and history[-1].answer.strip()):
         return plan.onward(only)
     last, story = history[-1], Story.of(scenario)
@@ -81,9 +81,10 @@ def next_cue(
     if heard.does("rude", _RUDE):
         return _after(plan.stock("angered"), plan.onward(only))
     replies = Replies(story, heard, [Move("want", (last.cue.asked or last.cue.text,))])
-    move = replies.from_story()
-    is_patient = plan.asides <= PATIENCE[story.manner]
-    if is_patient and (last.covered or 0) <= 0.5 and (aside := plan.aside(heard, replies, move)):
+    may_be_aside = plan.asides <= PATIENCE[story.manner] and (last.covered or 0) <= 0.5
+    # This is the slowest step, and most good answers have no need of it.
+    move = replies.from_story() if may_be_aside or heard.questions else None
+    if may_be_aside and (aside := plan.aside(heard, replies, move)):
         return aside
     reply = _sentences(move) if move and heard.questions else ""
     if last.covered == 0 and (pressing := plan.pressing()):
@@ -98,6 +99,7 @@ class _Plan:
     scenario: Scenario
     history: Sequence[Exchange]
     chance: Random
+    listener: Listener | None
 
     @property
     def asides(self) -> int:
@@ -176,12 +178,19 @@ class _Plan:
     def _open_points(self) -> Iterator[tuple[Question, str]]:
         """Each question to come back to, with the author's line for a missed point if any."""
         questions = {question.id: question for question in self.scenario.questions}
-        for past, later in pairwise(self.history):
+        for place, (past, later) in enumerate(pairwise(self.history), 1):
             question = questions.get(past.cue.question or "")
             if question and question.id not in self._revisited and not later.cue.keeps_open:
-                lines = [one.follow_up for one in question.checkpoints if one.id in past.missed]
+                missed = [one for one in question.checkpoints if one.id in past.missed]
+                lines = [one.follow_up for one in missed if not self._is_made(one.content, place)]
                 if lines:
                     yield question, next(filter(None, lines), "")
+
+    def _is_made(self, point: str, since: int) -> bool:
+        """Whether a later answer has made the point after all."""
+        answers = [later.answer for later in self.history[since:] if later.answer.strip()]
+        listener = self.listener
+        return bool(listener and any(listener.odds(one, [point])[0] > CLEAR / 2 for one in answers))
 
 
 def _after(words: str, cue: Cue | None) -> Cue | None:

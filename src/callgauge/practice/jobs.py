@@ -9,6 +9,7 @@ from callgauge.customer import Cue, Listener, next_cue
 from callgauge.grading import JudgeSpec, TurnGrade, grade_turn
 from callgauge.practice.listening import Answer, Heard, listen
 from callgauge.practice.messages import Talk
+from callgauge.runs.machine import give_way
 from callgauge.scenario import Question, Scenario
 from callgauge.speech.recognition import RecognizerSpec
 from callgauge.speech.synthesis import VoiceSpec, open_voice
@@ -19,6 +20,11 @@ VOICE_RATE = 24_000
 _FIRST_POINTS, _FIRST_CHARS = 6, 600
 # The judge's log-odds below which a point is plainly not made.
 _PLAINLY_NOT = -1.5
+
+
+def unhurried(job: Callable[[], object]) -> object:
+    give_way()
+    return job()
 
 
 def load(spec: JudgeSpec | RecognizerSpec) -> None:

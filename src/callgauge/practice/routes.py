@@ -44,7 +44,9 @@ class Routes:
         self._listener = settings.listener or load_listener
         languages = [settings.language] if settings.language else get_args(Language)
         self.services = {
-            "judge": Service(partial(jobs.load, settings.judge), not settings.judge.endpoint),
+            "judge": Service(
+                partial(jobs.load, settings.judge), not settings.judge.endpoint, can_wait=True
+            ),
             # Apart from the judge, so that the customer's line never waits for a grade.
             "listener": Service(
                 partial(jobs.load_listener, self._listener, languages), not settings.listener

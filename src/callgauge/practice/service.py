@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 
 from callgauge.errors import CallgaugeError
 from callgauge.messages import joined
+from callgauge.practice import jobs
 from callgauge.runs.executor import Fault
 from callgauge.runs.processes import Worker
 from callgauge.runs.worker import spawn
@@ -30,14 +31,16 @@ class Service:
 
     Args:
         load: Gets the model ready. For a local model it, and every job, must be picklable.
+        can_wait: The talk goes on without its results, so a local model gives way to the others.
     """
 
-    def __init__(self, load: Callable[[], None], local: bool) -> None:
+    def __init__(self, load: Callable[[], None], local: bool, can_wait: bool = False) -> None:
         self._load = load
         self._threads = ThreadPoolExecutor(1 if local else _ENDPOINT_REQUESTS)
         self._loaded: Future[None] | None = None
         self._is_closed = False
-        self._worker = Worker(partial(spawn, pickle.dumps(operator.call))) if local else None
+        task = pickle.dumps(jobs.unhurried if can_wait else operator.call)
+        self._worker = Worker(partial(spawn, task)) if local else None
 
     @property
     def state(self) -> State:

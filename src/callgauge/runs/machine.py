@@ -1,8 +1,9 @@
-"""What this machine offers a process: its cores, and memory that stays at hand."""
+"""What this machine offers a process: its cores, its turn on them, and memory that stays at hand."""
 
 import os
 import sys
 from contextlib import suppress
+from functools import cache
 from math import ceil
 from pathlib import Path
 
@@ -13,6 +14,9 @@ _MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _MADV_HUGEPAGE = -1, -3, 14
 # About what the arrays of one call take, in pieces that glibc still cuts from its heap.
 _PIECES, _PIECE_BYTES = 3, 30 << 20
+# On Linux, it leaves a process a quarter of a core that it shares with one other.
+_NICENESS = 5
+_THIS_PROCESS = -1  # Windows' handle for it.
 
 
 def available_cores() -> int:
@@ -24,6 +28,18 @@ def available_cores() -> int:
         quota, period = map(int, _QUOTA.read_bytes().split())
         return min(cores, ceil(quota / period))
     return cores
+
+
+@cache
+def give_way() -> None:
+    """Let other processes go first when the cores are busy. Call it before starting threads."""
+    if sys.platform == "win32":
+        from ctypes import c_void_p, windll
+        from subprocess import BELOW_NORMAL_PRIORITY_CLASS
+
+        windll.kernel32.SetPriorityClass(c_void_p(_THIS_PROCESS), BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(_NICENESS)
 
 
 def total_memory() -> int | None:
