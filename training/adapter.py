@@ -12,22 +12,27 @@ The shipped adapter was trained on a CPU, in rounds, with `--start` and a sample
 import argparse
 import random
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 
+from callgauge.grading.compliance import CONDUCT
 from callgauge.grading.local import ADAPTER, ENTAILMENT
 from callgauge.grading.local.networks import distance_buckets
 from callgauge.grading.local.prompts import plain, premise
 from callgauge.grading.passages import sentences
+from callgauge.grading.statements import statement
 from training import examples
 from training.fitting import Recipe, averaged, fit
 
 MOST_TOKENS = 256
 # The sets whose statements are an answer's checkpoints.
 CHECKPOINTS = ("service", "spoken", "answers", "interview", "explaining")
+# The sets in which no agent is rude.
+PLAIN = ("service", "answers", "explaining")
 # The share of the variants that an adapter learns.
 VARIED = 0.3
 
@@ -39,8 +44,8 @@ def pairs(chosen, tokenizer):
             yield from pairs(lines_of(example), tokenizer)
             continue
         text = premise(**example.turn())
-        for statement, label in zip(example.statements, example.labels, strict=True):
-            if len(ids := tokenizer.encode(text, plain(statement)).ids) <= MOST_TOKENS:
+        for claim, label in zip(example.statements, example.labels, strict=True):
+            if len(ids := tokenizer.encode(text, plain(claim)).ids) <= MOST_TOKENS:
                 yield ids, label
 
 
@@ -69,6 +74,22 @@ def variants(chosen, chance):
         yield one._replace(lines=(*before, (side, " ".join(parts))))
 
 
+def uncharged(chosen, chance):
+    """Each plain answer, with conduct and a claim from another topic, of which it is innocent.
+
+    Every graded answer is asked these, and nearly all are innocent. The rows alone do not say so.
+    """
+    claims = defaultdict(list)
+    for one in chosen:
+        claims[one.source[:2]] += [(s, one.topic) for s in one.statements if s[:7] == "Claims:"]
+    for one in chosen:
+        if one.source[3:] in PLAIN and one.lines[-1][0] == "agent":
+            language = one.source[:2]
+            claim = chance.choice([s for s, topic in claims[language] if topic != one.topic])
+            conduct = statement(chance.choice(CONDUCT), language)
+            yield one._replace(statements=(chance.choice((claim, conduct)),), labels="0")
+
+
 def rows_for(seed, tokenizer):
     public = [one for name in examples.PUBLIC for one in examples.public(name)]
     chosen = [one for one in (*examples.written(), *public) if one.part == "train"]
@@ -76,7 +97,7 @@ def rows_for(seed, tokenizer):
     varied = [one for one in variants(chosen, chance) if chance.random() < VARIED]
     # These sets are small for what rests on them.
     again = [one for one in chosen if one.source.endswith(("refusals", *examples.PUBLIC))]
-    return list(pairs([*chosen, *varied, *again], tokenizer))
+    return list(pairs([*chosen, *varied, *again, *uncharged(chosen, chance)], tokenizer))
 
 
 def main():

@@ -4,6 +4,8 @@ import torch
 from torch.nn import functional
 
 HEADS, LAYERS, SCALE = 12, 12, 2.0
+# Where a processor has it, it is about four times as fast. Elsewhere it is slower.
+CPU_HAS_BFLOAT = torch.cpu._is_avx512_bf16_supported()
 
 
 class Deberta:
@@ -66,7 +68,7 @@ class Deberta:
 
     def __call__(self, batch):
         x, mask = self.embed(batch)
-        with torch.autocast(x.device.type, torch.bfloat16, enabled=x.is_cuda):
+        with torch.autocast(x.device.type, torch.bfloat16, enabled=x.is_cuda or CPU_HAS_BFLOAT):
             buckets = self.buckets[: x.shape[1], : x.shape[1]]
             first, last = int(buckets.min()), int(buckets.max())
             distances = self.weights["deberta.encoder.rel_embeddings.weight"][first : last + 1]

@@ -1,4 +1,4 @@
-"""What this machine offers a process: its cores, its turn on them, and memory that stays at hand."""
+"""What this machine offers a process: its cores, and memory that stays at hand."""
 
 import os
 import sys
