@@ -16,34 +16,13 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
+from callgauge.models.graph import GraphBuilder
 from callgauge.speech.network import GRAPH, STEP, WIDTH
 from callgauge.speech.spectrum import BINS
 
 STRIDES = (1, 2, 2, 1)
 # PyTorch's gates are input, forget, cell and output. This is ONNX's order of them.
 GATES = [0, 3, 1, 2]
-
-
-class Graph:
-    """The nodes and constants so far."""
-
-    def __init__(self):
-        self.nodes, self.constants = [], []
-
-    def add(self, kind, *inputs, outputs=(), **attributes):
-        """Add a node, whose inputs are names or constants. Returns its first output's name."""
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        outputs = outputs or [f"{kind}{len(self.nodes)}"]
-        self.nodes.append(helper.make_node(kind, names, outputs, **attributes))
-        return outputs[0]
-
-    def _constant(self, value):
-        name, value = f"constant{len(self.constants)}", np.asarray(value)
-        if value.dtype.kind != "f":
-            self.constants.append(numpy_helper.from_array(value.astype(np.int64), name))
-            return name
-        self.constants.append(numpy_helper.from_array(value.astype(np.float16), name))
-        return self.add("Cast", name, to=TensorProto.FLOAT)
 
 
 def convolve(graph, rows, kernel, bias, frames, stride):
@@ -55,36 +34,38 @@ def convolve(graph, rows, kernel, bias, frames, stride):
         taps = kernel[:, :, first - centre + 1 : stop - centre + 1].T.reshape(-1, outputs)
         heard = rows
         if stop - first < frames:
-            heard = graph.add("Slice", rows, [first * inputs], [stop * inputs], [1])
-        parts.append(graph.add("Relu", graph.add("Gemm", heard, taps, bias)))
-    return graph.add("Concat", *parts, axis=1) if parts[1:] else parts[0]
+            heard = graph.op("Slice", rows, [first * inputs], [stop * inputs], [1])
+        parts.append(graph.op("Relu", graph.op("Gemm", heard, graph.half(taps), graph.half(bias))))
+    return graph.op("Concat", *parts, axis=1) if parts[1:] else parts[0]
 
 
 def build(weights):
     """The model that `speech.network` runs."""
-    graph, frames = Graph(), STEP
-    rows = graph.add("Reshape", "spectra", [-1, STEP * BINS])
+    graph, frames = GraphBuilder(), STEP
+    rows = graph.op("Reshape", "spectra", [-1, STEP * BINS])
     for layer, stride in enumerate(STRIDES):
         kernel, bias = (weights[f"encoder.{layer}.reparam_conv.{n}"] for n in ("weight", "bias"))
         rows = convolve(graph, rows, kernel, bias, frames, stride)
         frames //= stride
-    shape = graph.add("Shape", "spectra", end=2)
-    steps = graph.add("Reshape", rows, graph.add("Concat", shape, [WIDTH], axis=0))
+    shape = graph.op("Shape", "spectra", end=2)
+    steps = graph.op("Reshape", rows, graph.op("Concat", shape, [WIDTH], axis=0))
     lstm = {
         name: weights[f"decoder.rnn.{name}"].reshape(4, WIDTH, -1)[GATES].reshape(1, 4 * WIDTH, -1)
         for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
     }
     biases = np.hstack([lstm["bias_ih"], lstm["bias_hh"]])[..., 0]
-    states = graph.add(
+    states = graph.op(
         "LSTM",
-        *(steps, lstm["weight_ih"], lstm["weight_hh"], biases, "", "hidden", "cell"),
+        steps,
+        *map(graph.half, (lstm["weight_ih"], lstm["weight_hh"], biases)),
+        *("", "hidden", "cell"),
         outputs=["states", "new_hidden", "new_cell"],
         hidden_size=WIDTH,
     )
-    states = graph.add("Relu", graph.add("Reshape", states, [-1, WIDTH]))
+    states = graph.op("Relu", graph.op("Reshape", states, [-1, WIDTH]))
     output, bias = (weights[f"decoder.decoder.2.{name}"] for name in ("weight", "bias"))
-    logits = graph.add("Gemm", states, output.reshape(WIDTH, 1), bias)
-    graph.add("Sigmoid", graph.add("Reshape", logits, [-1]), outputs=["chances"])
+    logits = graph.op("Gemm", states, graph.half(output.reshape(WIDTH, 1)), graph.half(bias))
+    graph.op("Sigmoid", graph.op("Reshape", logits, [-1]), outputs=["chances"])
 
     def described(**shapes):
         return [helper.make_tensor_value_info(n, TensorProto.FLOAT, s) for n, s in shapes.items()]
@@ -93,7 +74,7 @@ def build(weights):
     inputs = described(spectra=("steps", "clips", STEP * BINS), hidden=memory, cell=memory)
     outputs = described(chances=("rows",), new_hidden=memory, new_cell=memory)
     return helper.make_model_gen_version(
-        helper.make_graph(graph.nodes, "vad", inputs, outputs, graph.constants),
+        graph.graph("vad", inputs, outputs),
         opset_imports=[helper.make_opsetid("", 17)],
     )
 

@@ -8,6 +8,7 @@ from callgauge.errors import InputError
 from callgauge.grading.local.encoder_graphs import build_roberta
 from callgauge.grading.local.excerpts import in_turns, within
 from callgauge.grading.local.graph import Graph
+from callgauge.models.graph import GraphBuilder
 from callgauge.models.onnx import session
 
 
@@ -45,6 +46,14 @@ def test_an_adapter_is_added_to_its_weights(tmp_path):
     matrix, up, down, x = (chance.standard_normal(shape, np.float32) for shape in shapes)
     multiply = multiplier(tmp_path, matrix, {"one.up": up, "one.down": down})
     assert error(multiply(x), x @ (matrix + up @ down).T) < 0.03
+
+
+def test_a_graph_has_named_outputs_and_weights_in_half_precision(tmp_path):
+    graph, weights = GraphBuilder(), np.float32([0.1, 0.2])
+    graph.op("Split", graph.op("Mul", "x", graph.half(weights)), outputs=["a", "b"], num_outputs=2)
+    graph.save(path := tmp_path / "a.onnx", {"x": float}, "a", "b")
+    found = session(path, 1).run(["a", "b"], {"x": np.ones(2, np.float32)})
+    assert np.array_equal(np.concatenate(found), weights.astype(np.float16))
 
 
 def test_another_embedding_model_is_refused(tmp_path):

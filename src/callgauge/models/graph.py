@@ -1,12 +1,12 @@
 """Writing an ONNX graph node by node, which spares users PyTorch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, ValueInfoProto, helper, numpy_helper
 
 CONTRIB = "com.microsoft"
 # An 8-bit number n stands for (n - ZERO) * STEP.
@@ -20,11 +20,16 @@ class GraphBuilder:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+    def op(self, kind: str, *inputs: Any, outputs: Sequence[str] = (), **attributes: Any) -> str:
+        """Add a node, and return the name of its first output."""
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"v{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
-        return output
+        outputs = outputs or [f"v{len(self._nodes)}"]
+        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs[0]
+
+    def half(self, weights: Any) -> str:
+        """A constant that is stored in half precision, and used in full."""
+        return self.op("Cast", np.asarray(weights, np.float16), to=TensorProto.FLOAT)
 
     def _constant(self, value: Any) -> str:
         name = f"c{len(self._constants)}"
@@ -39,12 +44,15 @@ class GraphBuilder:
     def save(self, path: Path, inputs: Mapping[str, type], *outputs: str) -> None:
         """Write it. Each input is of `float` or of `int`."""
         kinds = {float: TensorProto.FLOAT, int: TensorProto.INT64}
-        graph = helper.make_graph(
-            self._nodes,
+        graph = self.graph(
             path.stem,
             [helper.make_tensor_value_info(name, kinds[of], None) for name, of in inputs.items()],
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self._constants,
         )
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(CONTRIB, 1)]
         onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), path)
+
+    def graph(
+        self, name: str, inputs: Sequence[ValueInfoProto], outputs: Sequence[ValueInfoProto]
+    ) -> onnx.GraphProto:
+        return helper.make_graph(self._nodes, name, inputs, outputs, self._constants)
