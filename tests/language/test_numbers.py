@@ -137,6 +137,37 @@ def test_spoken_form(language, text, spoken):
     assert spoken_form(text, language) == spoken
 
 
+@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize("dash", ["- ", " -", " - ", "  -  ", "– ", " – "])
+@pytest.mark.parametrize(
+    "plain",
+    [
+        *("3~5", "5~10", "12~24", "0~100", "1.5~2.5", "1,000~2,000", "500~1000", "2021~2024"),
+        *("555-0142", "555-1234", "1588-0000", "010-1234-5678", "(415) 550-1230", "2027-03-04"),
+    ],
+)
+def test_spaces_round_a_dash_change_neither_a_range_nor_a_code(plain, dash, language):
+    spaced = plain.replace("-", dash).replace("~", dash)
+    assert spoken_form(spaced, language) == spoken_form(plain, language)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "spoken"),
+    [
+        ("en", "3- 5", "three to five"),
+        ("ko", "3- 5일", "삼에서 오 일"),
+        ("en", "700- 23", "seven hundred twenty-three"),
+        ("en", "open 9 - 5", "open nine to five"),
+        ("en", "-3 or -5", "minus three or minus five"),
+        ("en", "3, -5", "three, minus five"),
+        ("ko", "-3도", "마이너스 삼 도"),
+        ("en", "555-0142 - 24 hours", "five five five, zero one four two - twenty-four hours"),
+    ],
+)
+def test_a_dash_between_figures(language, text, spoken):
+    assert spoken_form(text, language) == spoken
+
+
 @quick
 @given(st.integers(0, 10**12), st.sampled_from([("ko", "원"), ("en", " dollars")]))
 def test_a_spoken_amount_is_read_back(amount, voice):

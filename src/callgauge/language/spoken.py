@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from callgauge.call import Language
+from callgauge.language.dashes import without_spaced_dashes
 from callgauge.language.text import compose
 from callgauge.locales import any_of, logic
 
@@ -27,12 +28,13 @@ CODE = (
     r"|\d{3,4}(?: \d{3,4}){2,}|\d{3}\.\d{3,4}\.\d{4}|0\d{2,}(?: \d{3,4})*"
     rf"|\d{{7,}}(?!\d| ?{any_of('numbers', 'amount')})|\d{{16,}})(?![.,]?\d)"
 )
+RANGE = r"(?<=\d) *[~–-] *(?=\d)"
 CODE_CUE = f"({any_of('spoken', 'code_cue')})"
 
 
 def spoken_form(text: str, language: Language) -> str:
     """`text` with its figures and symbols written as they are said in `language`."""
-    text = compose(text)
+    text = without_spaced_dashes(compose(text))
     for pattern, replacement in logic("spoken", language).RULES:
         text = re.sub(pattern, replacement, text, flags=re.ASCII)
     return " ".join(text.split())

@@ -3,7 +3,7 @@
 import re
 
 from callgauge.language.calendar import MONTHS
-from callgauge.language.spoken import CODE, CODE_CUE, DATE, NUMBER, TIME, Rule, digits, spell
+from callgauge.language.spoken import CODE, CODE_CUE, DATE, NUMBER, RANGE, TIME, Rule, digits, spell
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 # What stands between digits that are read one by one.
@@ -51,8 +51,6 @@ def _year(figures: str) -> str:
 
 # Applied in order: each rule leaves figures that a later one puts into words.
 RULES: tuple[Rule, ...] = (
-    # Whisper ends a group of digits so, as in "700- 23". It is no range.
-    (r"(?<=\d)-(?= \d)", ""),
     (DATE, lambda m: f"{MONTHS[int(m[2]) - 1].title()} {m[3]}, {m[1]}"),
     (
         r"(?<![\d/])(0?[1-9]|1[0-2])/(0?[1-9]|[12]\d|3[01])/((?:19|20)\d\d)\b",
@@ -69,7 +67,7 @@ RULES: tuple[Rule, ...] = (
     (rf"₩ ?({NUMBER})", r"\1 won"),
     (CODE, lambda m: digits(m[0], "en")),
     (rf"{CODE_CUE}(\d{{3,}})(?![,.]?\d)", lambda m: m[1] + digits(m[2], "en")),
-    (r"(?<=\d) ?[~–-] ?(?=\d)", " to "),
+    (RANGE, " to "),
     (r"(?<!\S)[-−](?=\d)", "minus "),
     (r"\b(\d{1,6})(?:st|nd|rd|th)\b", lambda m: spell(m[1], "en", "ordinal")),
     (r"#(?=\d)", "number "),

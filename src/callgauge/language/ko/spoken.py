@@ -3,7 +3,7 @@
 import re
 
 from callgauge.language.ko.number_words import NATIVE_COUNTER, PARTICLE
-from callgauge.language.spoken import CODE, CODE_CUE, DATE, NUMBER, TIME, Rule, digits, spell
+from callgauge.language.spoken import CODE, CODE_CUE, DATE, NUMBER, RANGE, TIME, Rule, digits, spell
 
 DIGITS = tuple("공일이삼사오육칠팔구")
 JOINER = ""
@@ -47,7 +47,7 @@ RULES: tuple[Rule, ...] = (
     (rf"\$ ?({NUMBER})", r"\1달러"),
     (CODE, lambda m: digits(m[0], "ko")),
     (rf"{CODE_CUE}(\d{{3,}})(?![,.]?\d)", lambda m: m[1] + digits(m[2], "ko")),
-    (r"(?<=\d) ?[~–-] ?(?=\d)", "에서 "),
+    (RANGE, "에서 "),
     (r"(?<!\S)[-−](?=\d)", "마이너스 "),
     (r" ?%", "퍼센트"),
     (rf"(?<=\d) ?({'|'.join(_UNITS)})\b", lambda m: _UNITS[m[1]]),
