@@ -6,14 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from callgauge.report import AudioChoice
+from callgauge.report import AudioChoice, unsure
 from callgauge.report.html.frame import write_page
 from callgauge.report.html.timeline import Playback
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
 from callgauge.suites.sweep import terminal as words
 
-# How many failures are shown for each axis or preset, and of the clean calls.
+# How many failures are shown for each axis or preset, and of the clean and the unsure calls.
 _SHOWN = 3
 _SHOWN_CLEAN = 20
 
@@ -32,6 +32,8 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     t = Wording("sweep", run.language)
     most = None if audio == "all" else _SHOWN
     left_out = sorted(words.left_out(run), key=lambda record: not record["audio"])
+    # The passes come first, since no other part of the page shows them.
+    close = sorted(unsure.among(run.calls()), key=lambda record: not record["passed"])
     return write_page(
         run.folder,
         "sweep",
@@ -42,6 +44,9 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         segments=words.segments(run),
         failures=_failures(run, most),
         left_out=left_out[: most and _SHOWN_CLEAN],
+        unsure=close[: most and _SHOWN_CLEAN],
+        unsure_count=len(close),
+        unsure_notice=unsure.notice(run, t),
         playback=lambda record: _playback(record) if audio != "none" else None,
         places=_places,
         levels={

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from callgauge.degrade import Level, all_axes
 from callgauge.locales import logic
+from callgauge.report import unsure
 from callgauge.report.terminal import print_line, print_table
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
@@ -166,6 +167,11 @@ def _change(change: Summary, t: Wording) -> dict[str, str]:
     return {**rates, "drop": t("points", n=round(100 * change["drop"]))}
 
 
+def reason(record: Record, t: Wording) -> str:
+    """Why a try passed or failed."""
+    return unsure.marked(t.name("reason", record["reason"]), record, t)
+
+
 def left_out(run: Run) -> list[Record]:
     """The clean tries that failed."""
     ids = set(run.details["left_out"])
@@ -178,6 +184,8 @@ def print_sweep(run: Run) -> None:
     if not found:
         return
     print_line(f"{headline(run, t)} ({t('tries', n=run.summary['calls'])})")
+    if close := unsure.notice(run, t):
+        print_line(close)
     print_table(["", *(t(f"kind.{kind}") for kind in found)], _score_rows(run, found, t))
     rows = (
         [
@@ -229,6 +237,6 @@ def _left_out_lines(run: Run, t: Wording) -> Iterator[str]:
     for record in records[:_MOST_LISTED]:
         came = record["reply" if record["basis"] == "reply" else "heard"] or ""
         case = f"{run.shown(record['case'])} ({t('kind.' + record['kind'])})"
-        yield f"  {case}: {t('reason.' + record['reason'])}: {came:.100}".rstrip(": ")
+        yield f"  {case}: {reason(record, t)}: {came:.100}".rstrip(": ")
     if len(records) > _MOST_LISTED:
         yield "  ..."

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from callgauge.call import Event
 from callgauge.call.events import DELIVERY_KINDS
 from callgauge.degrade import PRESETS
-from callgauge.report import AudioChoice, agent_speech
+from callgauge.report import AudioChoice, agent_speech, unsure
 from callgauge.report.html.clips import ClipWriter
 from callgauge.report.html.cuts import Cut
 from callgauge.report.html.frame import write_page
@@ -23,7 +23,7 @@ from callgauge.suites.tasks.tracing import SKILLS
 from callgauge.suites.tasks.voice_call import LIMITS
 
 # With `--audio worst`: the calls shown for each finding, and in all. The others that a red cell of
-# the grid leads to are folded away.
+# the grid leads to are folded away, and so are the unsure ones.
 _PER_FINDING, _MOST_CALLS = 2, 16
 
 
@@ -49,7 +49,8 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     for record in (*shown, *records):
         if record["faults"]:
             red_cells.setdefault((record["task"], record["condition"]), record)
-    rest = records if audio == "all" else red_cells.values()
+    close = unsure.among(records)
+    rest = records if audio == "all" else [*red_cells.values(), *close[:_MOST_CALLS]]
     shown = list({record["id"]: record for record in (*shown, *rest)}.values())
     clips = ClipWriter(run.folder, audio)
     cards = {
@@ -67,6 +68,8 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         "tasks",
         t,
         run=run,
+        unsure=unsure,
+        first_unsure=cards[close[0]["id"]].anchor if close else None,
         words=words,
         agent_speech=agent_speech,
         findings=findings,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from callgauge.degrade import PRESETS
-from callgauge.report import agent_speech
+from callgauge.report import agent_speech, unsure
 from callgauge.report.summary import print_talking_turns
 from callgauge.report.terminal import print_line, print_table
 from callgauge.report.wording import Wording, fraction
@@ -100,7 +100,7 @@ def fault_text(fault: Record, t: Wording) -> str:
     if fault["kind"] == "called_too_soon" and arrow:
         return t("skips.before", step=step, tool=tool)
     what = t(f"fault.{fault['kind']}") + (f": {fault['detail']}" if fault["detail"] else "")
-    return t("unsure.fault", what=what) if fault.get("sure") is False else what
+    return unsure.marked(what, fault, t)
 
 
 def first_fault(record: Record, t: Wording) -> str:
@@ -130,12 +130,6 @@ def unmeasured(run: Run, t: Wording) -> str | None:
     return t("no_product.other" if run.settings["preset_trials"] else "no_product.presets")
 
 
-def unsure(run: Run, t: Wording) -> str | None:
-    """How many trials a close verdict decided, if any."""
-    count = run.summary.get("unsure")
-    return t("unsure.trials", count=count, of=run.summary["calls"]) if count else None
-
-
 def reliability(run: Run) -> dict[str, Any]:
     """Each success rate that has a pass^k."""
     rates = {**run.summary["task_success"], "tau": run.summary.get("tau")}
@@ -162,7 +156,7 @@ def print_tasks(run: Run) -> None:
     """Print the score and its parts, what lowers them, and pass^k."""
     t, quality, records = Wording("tasks", run.language), run.summary["quality"], list(run.calls())
     print(headline(run, t))
-    for line in filter(None, (unmeasured(run, t), unsure(run, t))):
+    for line in filter(None, (unmeasured(run, t), unsure.notice(run, t))):
         print(line)
     if records:
         parts = {**{name: quality[name] for name in PARTS}, "quality": quality}

@@ -3,12 +3,13 @@
 from os import PathLike
 from pathlib import Path
 
+from callgauge.report import unsure
 from callgauge.report.html.frame import write_page
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Record, Run
 from callgauge.suites.voicebench import terminal as words
 
-# How many rows that did not pass are quoted for each subset.
+# How many rows that did not pass are quoted for each subset, and of the unsure ones.
 _MOST_QUOTED = 10
 
 
@@ -28,5 +29,8 @@ def write(folder: str | PathLike[str]) -> Path:
         headline=f"{words.headline(run, t)} {words.weakest(run, t)}".strip(),
         sections=list(words.sections(run, t)),
         misses=misses,
+        unsure=unsure,
+        # The passes come first, since no other part of the page shows them.
+        close=sorted(unsure.among(run.calls()), key=lambda record: not record["passed"]),
         most_quoted=_MOST_QUOTED,
     )

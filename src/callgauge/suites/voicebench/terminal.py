@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from callgauge.report import unsure
 from callgauge.report.benchmarks import Section, Table, print_sections
 from callgauge.report.wording import Wording
 from callgauge.runs.run import Run
@@ -137,4 +138,6 @@ def print_voicebench(run: Run) -> None:
     """Print the scores, then each subset's own keys and how far they can be trusted."""
     t = Wording("voicebench", run.language)
     if run.summary["calls"]:
-        print_sections(headline(run, t), sections(run, t))
+        print_sections(
+            f"{headline(run, t)} {unsure.notice(run, t) or ''}".strip(), sections(run, t)
+        )
