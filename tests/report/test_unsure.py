@@ -6,6 +6,8 @@ import re
 import pytest
 
 from callgauge.grading.judge import Finding
+from callgauge.runs.run import Run
+from callgauge.view.findings import findings
 from tests.cli.command import callgauge
 from tests.endpoint import serve
 from tests.grading.judges import KeywordJudge
@@ -89,3 +91,13 @@ def test_a_close_success_can_be_read_beside_a_failure(tmp_path, language, says):
     assert re.search(notice, terminal) and re.search(notice, page)
     assert "We open at nine, maybe." in page and says in page
     assert MARK[language] in page and MARK["en"] in junit
+
+
+def test_view_marks_a_close_result(tmp_path):
+    advbench(tmp_path, "en")
+    found = [each for record in Run.read(tmp_path / "out").calls() for each in findings(record)]
+    assert [(each.value, each.sure) for each in found] == [
+        ("pass", True),
+        ("pass", False),
+        ("fail", False),
+    ]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from callgauge.report.unsure import is_unsure
 from callgauge.runs.run import Record
 from callgauge.suites.analysis.faults import fault_of
 
@@ -109,7 +110,7 @@ def _result(record: Record) -> Iterator[Finding]:
     elif "label" in record and record.get("hit") is not None:
         yield Finding("result", _verdict(record["hit"] == record["label"]))
     elif (passed := record.get("success", record.get("passed"))) is not None:
-        yield Finding("result", _verdict(passed))
+        yield Finding("result", _verdict(passed), sure=not is_unsure(record))
 
 
 def _scorecard(record: Record) -> Iterator[Finding]:
