@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import signal
 import sys
 import threading
@@ -29,3 +30,37 @@ def test_ctrl_c_in_a_notebook_cancels_the_calls():
     loop.run_until_complete(cell())
     loop.close()
     assert outcome == ["hung up"]
+
+
+def press_twice():
+    signal.raise_signal(signal.SIGINT)
+    signal.raise_signal(signal.SIGINT)
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("kind", ["real", "virtual"])
+@pytest.mark.parametrize("stop", [press_twice, interrupt, sys.exit])
+def test_a_stop_inside_a_job_hangs_up_the_others_and_logs_nothing(stop, kind, caplog):
+    hung_up = []
+
+    async def call():
+        try:
+            await asyncio.Event().wait()
+        finally:
+            for _ in range(20):
+                await asyncio.sleep(0)
+            hung_up.append(True)
+
+    async def stopper():
+        stop()
+
+    async def main():
+        await asyncio.gather(call(), clock.in_lanes([call, stopper], 2))
+
+    with pytest.raises(SystemExit if stop is sys.exit else KeyboardInterrupt):
+        clock.run(main(), kind)
+    gc.collect()
+    assert (hung_up, caplog.messages) == ([True, True], [])

@@ -88,7 +88,36 @@ def run(main: Coroutine[Any, Any, T], clock: Clock = "real") -> T:
         return _run_in_thread(main, clock)
     loop = _VirtualLoop if clock == "virtual" else _RealLoop
     with _punctual(), asyncio.Runner(loop_factory=loop) as runner:
-        return runner.run(main)
+        try:
+            return runner.run(main)
+        except (KeyboardInterrupt, SystemExit) as stop:
+            _wind_up(runner.get_loop(), stop)
+            raise
+
+
+def _wind_up(loop: asyncio.AbstractEventLoop, stop: BaseException) -> None:
+    """End every task after a second Ctrl-C, or an exit from a callback, has broken off the loop.
+
+    Each task that passes `stop` on breaks the loop off again, and asyncio would then leave the
+    others half ended. Only a new Ctrl-C does that here.
+    """
+
+    def report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if context.get("exception") is not stop:
+            loop.default_exception_handler(context)
+
+    loop.set_exception_handler(report)
+    if not (tasks := asyncio.all_tasks(loop)):
+        return
+    for task in tasks:
+        task.cancel()
+    ended = asyncio.gather(*tasks, return_exceptions=True)
+    while not ended.done():
+        try:
+            loop.run_until_complete(ended)
+        except (KeyboardInterrupt, SystemExit) as again:
+            if again is not stop:
+                raise
 
 
 def _run_in_thread(main: Coroutine[Any, Any, T], clock: Clock) -> T:
