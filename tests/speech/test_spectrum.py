@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from callgauge.speech.channel import Channel
+from callgauge.speech.channel import Channel, filled_out
 from callgauge.speech.frames import median
 from callgauge.speech.network import STEP, speech_probability
 from callgauge.speech.spectrum import HOP, WINDOW, bin_power
@@ -18,6 +18,13 @@ def test_a_channel_has_the_spectrum_of_an_fft_across_silences_and_chunks():
     samples[RATE : 3 * RATE] = samples[15 * RATE : 16 * RATE] = 0
     channel = Channel.of(samples)
     np.testing.assert_allclose(channel.bins, by_fft(channel.samples), atol=1e-5)
+
+
+@pytest.mark.parametrize(("size", "whole"), [(1, 2048), (300, 2048), (4096, 4096), (5000, 5120)])
+def test_pieces_are_filled_out_with_their_mirrored_end(size, whole):
+    sound = np.random.default_rng(0).normal(size=(2, size)).astype(np.float32)
+    expected = np.pad(sound, ((0, 0), (0, whole - size)), "symmetric")
+    np.testing.assert_array_equal(filled_out([sound[:, :-3], sound[:, -3:]]), expected)
 
 
 def test_an_offset_is_taken_out_of_a_copy_and_not_out_of_silence():

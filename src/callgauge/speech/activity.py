@@ -15,7 +15,7 @@ from callgauge.call import CallAudio, Samples, Span, Track
 from callgauge.errors import CallgaugeError
 from callgauge.messages import msg
 from callgauge.speech.bystanders import find_bystanders
-from callgauge.speech.channel import Channel
+from callgauge.speech.channel import Channel, filled_out
 from callgauge.speech.echo import remove_echoes
 from callgauge.speech.first_pass import first_passes
 from callgauge.speech.spectrum import RATE
@@ -107,4 +107,4 @@ def _windows(audio: CallAudio) -> Iterator[tuple[float, Samples, Span]]:
             held = [samples[:, _WINDOW - 2 * _CONTEXT :]]
             size, start, own = held[0].shape[1], cut - _CONTEXT, cut
     if size:
-        yield start / RATE, np.concatenate(held, axis=1), Span(own / RATE, (start + size) / RATE)
+        yield start / RATE, filled_out(held), Span(own / RATE, (start + size) / RATE)

@@ -1,5 +1,6 @@
 """One side's sound in one window of a call, with its spectrum."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,20 @@ _LEAST_OFFSET = 2e-4
 _SHORTEST = 4 * BLOCK * HOP
 
 
+def filled_out(pieces: Sequence[Floats]) -> Floats:
+    """Pieces of sound end to end, then the end mirrored, up to a whole number of blocks."""
+    size = sum(piece.shape[-1] for piece in pieces)
+    whole = np.empty((*pieces[0].shape[:-1], size + _missing(size)), np.float32)
+    np.concatenate(pieces, axis=-1, out=whole[..., :size])
+    end = np.arange(max(size - _SHORTEST, 0), size)
+    whole[..., size:] = whole[..., np.pad(end, (0, _missing(size)), "symmetric")[len(end) :]]
+    return whole
+
+
+def _missing(size: int) -> int:
+    return max(-size % (BLOCK * HOP), _SHORTEST - size)
+
+
 @dataclass(frozen=True)
 class Channel:
     """One side's sound.
@@ -38,8 +53,8 @@ class Channel:
     @classmethod
     def of(cls, samples: Floats) -> "Channel":
         """Analyse `samples`, less any constant offset, filled out to a whole number of blocks."""
-        if missing := max(-len(samples) % (BLOCK * HOP), _SHORTEST - len(samples)):
-            samples = np.pad(samples, (0, missing), "symmetric")
+        if _missing(len(samples)):
+            samples = filled_out([samples])
         blocks = samples.reshape(-1, BLOCK * HOP)
         sounding = np.vecdot(blocks, blocks) > 0
         offset = samples.sum() / max(np.count_nonzero(sounding) * BLOCK * HOP, 1)

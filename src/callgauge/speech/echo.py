@@ -144,8 +144,10 @@ def _cancel(near: Floats, far: Floats, peak: float) -> Floats:
     used = np.flatnonzero(np.vecdot(windows[1], windows[1]) > _FILTER * peak * 1e-4)
     if not len(used):
         return near
-    tapered = windows[:, used]
-    tapered *= _TAPER
+    # Gathering the windows first would take one more pass over them.
+    tapered = np.empty((2, len(used), _FILTER), np.float32)
+    for row, window in enumerate(used):
+        np.multiply(windows[:, window], _TAPER, out=tapered[:, row])
     # Only with a `norm`, and a bin for every frequency, does NumPy take its quick way.
     spectra = np.fft.rfft(tapered, norm="ortho")
     groups = (len(used), -1, _GROUP)

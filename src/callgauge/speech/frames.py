@@ -80,8 +80,8 @@ def spread(values: NDArray[Value], before: int, after: int) -> NDArray[Value]:
 
 def quantile(values: Floats, share: float) -> float:
     """The value that `share` of a non-empty array lies under; far quicker than NumPy's own."""
-    rank = int(share * (len(values) - 1))
-    return float(np.partition(values, rank)[rank])
+    # `np.partition` is slower where many values are equal, as in digital silence.
+    return float(np.sort(values)[int(share * (len(values) - 1))])
 
 
 def median(values: NDArray[Real]) -> NDArray[Real]:

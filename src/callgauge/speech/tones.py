@@ -1,6 +1,8 @@
 """The line's own sounds: key presses, ringing, beeps and hold music."""
 
+import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,6 +27,8 @@ _NOTE_BINS = np.arange(64, 448)
 _SEMITONE_PHASES = np.exp(2j * np.pi * 12 * np.log2(_NOTE_BINS))
 # Typing, traffic and a café score up to 0.4, and most music 0.7 or more.
 _MUSICAL = 0.5
+# Most sounds that are tried have one of a few lengths.
+_taper = lru_cache(16)(np.hanning)
 
 
 def _share(channel: Channel, total: Floats, low_hz: float, high_hz: float) -> Floats:
@@ -35,13 +39,14 @@ def _share(channel: Channel, total: Floats, low_hz: float, high_hz: float) -> Fl
 def _purity(samples: Floats, groups: list[tuple[float, float]]) -> tuple[list[float], float]:
     """The strongest frequency in each group, and the share of the sound that they hold."""
     size = max(len(samples), 1024)
-    power = np.abs(np.fft.rfft(samples * np.hanning(len(samples)), size)) ** 2
-    hertz = np.fft.rfftfreq(size, 1 / RATE)
-    power[hertz < _BAND_HZ[0]] = 0
-    whole, peaks = power.sum() + TINY, []
+    power = np.abs(np.fft.rfft(samples * _taper(len(samples)), size)) ** 2
+    power[: math.ceil(_BAND_HZ[0] * size / RATE)] = 0
+    whole, peaks, width = power.sum() + TINY, [], 2 * size // len(samples)
     for low, high in groups:
-        peaks.append(float(hertz[np.argmax(power * ((hertz >= low) & (hertz <= high)))]))
-        power[np.abs(hertz - peaks[-1]) <= 2 * RATE / len(samples)] = 0
+        first = math.ceil(low * size / RATE)
+        peak = first + int(power[first : int(high * size / RATE) + 1].argmax())
+        peaks.append(peak * RATE / size)
+        power[max(peak - width, 0) : peak + width + 1] = 0
     return peaks, float(1 - power.sum() / whole)
 
 
