@@ -1,6 +1,7 @@
 """Swapped sides must not give confident figures, and right ones must not be doubted."""
 
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from callgauge import audio
 from callgauge.api.analyze import Settings, analyze
 from callgauge.runs.run import Run
 from callgauge.sample import RECORDING
+from callgauge.suites.analysis import measuring
 from callgauge.suites.analysis.sides import SwappedSidesError
 from tests.data import dataset
 
@@ -96,6 +98,15 @@ def test_a_side_that_opens_every_call_and_talks_most_is_the_agent(tmp_path, call
     result = run(write_timings(tmp_path / "calls", ["left"] * calls, 1.6), tmp_path / "run")
     assert (result.summary["calls"], result.exit_status) == (calls, 0)
     assert set(result.percentiles("response_latency_ms").values()) == {3 * calls, 1500}
+
+
+@pytest.mark.parametrize("openers", [["left"] * 20, ["left"] * 4 + ["right"] * 36])
+def test_few_calls_are_measured_twice_even_if_the_first_mislead(tmp_path, monkeypatch, openers):
+    spy = Mock(wraps=measuring.analyse)
+    monkeypatch.setattr(measuring, "analyse", spy)
+    result = run(write_timings(tmp_path / "calls", openers, 1.6), tmp_path / "run")
+    assert result.summary["calls"] == len(openers)
+    assert spy.call_count == len(openers) + 4
 
 
 def test_a_bot_that_waits_to_be_spoken_to_is_left_as_it_is(tmp_path):

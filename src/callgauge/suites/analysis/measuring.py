@@ -18,6 +18,8 @@ from callgauge.suites.analysis.sides import DOUBT, MOST_CALLS, Sides, Signs, Swa
 
 # The barge-ins of this many calls put the uptake rate within about five points.
 JUDGED_CALLS = 300
+# The sides are looked at after so many calls.
+_SIDE_CHECKS = (4, 8, 16, 32, MOST_CALLS)
 
 
 @dataclass
@@ -51,16 +53,21 @@ class Measuring:
         Raises:
             SwappedSidesError: The sides of most calls of a new run are in doubt.
         """
-        missing = [source for source in self.sources if source.id not in self._finished]
-        # A long run whose first calls are all swapped measures the rest that way round at once.
-        rest = self._measure(missing, self._sides().usual == "right", stop_if_swapped=True)
-        self._measure(rest, swapped=True)
+        missing: Sequence[CallSource] = [
+            source for source in self.sources if source.id not in self._finished
+        ]
+        # The calls so far show which way round to measure the rest, so that few are measured twice.
+        while missing:
+            missing = self._measure(missing, self._looks_swapped(), stop_if_wrong=True)
         self.stored.drop_renamed()
         self._settle_sides()
         return [self.failed[source.id] for source in self.sources if source.id in self.failed]
 
     def _sides(self) -> Sides:
         return Sides([self._signs[key] for key in sorted(self._signs)])
+
+    def _looks_swapped(self) -> bool:
+        return self._sides().usual == "right"
 
     def _settle_sides(self) -> None:
         sides = self._sides()
@@ -79,13 +86,13 @@ class Measuring:
             self._measure([s for s, ruling in rulings.items() if ruling == side], side == "right")
 
     def _measure(
-        self, sources: Sequence[CallSource], swapped: bool, stop_if_swapped: bool = False
+        self, sources: Sequence[CallSource], swapped: bool, stop_if_wrong: bool = False
     ) -> Sequence[CallSource]:
         """Measure `sources`, and return those that are left if it stops early."""
         task = partial(self._task(len(sources)), swapped=swapped)
         fragile = partial(_fragile, self.settings)
         with closing(execute(task, sources, self.workers, self.cluster, fragile)) as results:
-            for count, (source, result) in enumerate(results, 1):
+            for source, result in results:
                 if isinstance(result, Fault):
                     self.failed[source.id] = result.failure(source.name)
                 else:
@@ -93,8 +100,8 @@ class Measuring:
                 self._finished.add(source.id)
                 if self.progress:
                     self.progress(len(self._finished), len(self.sources))
-                checked = stop_if_swapped and not swapped and count == MOST_CALLS
-                if checked and self._sides().usual == "right":
+                checked = stop_if_wrong and len(self._finished) in _SIDE_CHECKS
+                if checked and self._looks_swapped() != swapped:
                     return [source for source in sources if source.id not in self._finished]
         return []
 
