@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from asyncio.subprocess import DEVNULL, PIPE
 from functools import partial
 
@@ -76,3 +77,13 @@ def test_input_that_is_closed_before_it_is_all_sent_still_arrives(run):
         return len(await child.stdout.read()), await child.wait()
 
     assert run(send()) == (1 << 22, 0)
+
+
+def test_a_child_may_end_before_its_pipes_are_connected(run):
+    async def start():
+        starting = asyncio.ensure_future(python("raise SystemExit(3)", stdin=PIPE))
+        await asyncio.sleep(0)
+        time.sleep(0.3)
+        return await asyncio.wait_for((await starting).wait(), 20)
+
+    assert run(start()) == 3

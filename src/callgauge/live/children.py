@@ -53,19 +53,24 @@ class LoopWithChildren(asyncio.SelectorEventLoop):
 class _Child(BaseSubprocessTransport):
     def _start(self, args: Any, **options: Any) -> None:  # type: ignore[override]
         self._proc = process = subprocess.Popen(args, **options)
-        ended = _served_by(lambda far: process.wait())
+        self._ended = _served_by(lambda far: process.wait())
 
-        def on_end() -> None:
-            self._loop.remove_reader(ended)
-            ended.close()
-            self._process_exited(process.returncode)
-            # The child counts as ended only once all its pipes are closed.
-            stdin = cast(asyncio.WriteTransport | None, self.get_pipe_transport(0))
-            # One that has closed by itself, after its last byte, fails if it is aborted.
-            if stdin and (not stdin.is_closing() or stdin.get_write_buffer_size()):
-                stdin.abort()
+    async def _connect_pipes(self, waiter: Any) -> None:
+        """A quick child may have ended already. That is noticed only once it has its pipes."""
+        await super()._connect_pipes(waiter)
+        self._loop.add_reader(self._ended, self._on_end)
 
-        self._loop.add_reader(ended, on_end)
+    def _on_end(self) -> None:
+        self._loop.remove_reader(self._ended)
+        self._ended.close()
+        assert self._proc
+        self._process_exited(self._proc.returncode)
+        # The child counts as ended only once all its pipes are closed.
+        pipe = self.get_pipe_transport(0) if self._pipes.get(0) else None
+        stdin = cast(asyncio.WriteTransport | None, pipe)
+        # One that has closed by itself, after its last byte, fails if it is aborted.
+        if stdin and (not stdin.is_closing() or stdin.get_write_buffer_size()):
+            stdin.abort()
 
 
 def _served_by(work: Callable[[socket.socket], object]) -> socket.socket:
