@@ -2,6 +2,8 @@ import json
 import pickle
 import re
 import socket
+import time
+from types import SimpleNamespace
 
 import pytest
 from pydantic import BaseModel
@@ -307,10 +309,14 @@ def test_a_passing_rejection_costs_later_requests_no_option(complaint, rejection
 
 
 @pytest.mark.parametrize("status", [429, 503])
-def test_a_busy_server_is_waited_for_beyond_the_time_limit(status):
-    busy = Raw(status, headers={"Retry-After": "0.2", "retry-after-ms": ""})
+def test_a_busy_server_is_waited_for_beyond_the_time_limit(status, monkeypatch):
+    waits = []
+    skipping = SimpleNamespace(sleep=waits.append, monotonic=lambda: time.monotonic() + sum(waits))
+    monkeypatch.setattr("callgauge.models.endpoint.link.time", skipping)
+    busy = Raw(status, headers={"Retry-After": "10", "retry-after-ms": ""})
     with serve(*[busy] * 6, "hi") as server:
-        assert [Endpoint(server.url, timeout_s=1).chat(HI).text for _ in range(3)] == ["hi"] * 3
+        assert [Endpoint(server.url, timeout_s=50).chat(HI).text for _ in range(3)] == ["hi"] * 3
+    assert waits == [10] * 6
 
 
 def test_a_server_that_does_not_reason_aloud_is_streamed_at_once():

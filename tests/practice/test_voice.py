@@ -22,7 +22,7 @@ from callgauge.speech.synthesis import VoiceSpec
 from tests.browser import find_chromium, launch
 from tests.data import dataset
 from tests.endpoint import serve
-from tests.practice.serving import running
+from tests.practice.serving import PATIENCE_S, running
 from tests.practice.trainee import answer, expect, finish, lines, press, start
 
 # "Hello, you have reached the customer service line. How can I help you today?"
@@ -35,9 +35,24 @@ COUNT_SOUND = """
       constructor(context, ...rest) {
         super(context, ...rest);
         window.recordedS = 0;
-        const count = ({ data }) => (window.recordedS += data.length / context.sampleRate);
+        window.recorder = this;
+        const count = ({ data }) => {
+          if (window.recorder === this) window.recordedS += data.length / context.sampleRate;
+        };
         this.port.addEventListener("message", count);
       }
+    };
+"""
+# A line begins some time after its sound has been fetched. The microphone's sound is not counted.
+COUNT_LINES = """
+    window.linesBegun = window.linesEnded = 0;
+    const connect = AudioNode.prototype.connect;
+    AudioBufferSourceNode.prototype.connect = function (to) {
+      if (this.context instanceof AudioContext && to === this.context.destination) {
+        window.linesBegun += 1;
+        this.addEventListener("ended", () => (window.linesEnded += 1));
+      }
+      return connect.call(this, to);
     };
 """
 # Chromium's fake microphone has a clock of its own, so a busy machine tears its sound. Where the
@@ -105,26 +120,26 @@ def test_a_spoken_conversation(page, folder, judge, monkeypatch):
         "callgauge.speech.synthesis.synthesized.remember", lambda *entry: stored.append(entry)
     )
     with (
-        serve(tone(0.3), tone(30)) as voice,
+        serve(tone(0.3), tone(2 * PATIENCE_S)) as voice,
         running(
             folder, judge=judge, recognizer=whisper, voice=VoiceSpec(endpoint=voice.url, name="a")
         ) as url,
     ):
         play_into_microphone(page, ANSWER)
         page.add_init_script("localStorage['callgauge.1.settings'] = '{\"voice\": \"server\"}'")
-        with page.expect_response("**/api/say"):
-            start(page, url)
+        page.add_init_script(COUNT_LINES)
+        start(page, url)
+        page.wait_for_function("() => window.linesEnded === 1")
         press(page, "Speak")
         speak(page)
         heard = page.input_value("#answer")
         assert "customer service line" in heard.lower() and "help you today" in heard
-        with page.expect_response("**/api/say") as long_line:
-            page.keyboard.type(" It comes on Friday.\n")
+        page.keyboard.type(" It comes on Friday.\n")
 
         # The microphone now opens by itself. It is opened again once the line is surely playing.
         expect(page.locator(".microphone")).to_have_text("Done speaking")
         page.keyboard.press("Escape")
-        long_line.value.finished()
+        page.wait_for_function("() => window.linesBegun === 2")
         press(page, "Speak")
         speak(page)
         page.keyboard.type(" Delivery is free.\n")

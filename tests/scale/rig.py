@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from callgauge import audio, sample
+from tests.ports import free_port
 
 ROOT = Path(__file__).parents[2]
 HOOKS = Path(__file__).with_name("hooks")
@@ -95,11 +96,6 @@ def ids(out):
 
 def summary(out):
     return json.loads((out / "run.json").read_bytes())["summary"]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 def _listening(port):

@@ -16,6 +16,7 @@ from callgauge.models.endpoint import Endpoint
 from callgauge.runs.executor import execute
 from tests.cli.command import callgauge
 from tests.endpoint import serve
+from tests.ports import free_port
 from tests.scale import rig
 from tests.suites import scorecards
 from tests.suites.sweep import planted
@@ -30,7 +31,7 @@ PLANTED = f"python:{planted.__name__}"
 
 @pytest.fixture(scope="module")
 def s3_port():
-    return rig.free_port()
+    return free_port()
 
 
 @pytest.fixture(scope="module")

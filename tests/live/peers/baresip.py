@@ -1,8 +1,7 @@
 """baresip, a SIP phone, as the agent: it answers, plays a file, and records what it hears."""
 
 import shutil
-import socket
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 from benchmarks.bots import speech
 from callgauge.audio import write
 from tests.live.peers.processes import running
+from tests.ports import free_port
 
 MODULES = Path("/usr/lib/baresip/modules")
 needs_baresip = pytest.mark.skipif(
@@ -38,19 +38,10 @@ snd_path {folder}
 """
 
 
-def two_free_ports():
-    """The first of them, for UDP and TCP. The one after it is for TLS."""
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as free, suppress(OSError, OverflowError):
-            port = free.getsockname()[1]
-            socket.create_server(("127.0.0.1", port + 1)).close()
-            return port
-
-
 @contextmanager
 def baresip(folder, certificates, settings, silence_s=60):
     """Yields the phone of the user `bot`, and its port. It hangs up when its file ends."""
-    port = two_free_ports()
+    port = free_port()  # The one after it is for TLS.
     says = [np.zeros(4000), speech(1.0), np.zeros(silence_s * 8000)]
     write(folder / "says.wav", np.concatenate(says).astype("f4"), 8000)
     config = CONFIG.format(port=port, modules=MODULES, folder=folder, certificates=certificates)

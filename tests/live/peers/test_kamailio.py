@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import socket
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ from callgauge.sample import RECORDING
 from tests.live.calling import place_call
 from tests.live.peers.processes import running
 from tests.live.transports.wires import sound_s, until, wait_for_the_agent
+from tests.ports import free_port
 
 KAMAILIO = shutil.which("kamailio")
 pytestmark = pytest.mark.skipif(not KAMAILIO, reason="Debian's kamailio is absent")
@@ -72,8 +72,7 @@ def test_a_call_through_it(tmp_path, monkeypatch, transport, ended_by):
         await (wait_for_the_agent(line) if ended_by == "agent" else until(lambda: keys))
 
     async def main():
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         modules = next(Path(KAMAILIO).parents[1].glob("lib/*/kamailio/modules"))
         async with serving(Dial(agent), "sip") as address:
             config = tmp_path / "kamailio.cfg"

@@ -11,9 +11,10 @@ from callgauge.api.probe import Settings, probe
 from callgauge.live import clock
 from callgauge.live.transport import Dial
 from tests.live.calling import place_call
-from tests.live.peers.baresip import baresip, needs_baresip, two_free_ports
+from tests.live.peers.baresip import baresip, needs_baresip
 from tests.live.peers.processes import running
 from tests.live.transports.wires import until, wait_for_the_agent
+from tests.ports import free_port
 
 KAMAILIO = shutil.which("kamailio")
 TLS = KAMAILIO and next(Path(KAMAILIO).parents[1].glob("lib/*/kamailio/modules/tls.so"), None)
@@ -95,7 +96,7 @@ REGISTER = {"register": "true"}
 def servers(tmp_path_factory, certificates):
     folder = tmp_path_factory.mktemp("trunk")
     with baresip(tmp_path_factory.mktemp("phone"), certificates, "mediaenc=srtp-mand") as phone:
-        port = two_free_ports()
+        port = free_port()
         ports = {"port": port, "tls_port": port + 1, "phone_port": phone[1]}
         config = CONFIG.format(modules=TLS.parent, certificates=certificates, **ports)
         (folder / "kamailio.cfg").write_text(config, "utf-8")

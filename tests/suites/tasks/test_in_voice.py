@@ -292,22 +292,29 @@ def test_an_agent_that_reports_no_text_is_listened_to_even_as_it_hangs_up(tmp_pa
 
 @pytest.fixture
 def thinks_for(monkeypatch):
-    """Makes the customer's first thought about a question take real time, as on a live line."""
+    """Makes the customer's first thought about a question take time, as on a live line.
+
+    It is the line's time, which falls behind the real one on a busy machine.
+    """
 
     def slow_down(seconds):
-        judge_turn, waits = PatternJudge.judge_turn, [seconds]
+        judge_turn, waits, loops = PatternJudge.judge_turn, [seconds], []
 
         def slow(judge, text, *more, **options):
-            time.sleep(waits.pop() if waits and "order number" in text else 0)
+            if waits and loops and "order number" in text:
+                until = loops[0].time() + waits.pop()
+                while loops[0].is_running() and loops[0].time() < until:
+                    time.sleep(0.01)
             return judge_turn(judge, text, *more, **options)
+
+        def phone_call(*parts, **named):
+            loops.append(asyncio.get_running_loop())
+            return PhoneCall(*parts, **named | {"at_once": False})
 
         for habit in ("_ACKNOWLEDGES", "_BREAKS_IN"):
             monkeypatch.setattr(f"callgauge.customer.habits.{habit}", 0)
         monkeypatch.setattr(PatternJudge, "judge_turn", slow)
-        monkeypatch.setattr(
-            "callgauge.suites.tasks.target.PhoneCall",
-            lambda *parts, **named: PhoneCall(*parts, **named | {"at_once": False}),
-        )
+        monkeypatch.setattr("callgauge.suites.tasks.target.PhoneCall", phone_call)
 
     return slow_down
 
