@@ -1,12 +1,10 @@
 """Train the entailment model's low-rank adapter (LoRA). It needs PyTorch, and CALLGAUGE_DATA.
 
-    python -m training.adapter [--epochs 3] [--seeds 4] [--start FILE]
+    python -m training.adapter [--epochs 4] [--seeds 3]
 
-An epoch takes hours on one core. It uses a GPU if there is one, but that has not been run.
-Rows that people labelled keep it from fitting our own style alone.
-
-The shipped adapter was trained on a CPU, in rounds, with `--start` and a sample of the rows. It is
-0.7 of its last round and 0.3 of the one before. So training again gives different weights.
+It takes three minutes on an H100 GPU, and days on one core. The defaults are the shipped adapter's,
+but training again gives different weights. Rows that people labelled keep it from fitting our own
+style alone.
 """
 
 import argparse
@@ -35,6 +33,8 @@ CHECKPOINTS = ("service", "spoken", "answers", "interview", "explaining")
 PLAIN = ("service", "answers", "explaining")
 # The share of the variants that an adapter learns.
 VARIED = 0.3
+# Training makes it too sure, and the judge has thresholds on its plain log-odds.
+TEMPERATURE = 2
 
 
 def pairs(chosen, tokenizer):
@@ -103,8 +103,7 @@ def rows_for(seed, tokenizer):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=ADAPTER)
-    parser.add_argument("--seeds", type=int, default=1, help="train so many, and average them")
-    parser.add_argument("--start", type=Path, help="an adapter to go on from")
+    parser.add_argument("--seeds", type=int, default=3, help="train so many, and average them")
     for name, value in Recipe._field_defaults.items():
         parser.add_argument(f"--{name}", type=type(value), default=value)
     options = parser.parse_args()
@@ -118,12 +117,14 @@ def main():
     tokenizer.no_padding()
     tokenizer.no_truncation()
 
-    start = options.start and load_file(options.start)
     adapters = [
-        fit(weights, buckets, rows_for(seed, tokenizer), recipe, seed, start)
+        fit(weights, buckets, rows_for(seed, tokenizer), recipe, seed)
         for seed in range(options.seeds)
     ]
-    adapter = averaged(adapters, recipe.rank)
+    # Their mean loses much at the rank of one.
+    adapter = averaged(adapters, 2 * recipe.rank)
+    for name in ("classifier.weight", "classifier.bias"):
+        adapter[name] /= TEMPERATURE
     save_file({name: one.half().cpu() for name, one in adapter.items()}, options.out)
 
 

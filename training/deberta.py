@@ -80,10 +80,6 @@ class Deberta:
         names = "classifier.weight", "classifier.bias"
         return functional.linear(pooled, *(self.learn(n, self.weights[n].clone) for n in names))
 
-    def load(self, adapter):
-        for name, value in adapter.items():
-            self.learn(name, (value.float() / (SCALE if name.endswith(".up") else 1)).clone)
-
     def adapter(self):
         """What it has learnt, as the judge reads it."""
         return {

@@ -30,7 +30,8 @@ from callgauge.language.values import is_bare_figure, numeral_flaw
 from callgauge.messages import msg
 
 # In log-odds: under the first the small model is in doubt, and from the second a verdict is sure.
-DOUBT, SURE = 2.0, 1.7
+# Beyond the first, the large model mended only 1 of 1,513 verdicts on the tuning topics.
+DOUBT, SURE = 1.0, 1.7
 # What a figure that code finds wrong or missing takes from the log-odds.
 PENALTY = {"wrong_numeral": 8.0, "no_numeral": 1.0, None: 0.0}
 # The least odds of a bare "$48." that has the right figure. The models want the point said in full.
