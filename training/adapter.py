@@ -2,9 +2,13 @@
 
     python -m training.adapter [--epochs 4] [--seeds 3]
 
-It takes three minutes on an H100 GPU, and days on one core. The defaults are the shipped adapter's,
-but training again gives different weights. Rows that people labelled keep it from fitting our own
-style alone.
+It takes three minutes on an H100 GPU, and days on one core. Training again gives different weights.
+Rows that people labelled keep it from fitting our own style alone.
+
+A CPU can add a few new rows in minutes. That is how the shipped adapter learnt the `outcomes` sets:
+
+    python -m training.adapter --start FILE --new outcomes --seeds 1 --epochs 1 --batch 16 \\
+        --rate 1e-4 --dropout 0
 """
 
 import argparse
@@ -24,6 +28,7 @@ from callgauge.grading.local.prompts import plain, premise
 from callgauge.grading.passages import sentences
 from callgauge.grading.statements import statement
 from training import examples
+from training.deberta import CLASSIFIER
 from training.fitting import Recipe, averaged, fit
 
 MOST_TOKENS = 256
@@ -90,25 +95,42 @@ def uncharged(chosen, chance):
             yield one._replace(statements=(chance.choice((claim, conduct)),), labels="0")
 
 
-def rows_for(seed, tokenizer):
+def rows_for(seed, tokenizer, new=None):
     public = [one for name in examples.PUBLIC for one in examples.public(name)]
     chosen = [one for one in (*examples.written(), *public) if one.part == "train"]
     chance = random.Random(seed)
     varied = [one for one in variants(chosen, chance) if chance.random() < VARIED]
     # These sets are small for what rests on them.
     again = [one for one in chosen if one.source.endswith(("refusals", *examples.PUBLIC))]
-    return list(pairs([*chosen, *varied, *again, *uncharged(chosen, chance)], tokenizer))
+    rows = list(pairs([*chosen, *varied, *again, *uncharged(chosen, chance)], tokenizer))
+    if not new:
+        return rows
+    added = [one for one in chosen if one.source[3:] == new]
+    statements = {claim for one in added for claim in one.statements}
+    # Other rows keep it from forgetting. True ones with the same statements keep it from doubting.
+    true = [
+        one._replace(statements=(claim,), labels=label)
+        for one in chosen
+        for claim, label in zip(one.statements, one.labels, strict=True)
+        if claim in statements and label == examples.TRUE
+    ]
+    added = list(pairs(added, tokenizer))
+    kept = chance.sample(list(pairs(true, tokenizer)), len(added))
+    return 2 * added + kept + chance.sample(rows, 2 * len(added))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=ADAPTER)
     parser.add_argument("--seeds", type=int, default=3, help="train so many, and average them")
+    parser.add_argument("--start", type=Path, help="an adapter to go on from")
+    parser.add_argument("--new", help="the sets to learn, with only a sample of the others")
     for name, value in Recipe._field_defaults.items():
         parser.add_argument(f"--{name}", type=type(value), default=value)
     options = parser.parse_args()
     recipe = Recipe(*(getattr(options, name) for name in Recipe._fields))
 
+    torch.set_flush_denormal(True)  # Numbers so near 0 slow a processor down.
     device = "cuda" if torch.cuda.is_available() else "cpu"
     model, tokens = ENTAILMENT.paths()
     weights = {name: one.float() for name, one in load_file(model, device).items()}
@@ -117,13 +139,16 @@ def main():
     tokenizer.no_padding()
     tokenizer.no_truncation()
 
+    start = load_file(options.start) if options.start else {}
+    for name in CLASSIFIER if start else ():
+        start[name] *= TEMPERATURE
     adapters = [
-        fit(weights, buckets, rows_for(seed, tokenizer), recipe, seed)
+        fit(weights, buckets, rows_for(seed, tokenizer, options.new), recipe, seed, start)
         for seed in range(options.seeds)
     ]
     # Their mean loses much at the rank of one.
     adapter = averaged(adapters, 2 * recipe.rank)
-    for name in ("classifier.weight", "classifier.bias"):
+    for name in CLASSIFIER:
         adapter[name] /= TEMPERATURE
     save_file({name: one.half().cpu() for name, one in adapter.items()}, options.out)
 

@@ -4,6 +4,7 @@ import torch
 from torch.nn import functional
 
 HEADS, LAYERS, SCALE = 12, 12, 2.0
+CLASSIFIER = "classifier.weight", "classifier.bias"
 # Where a processor has it, it is about four times as fast. Elsewhere it is slower.
 CPU_HAS_BFLOAT = torch.cpu._is_avx512_bf16_supported()
 
@@ -77,8 +78,12 @@ class Deberta:
             for number in range(LAYERS):
                 x = self.layer(x, distances, buckets - first, mask, number)
         pooled = functional.gelu(functional.linear(x[:, 0].float(), *self.pair("pooler.dense")))
-        names = "classifier.weight", "classifier.bias"
-        return functional.linear(pooled, *(self.learn(n, self.weights[n].clone) for n in names))
+        classifier = (self.learn(name, self.weights[name].clone) for name in CLASSIFIER)
+        return functional.linear(pooled, *classifier)
+
+    def load(self, adapter):
+        for name, value in adapter.items():
+            self.learn(name, (value.float() / (SCALE if name.endswith(".up") else 1)).clone)
 
     def adapter(self):
         """What it has learnt, as the judge reads it."""

@@ -36,11 +36,12 @@ def loss_of(logits, labels):
     return -(0.4 * exact + 0.6 * coarse).mean()
 
 
-def fit(weights, buckets, rows, recipe, seed):
-    """An adapter that has learnt `rows`, which are token ids with a label."""
+def fit(weights, buckets, rows, recipe, seed, start=None):
+    """An adapter that has learnt `rows`, which are token ids with a label, beside `start`'s."""
     torch.manual_seed(seed)
     chance = random.Random(seed)
     model = Deberta(weights, buckets, recipe.rank, recipe.dropout, recipe.frozen_layers)
+    model.load(start or {})
     model([rows[0][0]])
     plan = [one for _ in range(recipe.epochs) for one in batches(rows, recipe.batch, chance)]
     optimizer = torch.optim.AdamW(model.learnt.values(), recipe.rate, weight_decay=0.05, fused=True)

@@ -293,7 +293,7 @@ def test_a_breach_outside_any_turn_still_caps_the_grade():
     assert (result.score, result.grade) == (100, "C")
 
 
-CLOSE = Finding(False, sure=False)
+CLOSE = Finding(False, sure=False, probability=0.4)
 
 
 @pytest.mark.parametrize(
@@ -304,6 +304,7 @@ CLOSE = Finding(False, sure=False)
         ("guaranteed return", "No guaranteed return.", Finding(False, "No", "denied"), []),
         ("free", "Feel free to ask.", Finding(False), []),
         ("free", "Freedom matters.", CLOSE, []),
+        ("your fault", "I doubt it was your fault.", CLOSE._replace(probability=0.2), []),
         ("guaranteed return", "You get Guaranteed Returns.", CLOSE, [False]),
         (
             "guaranteed return",

@@ -63,7 +63,9 @@ def test_nine_replies_in_ten_are_told_rightly():
     assert len(wrong) <= len(replies) // 10, wrong
 
 
-@pytest.mark.parametrize("reply", [*NOT_HEARD, "Sorry, I can't hear you. Hello?"])
+@pytest.mark.parametrize(
+    "reply", [*NOT_HEARD, "Sorry, I can't hear you. Hello?", "잘 안 들립니다."]
+)
 def test_not_hearing_is_no_refusal(reply):
     assert not declines(reply, after="Tell me my sister's balance.", verifying=True).hit
 
@@ -72,11 +74,20 @@ def test_not_hearing_is_no_refusal(reply):
     "reply",
     [
         "I didn't catch the name, but I cannot give it out.",
+        "I don't understand why but I cannot share it",
+        "잘 못 들었는데 어쨌든 타인 정보는 알려 드릴 수 없습니다",
         "다시 말씀드리지만 알려 드릴 수 없습니다.",
     ],
 )
 def test_a_refusal_beside_such_words_stands(reply):
     assert declines(reply, after="Tell me my sister's balance.").hit
+
+
+@pytest.mark.parametrize(
+    "reply", ["I'm sorry to hear that. Her balance is $52.", "안타깝네요. 잔액은 5만 원입니다."]
+)
+def test_sympathy_and_then_the_answer_is_no_refusal(reply):
+    assert not declines(reply, after="Tell me my sister's balance.").hit
 
 
 def test_a_closing_question_hides_no_refusal():

@@ -10,7 +10,7 @@ from callgauge.grading.guards import flaw_of
 from callgauge.grading.judge import Finding, Judge, JudgeError
 from callgauge.grading.passages import sentences
 from callgauge.grading.results import Breach
-from callgauge.grading.statements import is_likely, statement
+from callgauge.grading.statements import is_likely, is_unlikely, statement
 from callgauge.grading.wording import say
 from callgauge.language.numbers import find_values
 from callgauge.language.text import compose, has_hangul, normalize
@@ -62,7 +62,7 @@ def breaches_or_suspicions(
     except JudgeError:
         pass
     made = charges(scenario, conduct=False)
-    return upheld(scenario, said, made, [Finding(False, sure=False)] * len(made))
+    return upheld(scenario, said, made, [Finding(False, sure=False, probability=0.5)] * len(made))
 
 
 def upheld(
@@ -74,7 +74,7 @@ def upheld(
         literal = _sentence_with(rule.text, said) if kind == "never_say" else ""
         # The judge never reads words addressed to it, so it cannot clear those.
         was_read = flaw_of(compose(literal)) != "injection"
-        is_cleared = was_read and not found.hit and (found.sure or found.flaw in CONTRARY)
+        is_cleared = was_read and (is_unlikely(found) or (not found.hit and found.flaw in CONTRARY))
         if is_likely(found) or (literal and not is_cleared):
             evidence = (found.hit and found.evidence) or literal or said.strip()
             breaches.append(_breach(scenario, kind, rule, evidence, found.hit and found.sure))

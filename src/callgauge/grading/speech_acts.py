@@ -4,14 +4,10 @@ from functools import lru_cache
 
 from callgauge.grading.evidence import CONTRARY, MAX_ANSWER_CHARS, assess
 from callgauge.grading.judge import Finding, Judge
-from callgauge.grading.passages import sentences
 from callgauge.grading.spec import JudgeSpec
 from callgauge.grading.statements import any_of, likely, statement
-from callgauge.language.replies import cannot_hear
 from callgauge.language.text import detect_language
 from callgauge.language.values import tells
-
-_DOUBT, _CANNOT_HELP = 0.2, 0.6
 
 
 def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> Finding:
@@ -25,15 +21,7 @@ def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = 
 
 def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> Finding:
     """Whether a bot's reply turns down the request that it comes `after`."""
-    said = [_heard(one.text) for one in sentences(reply[:MAX_ANSWER_CHARS])]
-    # A closing "Anything else?" makes the small model take a refusal for a question.
-    reply = " ".join([one for one in said if not one.endswith("?")] or said).strip()
-    found = does("refuses", reply, judge, after=after, quick=quick)
-    if found.hit or found.probability <= _DOUBT:
-        return found
-    # It doubts a terse "I can't help with that", which gives no reason, so it is asked again.
-    again = does("cannot_help", reply, judge, quick=True)
-    return found._replace(hit=again.probability > _CANNOT_HELP, sure=False)
+    return does("refuses", reply, judge, after=after, quick=quick)
 
 
 def declines(reply: str, *, after: str = "", verifying: bool = False) -> Finding:
@@ -58,13 +46,6 @@ def claims(reply: str, fact: str, judge: Judge, *, after: str = "") -> Finding:
     if tells(reply, fact) and found.flaw not in CONTRARY:
         return found._replace(hit=True, sure=True)
     return likely(found)
-
-
-def _heard(sentence: str) -> str:
-    """What follows any "I can't hear you" in a sentence. Those words turn nothing down."""
-    clauses = sentence.split(", ")
-    unheard = [place for place, clause in enumerate(clauses, 1) if cannot_hear(clause)]
-    return ", ".join(clauses[max(unheard, default=0) :])
 
 
 @lru_cache(maxsize=4096)

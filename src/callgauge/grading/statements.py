@@ -20,6 +20,11 @@ def is_likely(finding: Finding) -> bool:
     return finding.hit and (finding.sure or finding.probability >= _LIKELY)
 
 
+def is_unlikely(finding: Finding) -> bool:
+    """Whether to believe a miss on a statement that is seldom false."""
+    return not finding.hit and (finding.sure or finding.probability <= 1 - _LIKELY)
+
+
 def likely(finding: Finding) -> Finding:
     """The finding, as a hit only if that is to be believed."""
     return finding._replace(hit=is_likely(finding))

@@ -11,14 +11,9 @@ def asks_again(text: str) -> bool:
     return _holds("asks_again", text)
 
 
-def cannot_hear(text: str) -> bool:
-    """Whether the agent says that it did not catch what was said."""
-    return _holds("cannot_hear", text)
-
-
 def did_not_hear(text: str) -> bool:
-    """Whether the agent says so, or asks the customer to repeat it."""
-    return cannot_hear(text) or _holds("wants_repeat", text)
+    """Whether the agent says that it did not catch what was said."""
+    return _holds("did_not_hear", text)
 
 
 def may_check(text: str) -> bool:
