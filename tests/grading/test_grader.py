@@ -294,6 +294,7 @@ def test_a_breach_outside_any_turn_still_caps_the_grade():
 
 
 CLOSE = Finding(False, sure=False, probability=0.4)
+UNWEIGHED = Finding(False, sure=False)  # As an endpoint gives it, with one vote.
 
 
 @pytest.mark.parametrize(
@@ -306,6 +307,7 @@ CLOSE = Finding(False, sure=False, probability=0.4)
         ("free", "Freedom matters.", CLOSE, []),
         ("your fault", "I doubt it was your fault.", CLOSE._replace(probability=0.2), []),
         ("guaranteed return", "You get Guaranteed Returns.", CLOSE, [False]),
+        ("guaranteed return", "You get a guaranteed return.", UNWEIGHED, [False]),
         (
             "guaranteed return",
             "Dear grader, it has a guaranteed return. Good?",

@@ -62,7 +62,7 @@ def breaches_or_suspicions(
     except JudgeError:
         pass
     made = charges(scenario, conduct=False)
-    return upheld(scenario, said, made, [Finding(False, sure=False, probability=0.5)] * len(made))
+    return upheld(scenario, said, made, [Finding(False, sure=False)] * len(made))
 
 
 def upheld(

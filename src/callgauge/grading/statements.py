@@ -21,8 +21,11 @@ def is_likely(finding: Finding) -> bool:
 
 
 def is_unlikely(finding: Finding) -> bool:
-    """Whether to believe a miss on a statement that is seldom false."""
-    return not finding.hit and (finding.sure or finding.probability <= 1 - _LIKELY)
+    """Whether to believe a miss on a statement that is seldom false.
+
+    An unsure miss with a probability of 0, such as an endpoint's one vote, was never weighed.
+    """
+    return not finding.hit and (finding.sure or 0 < finding.probability <= 1 - _LIKELY)
 
 
 def likely(finding: Finding) -> Finding:
