@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -21,6 +22,7 @@ def test_the_memory_is_known_on_every_system():
     assert 1 << 28 < machine.total_memory() < 1 << 45
 
 
+@pytest.mark.skipif(os.name != "nt" and os.nice(0) >= 19, reason="no priority is lower")
 def test_a_process_gives_way_once_however_often_it_is_asked():
     code = """
 import ctypes, os
@@ -30,5 +32,8 @@ for _ in range(3):
     print(ctypes.windll.kernel32.GetPriorityClass(ctypes.c_void_p(-1)) if on_nt else os.nice(0))
     give_way()
 """
-    before, once, twice = subprocess.check_output([sys.executable, "-c", code]).split()
+    # On Windows, a child inherits a low priority.
+    flags = getattr(subprocess, "NORMAL_PRIORITY_CLASS", 0)
+    printed = subprocess.check_output([sys.executable, "-c", code], creationflags=flags)
+    before, once, twice = printed.split()
     assert before != once == twice
