@@ -6,6 +6,7 @@ import re
 import pytest
 
 from callgauge.grading.judge import Finding
+from callgauge.report.unsure import among
 from callgauge.runs.run import Run
 from callgauge.view.findings import findings
 from tests.cli.command import callgauge
@@ -91,6 +92,12 @@ def test_a_close_success_can_be_read_beside_a_failure(tmp_path, language, says):
     assert re.search(notice, terminal) and re.search(notice, page)
     assert "We open at nine, maybe." in page and says in page
     assert MARK[language] in page and MARK["en"] in junit
+
+
+@pytest.mark.parametrize("key", ["passed", "success"])
+def test_close_passes_are_listed_before_close_failures(key):
+    failed, passed = ({key: verdict, "sure": False} for verdict in (False, True))
+    assert among([failed, {key: True, "sure": True}, {key: True}, passed]) == [passed, failed]
 
 
 def test_view_marks_a_close_result(tmp_path):

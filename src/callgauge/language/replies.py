@@ -12,7 +12,7 @@ def asks_again(text: str) -> bool:
 
 
 def did_not_hear(text: str) -> bool:
-    """Whether the agent says that it did not catch what was said."""
+    """Whether the agent says that it did not catch what was said, or asks to hear it again."""
     return _holds("did_not_hear", text)
 
 

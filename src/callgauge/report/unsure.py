@@ -22,4 +22,6 @@ def notice(run: Run, t: Wording) -> str | None:
 
 
 def among(records: Iterable[Record]) -> list[Record]:
-    return list(filter(is_unsure, records))
+    """The unsure records. The passes come first, since no other part of a page shows them."""
+    close = filter(is_unsure, records)
+    return sorted(close, key=lambda record: not record.get("success", record.get("passed")))

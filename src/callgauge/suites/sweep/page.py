@@ -32,8 +32,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
     t = Wording("sweep", run.language)
     most = None if audio == "all" else _SHOWN
     left_out = sorted(words.left_out(run), key=lambda record: not record["audio"])
-    # The passes come first, since no other part of the page shows them.
-    close = sorted(unsure.among(run.calls()), key=lambda record: not record["passed"])
+    close = unsure.among(run.calls())
     return write_page(
         run.folder,
         "sweep",

@@ -30,7 +30,6 @@ def write(folder: str | PathLike[str]) -> Path:
         sections=list(words.sections(run, t)),
         misses=misses,
         unsure=unsure,
-        # The passes come first, since no other part of the page shows them.
-        close=sorted(unsure.among(run.calls()), key=lambda record: not record["passed"]),
+        close=unsure.among(run.calls()),
         most_quoted=_MOST_QUOTED,
     )
