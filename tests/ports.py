@@ -7,7 +7,8 @@ from itertools import cycle
 
 # Any socket may be given a port from 32,768 up before the peer has bound it, so these lie below.
 # Each process of a parallel run has a block of its own.
-_FIRST = 20_000 + os.getpid() % 120 * 100
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_FIRST = 20_000 + (os.getppid() + _WORKER) % 120 * 100
 _PORTS = cycle(range(_FIRST, _FIRST + 100, 2))
 
 

@@ -19,6 +19,9 @@ from training import examples
 from training.states import states_of
 
 FOLDS, RIDGE = 5, 1.0
+# What a public row counts for, in joining the models. They are essays, and harder than speech:
+# at full weight, under half of the verdicts on speech are sure.
+PUBLIC_ROW = 1 / 3
 # The statements that the language model reads of each set: of the `tune` topics, and of `train`.
 ROWS = {
     "en-calls": (300, 780),
@@ -72,14 +75,14 @@ def fit_head(states, truth, folds):
     return weights, scores + mean @ weights
 
 
-def logistic(scores, truth):
+def logistic(scores, truth, counts):
     """Logistic regression by Newton's method: a weight for each score, and a constant."""
     x = np.column_stack([scores, np.ones(len(truth))])
     weights, prior = np.zeros(x.shape[1]), np.diag([0.3] * (x.shape[1] - 1) + [0])
     for _ in range(25):
         p = 1 / (1 + np.exp(-x @ weights))
-        curve = (x.T * (p * (1 - p))) @ x + prior
-        weights += np.linalg.solve(curve, x.T @ (truth - p) - prior @ weights)
+        curve = (x.T * (counts * p * (1 - p))) @ x + prior
+        weights += np.linalg.solve(curve, x.T @ (counts * (truth - p)) - prior @ weights)
     return weights
 
 
@@ -95,15 +98,15 @@ def main():
         language = detect_language(" ".join(text for _, text in one.lines))
         for row, small in enumerate(small_scores(one) if one.part == "tune" else (), start):
             groups["call" if one.is_call else "turn", language].append(
-                (small, large[row], truth[row])
+                (small, large[row], truth[row], PUBLIC_ROW if one.source in examples.PUBLIC else 1)
             )
         start += len(one.labels)
     heads = {"states": head}
     for (kind, language), found in groups.items():
         table = np.array(found)
-        heads[f"{kind}.{language}"] = logistic(table[:, :2], table[:, 2])
+        heads[f"{kind}.{language}"] = logistic(table[:, :2], *table[:, 2:].T)
         if kind == "turn":
-            heads[f"small.{language}"] = logistic(table[:, 0], table[:, 2])
+            heads[f"small.{language}"] = logistic(table[:, 0], *table[:, 2:].T)
     save_file({name: value.astype(np.float32) for name, value in heads.items()}, HEADS)
     print({name: value.round(2).tolist() for name, value in heads.items() if name != "states"})
 

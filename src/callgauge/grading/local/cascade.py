@@ -30,7 +30,7 @@ from callgauge.language.values import is_bare_figure, numeral_flaw
 from callgauge.messages import msg
 
 # In log-odds: under the first the small model is in doubt, and from the second a verdict is sure.
-# Beyond the first, the large model mended only 1 of 1,513 verdicts on the tuning topics.
+# Beyond the first, the large model changes hardly any verdict on the tuning topics.
 DOUBT, SURE = 1.0, 1.7
 # What a figure that code finds wrong or missing takes from the log-odds.
 PENALTY = {"wrong_numeral": 8.0, "no_numeral": 1.0, None: 0.0}
