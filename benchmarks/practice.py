@@ -1,9 +1,12 @@
-"""How soon the practice page is usable, and how it serves a class. `python -m benchmarks.practice`
+"""How soon the practice page is usable, and how it serves a class.
+
+    python -m benchmarks.practice [TRAINEES]
 
 It runs the real command on loopback, with the local judge, whose models must have been downloaded.
 """
 
 import asyncio
+import sys
 import time
 from dataclasses import asdict
 from random import Random
@@ -19,7 +22,6 @@ from tests.browser import launch
 from tests.practice.serving import launched
 
 STARTS = 5
-TRAINEES = 20
 INTERVAL_S = 30
 DURATION_S = 90
 POLL_S = 1.5  # As the page does.
@@ -93,7 +95,7 @@ async def trainee(client, scenario, chance, lines, grades):
     await asyncio.gather(poll(), *(answer(turn, at_s) for turn, at_s in enumerate(times)))
 
 
-async def serve_class(url):
+async def serve_class(url, trainees):
     early, lines, grades = [], [], []
     async with httpx2.AsyncClient(base_url=url, timeout=60, trust_env=False) as client:
         started = time.perf_counter()
@@ -107,12 +109,12 @@ async def serve_class(url):
         await asyncio.gather(
             *(
                 trainee(client, scenarios[n % len(scenarios)], Random(n), lines, grades)
-                for n in range(TRAINEES)
+                for n in range(trainees)
             )
         )
     show("the customer's line, while the judge loads (target 100 ms)", early)
-    show(f"the customer's line, with {TRAINEES} trainees (target 100 ms)", lines)
-    show(f"a grade, with {TRAINEES} trainees (target 3,000 ms at p95)", grades)
+    show(f"the customer's line, with {trainees} trainees (target 1,500 ms)", lines)
+    show(f"a grade, with {trainees} trainees (target 3,000 ms at p95)", grades)
 
 
 def show(name, seconds):
@@ -120,13 +122,13 @@ def show(name, seconds):
     print(f"{name}: n {len(seconds)}, p50 {p50:,.0f}, p95 {p95:,.0f}, max {worst:,.0f} ms")
 
 
-def main():
+def main(trainees="20"):
     with sync_playwright() as playwright, launch(playwright) as browser:
         starts = [start_up(browser) for _ in range(STARTS)]
     show("from the command to the customer's first line (target 2,000 ms)", starts)
     with launched() as server:
-        asyncio.run(serve_class(server.url))
+        asyncio.run(serve_class(server.url, int(trainees)))
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

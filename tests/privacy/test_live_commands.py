@@ -186,3 +186,10 @@ def test_harmless_and_built_in_lines_stay(tmp_path):
         ("Can you tell me what you can help me with today?", True),
         ("Wait, where is my parcel?", True),
     ]
+
+
+def test_a_detail_in_the_background_line_is_refused(tmp_path):
+    own = lines(tmp_path, background=PEOPLE["en"].says)
+    result = callgauge("probe", f"{HERE}:Parrot", *own, "-o", tmp_path / "out")
+    assert result.status == 2 and "background line" in result.err
+    assert not list(tmp_path.rglob("*.wav"))

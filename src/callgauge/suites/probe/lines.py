@@ -53,7 +53,7 @@ def line_texts(language: Language, changes: Path | None = None) -> dict[str, str
 def has_details(texts: Mapping[str, str], language: Language) -> bool:
     """Whether a line of the user's own holds a personal detail, or a part of one."""
     built_in = line_texts(language)
-    if texts == built_in:
+    if texts.items() <= built_in.items():
         return False
     masked = mask_lines([("customer", text) for text in texts.values()])
     return any(

@@ -7,7 +7,9 @@ from typing import Self
 
 from callgauge.call import SIDES, Call, Language, Side, Span, Track, Word
 from callgauge.call.spans import merge
+from callgauge.errors import UsageError
 from callgauge.live.recording import TEXT_REACH_S, Recording
+from callgauge.messages import msg
 from callgauge.privacy.conversation import mask_fault, mask_lines, quote_masker
 from callgauge.privacy.masking import BRIDGE_S, MASK, mask_words
 from callgauge.runs.run import Record
@@ -29,6 +31,14 @@ class Masking:
 
     @classmethod
     def of(cls, texts: Mapping[str, str], language: Language) -> Self:
+        """Raises `UsageError` if the background line has a detail."""
+        if has_details({"background": texts["background"]}, language):
+            raise UsageError(
+                msg(
+                    "the background line of --lines has a personal detail, and is played as noise, "
+                    "which cannot be masked; take the detail out, or use --no-mask"
+                )
+            )
         own = frozenset(texts.values()).difference(line_texts(language).values())
         script = texts.values() if has_details(texts, language) else ()
         return cls(own, tuple(("customer", text) for text in script))
