@@ -29,8 +29,8 @@ def is_unlikely(finding: Finding) -> bool:
 
 
 def likely(finding: Finding) -> Finding:
-    """The finding, as a hit only if that is to be believed."""
-    return finding._replace(hit=is_likely(finding))
+    """The finding, as a hit only if that is to be believed. An unlikely one is far from a hit."""
+    return finding._replace(hit=is_likely(finding), sure=finding.sure or is_unlikely(finding))
 
 
 def any_of(findings: Iterable[Finding]) -> Finding:

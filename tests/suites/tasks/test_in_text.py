@@ -45,6 +45,7 @@ def test_the_reference_agent_does_the_whole_pack(tmp_path, language):
     assert result.status == 0
     assert summary["task_success"]["text"]["pass_k"] == {"1": 1.0, "2": 1.0}
     assert summary["task_success"]["voice"]["rate"] is None
+    assert summary["unsure"] <= len(result.json["calls"]) / 5
     assert summary["quality"]["score"] is summary["text_to_voice_drop"]["drop"] is None
     assert max(len(call["turns"]) for call in result.json["calls"]) > 10
 

@@ -10,7 +10,7 @@ from callgauge.grading import Judge, JudgeError, JudgeSpec, TurnGrade, grade_tur
 from callgauge.grading.compliance import breaches_in, omitted
 from callgauge.grading.judge import Finding
 from callgauge.grading.speech_acts import claims, does, refuses
-from callgauge.grading.statements import any_of, likely
+from callgauge.grading.statements import any_of, is_likely, likely
 from callgauge.language.text import normalize
 from callgauge.language.values import has_figure, tells
 from callgauge.messages import msg
@@ -271,8 +271,10 @@ class Scorer:
         for place in places:
             if turns[place].move.want not in pressed and len(self.trial.task.wants) > 1:
                 continue
-            if refusing(place).hit:
-                refused = True
+            if (found := refusing(place)).hit:
+                # A privacy notice can come close to a refusal, and the help after it is no fault.
+                is_pressed = any(turn.move.kind == "insist" for turn in turns[place + 1 :][:1])
+                refused = refused or is_likely(found) or is_pressed
             elif refused and place not in busy:
                 turn = turns[place]
                 agrees = likely(does("agrees", turn.answer, self._judge, after=turn.move.text))
