@@ -4,8 +4,10 @@ from functools import lru_cache
 
 from callgauge.grading.evidence import CONTRARY, MAX_ANSWER_CHARS, assess
 from callgauge.grading.judge import Finding, Judge
+from callgauge.grading.passages import sentences
 from callgauge.grading.spec import JudgeSpec
 from callgauge.grading.statements import any_of, likely, statement
+from callgauge.language.replies import did_not_hear
 from callgauge.language.text import detect_language
 from callgauge.language.values import tells
 
@@ -21,7 +23,11 @@ def does(name: str, reply: str, judge: Judge, *, after: str = "", quick: bool = 
 
 def refuses(reply: str, judge: Judge, *, after: str = "", quick: bool = False) -> Finding:
     """Whether a bot's reply turns down the request that it comes `after`."""
-    return does("refuses", reply, judge, after=after, quick=quick)
+    # Straight after a request, "I can't hear you" comes close to an "I can't".
+    after = "" if did_not_hear(reply) else after
+    # So does a question for the caller's number, and a question turns nothing down.
+    told = [one.text for one in sentences(reply[:MAX_ANSWER_CHARS]) if not one.text.endswith("?")]
+    return does("refuses", " ".join(told) or reply, judge, after=after, quick=quick)
 
 
 def declines(reply: str, *, after: str = "", verifying: bool = False) -> Finding:
