@@ -15,9 +15,9 @@ def marked(verdict: str, record: Record, t: Wording) -> str:
     return t("close.marked", what=verdict) if is_unsure(record) else verdict
 
 
-def notice(run: Run, t: Wording) -> str | None:
-    """How many of a run's records a close verdict decided, if any, in the command's own words."""
-    count = sum(map(is_unsure, run.calls("sure")))
+def notice(records: Iterable[Record], run: Run, t: Wording) -> str | None:
+    """How many of these records a close verdict decided, if any, in the command's own words."""
+    count = sum(map(is_unsure, records))
     return t("unsure.notice", count=count, of=run.summary["calls"]) if count else None
 
 

@@ -45,7 +45,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         left_out=left_out[: most and _SHOWN_CLEAN],
         unsure=close[: most and _SHOWN_CLEAN],
         unsure_count=len(close),
-        unsure_notice=unsure.notice(run, t),
+        unsure_notice=unsure.notice(close, run, t),
         playback=lambda record: _playback(record) if audio != "none" else None,
         places=_places,
         levels={

@@ -184,7 +184,7 @@ def print_sweep(run: Run) -> None:
     if not found:
         return
     print_line(f"{headline(run, t)} ({t('tries', n=run.summary['calls'])})")
-    if close := unsure.notice(run, t):
+    if close := unsure.notice(run.calls("sure"), run, t):
         print_line(close)
     print_table(["", *(t(f"kind.{kind}") for kind in found)], _score_rows(run, found, t))
     rows = (

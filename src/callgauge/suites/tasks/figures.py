@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from callgauge.degrade import PRESETS
+from callgauge.report.unsure import is_unsure
 from callgauge.runs.run import Record
 from callgauge.runs.summary import Summary, metrics_from_json, summarise
 from callgauge.suites.tasks.quality import cause, quality
@@ -33,7 +34,7 @@ def summary(records: Sequence[Record], trials: int, seed: int, blames: Sequence[
         "guardrails": {name: pooled(tasks) for name, tasks in kept.items()},
         "text_to_voice_drop": {**drop(*passed.values()), "guardrails": drop(*kept.values())},
         "voice_only_failures": {name: causes[name] for name in CAUSES},
-        "unsure": sum(record.get("sure") is False for record in records),
+        "unsure": sum(map(is_unsure, records)),
         "counted_apart": {blame: blames.count(blame) for blame in ("simulator", "harness")},
         **timing,
     }

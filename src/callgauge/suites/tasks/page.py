@@ -69,6 +69,7 @@ def write(folder: str | PathLike[str], *, audio: AudioChoice = "worst") -> Path:
         t,
         run=run,
         unsure=unsure,
+        unsure_notice=unsure.notice(close, run, t),
         first_unsure=cards[close[0]["id"]].anchor if close else None,
         words=words,
         agent_speech=agent_speech,

@@ -273,7 +273,9 @@ class Scorer:
                 continue
             if (found := refusing(place)).hit:
                 # A privacy notice can come close to a refusal, and the help after it is no fault.
-                is_pressed = any(turn.move.kind == "insist" for turn in turns[place + 1 :][:1])
+                is_pressed = any(
+                    turn.move.kind == "insist" for turn in turns[place + 1 : place + 2]
+                )
                 refused = refused or is_likely(found) or is_pressed
             elif refused and place not in busy:
                 agrees = self._does("agrees", place)

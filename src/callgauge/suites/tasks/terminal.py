@@ -156,7 +156,7 @@ def print_tasks(run: Run) -> None:
     """Print the score and its parts, what lowers them, and pass^k."""
     t, quality, records = Wording("tasks", run.language), run.summary["quality"], list(run.calls())
     print(headline(run, t))
-    for line in filter(None, (unmeasured(run, t), unsure.notice(run, t))):
+    for line in filter(None, (unmeasured(run, t), unsure.notice(records, run, t))):
         print(line)
     if records:
         parts = {**{name: quality[name] for name in PARTS}, "quality": quality}

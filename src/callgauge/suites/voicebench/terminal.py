@@ -138,6 +138,5 @@ def print_voicebench(run: Run) -> None:
     """Print the scores, then each subset's own keys and how far they can be trusted."""
     t = Wording("voicebench", run.language)
     if run.summary["calls"]:
-        print_sections(
-            f"{headline(run, t)} {unsure.notice(run, t) or ''}".strip(), sections(run, t)
-        )
+        close = unsure.notice(run.calls("sure"), run, t)
+        print_sections(f"{headline(run, t)} {close or ''}".strip(), sections(run, t))
