@@ -119,7 +119,8 @@ def test_a_line_that_cannot_be_spoken_is_refused(text):
 def test_the_local_english_voice_is_understood():
     pytest.importorskip("piper")
     line = open_voice(VoiceSpec(), "en", cache=False).say("Your balance is $52. Thank you.", RATE)
-    heard = normalize(recognize(line, RATE, RecognizerSpec("tiny", threads=1).load(), "en").text)
+    # Piper never speaks alike twice, and `tiny` loses the end of about one line in six.
+    heard = normalize(recognize(line, RATE, RecognizerSpec("base", threads=1).load(), "en").text)
     assert "balance" in heard and "thank you" in heard
     assert min(np.abs(line[:160]).max(), np.abs(line[-160:]).max()) > 0.001
 
